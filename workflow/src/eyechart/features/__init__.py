@@ -1,0 +1,36 @@
+"""Image features: uint8 (n, height, width) in, float (n, d) out.
+
+`eyechart.features.lbp` and its siblings load on first use. A new feature is a module with a function of
+its name, plus a line in `FEATURES`. Where overlapping blocks can share work, the module also offers
+`<name>_of_boxes(images, boxes)`, which returns (n, boxes, d) and equals the feature of each crop. A box
+is a row of (top, left, bottom, right), the last two exclusive.
+"""
+
+import importlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Feature(NamedTuple):
+    module: str
+    version: int  # Rises whenever the values change, since saved models depend on them.
+    from_papers: bool = False
+    colour: bool = False  # Takes (n, height, width, 3) instead of grey.
+
+
+FEATURES = {
+    "lbp": Feature("eyechart.features.binary_patterns", 1, from_papers=True),
+    "fra": Feature("eyechart.features.fractal_spectrum", 1, from_papers=True),
+    "hog": Feature("eyechart.features.oriented_gradients", 1, from_papers=True),
+    "ecm": Feature("eyechart.features.edge_cooccurrence", 1, from_papers=True),
+    "soh": Feature("eyechart.features.histogram_shape", 1, from_papers=True),
+    "topology": Feature("eyechart.features.nesting", 1),
+    "scalespace": Feature("eyechart.features.local_structure", 1),
+    "colour": Feature("eyechart.features.colour_statistics", 1, colour=True),
+}
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name not in FEATURES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(FEATURES[name].module), name)
