@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageSequence, UnidentifiedImageError
 
 from eyechart.errors import InputError
 
@@ -14,6 +14,16 @@ FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM")
 MAX_PIXELS = 120_000_000
 USUAL_WHITES = tuple(2**bits - 1 for bits in (8, 10, 12, 14, 16))
 
+# By EXIF orientation. ImageOps.exif_transpose would also rewrite the metadata, which fails on odd tags.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _TOO_LARGE = f"the image is over the limit of {MAX_PIXELS // 10**6} million pixels; shrink or tile it"
 
 
@@ -31,11 +41,14 @@ def load_pixels(path: str | Path, white: int | None = None) -> np.ndarray:
     """
     with _opened(path) as image:
         if _is_deep(image):
-            image = _scale_deep(image, path, white)
+            picture = _scale_deep(image, path, white)
         elif image.mode == "F":
-            image = _scale_float(image)
-        ImageOps.exif_transpose(image, in_place=True)
-        pixels = np.array(_opaque(image))
+            picture = _scale_float(image)
+        else:
+            picture = image
+        picture.load()  # A TIFF turns itself upright here and drops its tag.
+        turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+        pixels = np.array(_opaque(picture if turn is None else picture.transpose(turn)))
     if pixels.ndim == 3 and all(np.array_equal(pixels[..., 0], pixels[..., c]) for c in (1, 2)):
         return pixels[..., 0].copy()
     return pixels
@@ -63,8 +76,11 @@ def to_grey(rgb: np.ndarray) -> np.ndarray:
 def _opened(path: str | Path) -> Iterator[Image.Image]:
     """Open and vet an image. Whatever then fails, here or in the caller's block, names the file."""
     try:
-        # Pillow warns of odd metadata and of sizes that MAX_PIXELS allows.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),  # Odd metadata, and sizes that MAX_PIXELS allows.
+            Path(path).open("rb") as file,  # Given a name, Pillow scrambles rotated, uncompressed TIFFs.
+            Image.open(file, formats=FORMATS) as image,
+        ):
             if image.width * image.height > MAX_PIXELS:
                 raise InputError(_TOO_LARGE)
             if (pages := _count_pages(image)) > 1:
@@ -122,11 +138,7 @@ def _read_deep(image: Image.Image, path: str | Path) -> tuple[np.ndarray, np.nda
     values = np.asarray(image)
     opacity = None
     if values.ndim == 3:
-        import cv2  # Slow to import, and only needed because Pillow drops the low byte of colour.
-
-        channels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
-        if channels is None:
-            raise InputError("this kind of 16-bit colour image cannot be read; save it as PNG")
+        channels = _read_deep_colour(image, path)
         values = channels[..., 2::-1]
         opacity = channels[..., 3] if channels.shape[2] == 4 else None
     elif "transparency" in image.info:
@@ -139,6 +151,17 @@ def _read_deep(image: Image.Image, path: str | Path) -> tuple[np.ndarray, np.nda
         values[opacity == 0] = 0  # What cannot be seen must not set the scale.
     _require_range(values, USUAL_WHITES[-1])
     return values, opacity
+
+
+def _read_deep_colour(image: Image.Image, path: str | Path) -> np.ndarray:
+    """BGR or BGRA from OpenCV, since Pillow drops the low byte of each value."""
+    import cv2  # Slow to import and seldom needed.
+
+    channels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    in_planes = image.getexif().get(ExifTags.Base.PlanarConfiguration) == 2  # OpenCV scrambles these.
+    if channels is None or in_planes:
+        raise InputError("this kind of 16-bit colour image cannot be read; save it as PNG")
+    return channels
 
 
 def _usual_white(values: np.ndarray) -> int:
@@ -154,15 +177,7 @@ def _scale_deep(image: Image.Image, path: str | Path, white: int | None) -> Imag
     scaled = _to_8_bits(values, white)
     if opacity is not None:
         scaled.putalpha(_to_8_bits(opacity, 65535))
-    scaled.info["exif"] = _orientation(image).tobytes()
     return scaled
-
-
-def _orientation(image: Image.Image) -> Image.Exif:
-    """The turn that a decoded image still needs. TIFF decoders have made it already."""
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
-    return exif
 
 
 def _scale_float(image: Image.Image) -> Image.Image:
