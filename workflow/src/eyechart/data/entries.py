@@ -1,0 +1,79 @@
+"""What a folder or a sheet says about its images, before any of them is opened."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+SPLIT_NAMES = {
+    "train": "train",
+    "training": "train",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "test": "test",
+    "testing": "test",
+}
+
+
+class Entry(NamedTuple):
+    """One image. `path` is absolute or relative to the listing's root; what is not known is ""."""
+
+    path: str
+    label: str = ""
+    group: str = ""
+    split: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The images named by `origin`, a folder or a sheet, and counts of what was skipped there."""
+
+    origin: Path
+    root: Path
+    entries: tuple[Entry, ...]
+    skipped: dict[str, int]
+
+    @property
+    def labelled(self) -> bool:
+        return any(entry.label for entry in self.entries)
+
+    def sides(self) -> list[str]:
+        """Per entry, "train" or "test", or "" throughout if nothing is held out.
+
+        Validation images are the test side when there is no other, and else they train.
+        """
+        splits = {entry.split for entry in self.entries}
+        if not splits & {"val", "test"}:
+            return [""] * len(self.entries)
+        held_out = "test" if "test" in splits else "val"
+        return ["test" if entry.split == held_out else "train" for entry in self.entries]
+
+    def fingerprint(self) -> str:
+        """A digest that changes with any entry or file. Files are not read, so it is quick."""
+        digest = hashlib.sha256(ascii((str(self.root), sorted(self.skipped.items()))).encode())
+        for entry in sorted(self.entries):
+            digest.update(ascii((*entry, _stamp(self.root / entry.path))).encode())
+        return digest.hexdigest()
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:  # The manifest reports unreadable files, all at once.
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def composed(text: str) -> str:
+    """One spelling for accents, which macOS stores apart from their letters."""
+    return unicodedata.normalize("NFC", text)
+
+
+def some_of(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, for a message: "a, b and 7 more"."""
+    texts = [str(item) for item in items]
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest

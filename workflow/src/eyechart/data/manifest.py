@@ -1,0 +1,142 @@
+"""The manifest: one row per image, verified, with the source that keeps it on one side of every split."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
+
+from eyechart.data import kylberg
+from eyechart.data.entries import Entry, Listing, some_of
+from eyechart.data.listing import check_classes, check_labels
+from eyechart.data.summary import summarise
+from eyechart.errors import InputError
+from eyechart.images import load_pixels, own_white
+
+COLUMNS = ["path", "name", "label", "group", "source", "split", "part", "digest", "width", "height"]
+SAMPLE_FLOOR = 10
+
+
+def build_manifest(
+    listing: Listing, *, sample: int | None = None, seed: int = 0, kylberg_names: bool = False
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Decode every image and return the manifest with a JSON-ready summary of it.
+
+    Rows are ordered by their pixels, so that results do not depend on file names or formats.
+    Groups and copies of a picture share a `source`. `sample` keeps a seeded, stratified subset, and
+    `kylberg_names` takes `label` and `part` from the file names.
+    """
+    if kylberg_names:
+        listing = kylberg.labelled_by_name(listing)
+    check_labels(listing)
+    table = _tabulate(listing)
+    _check_groups(table, listing)
+    if sample is not None:
+        table = _sample(table, sample, seed)
+
+    white = _shared_white(table["path"])
+    table = table.join(_inspect(table["path"], white, listing))
+    table = table.sort_values(["digest", "name"], ignore_index=True)
+    table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if kylberg_names else ""
+    table["group"] = _merge_groups(table)
+    table["source"] = pd.factorize(table["group"])[0]
+    table["moved"] = _leaks(table, listing)
+    table.loc[table["moved"], "split"] = "train"
+    return table[COLUMNS], summarise(table, listing, white)
+
+
+def check_manifest(
+    manifest: pd.DataFrame, listing: Listing, *, folds: int | None, positive: str | None
+) -> None:
+    """`check_classes` on what is left after sampling and after merging duplicates."""
+    rows = manifest[["name", "label", "group", "split"]].itertuples(index=False)
+    check_classes(replace(listing, entries=tuple(map(Entry._make, rows))), folds=folds, positive=positive)
+
+
+def _tabulate(listing: Listing) -> pd.DataFrame:
+    entries = listing.entries
+    table = pd.DataFrame(
+        {
+            "path": [str(listing.root / entry.path) for entry in entries],
+            "name": [entry.path for entry in entries],
+            "label": [entry.label for entry in entries],
+            "group": [entry.group for entry in entries],
+            "split": listing.sides(),
+        }
+    )
+    return table.sort_values(["name", "label", "split"], ignore_index=True)
+
+
+def _check_groups(table: pd.DataFrame, listing: Listing) -> None:
+    sides = table[table["group"] != ""].groupby("group")["split"].nunique()
+    if divided := list(sides.index[sides > 1]):
+        raise InputError(
+            f"{listing.origin}: a group must stay on one side of the split, "
+            f"but these are on both: {some_of(map(repr, divided))}"
+        )
+
+
+def _sample(table: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    """Deal SAMPLE_FLOOR images to each class on each side, then fill up towards their true shares."""
+    shuffled = table.iloc[np.random.default_rng(seed).permutation(len(table))]
+    strata = shuffled.groupby(["label", "split"])["name"]
+    if size < strata.ngroups:
+        raise InputError(f"A sample of {size} is too small: it takes {strata.ngroups} to hold every class.")
+    rank = strata.cumcount()
+    share = (rank + 0.5) / strata.transform("size")
+    order = np.lexsort((share, rank.clip(upper=SAMPLE_FLOOR)))
+    return shuffled.iloc[order[:size]].sort_index()
+
+
+def _shared_white(paths: Iterable[str]) -> int | None:
+    """One scale for all deep images, so that a dark one stays darker than a bright one."""
+    whites = set()
+    for path in paths:
+        with suppress(InputError):  # `_inspect` meets the same fault and reports it with the others.
+            whites.add(own_white(path))
+    return max(filter(None, whites), default=None)
+
+
+def _inspect(paths: pd.Series, white: int | None, listing: Listing) -> pd.DataFrame:
+    rows, faults = [], []
+    for path in paths:
+        try:
+            pixels = load_pixels(path, white)
+        except InputError as fault:
+            faults.append(f"\n  {fault}")
+            continue
+        digest = hashlib.sha256(str(pixels.shape).encode())
+        digest.update(pixels.data)
+        rows.append((digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3))
+    if faults:
+        raise InputError(
+            f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:{''.join(faults)}"
+        )
+    return pd.DataFrame(rows, index=paths.index, columns=["digest", "width", "height", "colour"])
+
+
+def _merge_groups(table: pd.DataFrame) -> list[str]:
+    """Join groups that share a picture. An image without a group is one of its own."""
+    groups = table["group"].mask(table["group"] == "", table["name"])
+    linked = DisjointSet(groups)
+    first_seen: dict[str, str] = {}
+    for digest, group in zip(table["digest"], groups, strict=True):
+        linked.merge(first_seen.setdefault(digest, group), group)
+    names = {linked[name]: name for name in map(min, linked.subsets())}
+    return [names[linked[group]] for group in groups]
+
+
+def _leaks(table: pd.DataFrame, listing: Listing) -> pd.Series:
+    """Mark the test images whose source is also trained on."""
+    held_out = table["split"] == "test"
+    leaks = held_out & table["source"].isin(table.loc[~held_out, "source"])
+    if leaks.any() and leaks.equals(held_out):
+        raise InputError(
+            f"{listing.origin}: no test image is left, since each is a copy of a training image "
+            "or shares its group with one"
+        )
+    return leaks

@@ -1,0 +1,94 @@
+"""What a reader should know about a data set, as facts for machines and notes for the report."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from eyechart.data.entries import Listing, some_of
+
+
+def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[str, Any]:
+    """Describe a manifest that still has its working columns `colour` and `moved`."""
+    copies = [rows for _, rows in table[table["digest"].duplicated(keep=False)].groupby("digest")]
+    labels = table.loc[table["label"] != "", "label"]
+    facts = {
+        "images": len(table),
+        "sources": table["source"].nunique(),
+        "classes": dict(sorted(labels.value_counts().to_dict().items())),
+        "white": white,
+        "colour": bool(table["colour"].any()),
+        "smallest_side": int(table[["width", "height"]].min(axis=None)),
+        "skipped": dict(listing.skipped),
+        "duplicates": sorted(list(rows["name"]) for rows in copies),
+        "conflicts": sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
+        "moved": sorted(table.loc[table["moved"], "name"]),
+    }
+    notes = [
+        *_selection_notes(facts, listing),
+        *_split_notes(table, facts, listing),
+        *_duplicate_notes(facts),
+        *_pixel_notes(table, facts),
+    ]
+    return facts | {"notes": notes}
+
+
+def _selection_notes(facts: dict[str, Any], listing: Listing) -> Iterator[str]:
+    if facts["images"] < len(listing.entries):
+        yield f"This is a seeded, stratified sample: {facts['images']} of {len(listing.entries)} images."
+    if facts["skipped"]:
+        yield f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts['skipped'].items())}."
+    if not facts["classes"]:
+        yield "The images have no labels."
+    spellings = defaultdict(list)
+    for label in facts["classes"]:
+        spellings[label.casefold()].append(label)
+    if alike := [" and ".join(labels) for labels in spellings.values() if len(labels) > 1]:
+        yield f"Labels that differ only in letter case count as separate classes: {some_of(alike)}."
+
+
+def _split_notes(table: pd.DataFrame, facts: dict[str, Any], listing: Listing) -> Iterator[str]:
+    splits = {entry.split for entry in listing.entries}
+    tested = table["split"] == "test"
+    if tested.any():
+        yield f"The data's own split is used, with {tested.sum()} of {len(table)} images on the test side."
+        if untested := sorted(set(facts["classes"]) - set(table.loc[tested, "label"])):
+            yield f"Classes without a test image are not scored: {some_of(untested)}."
+    elif "train" in splits:
+        yield "The split holds nothing out, so it is not used."
+    if "val" in splits:
+        yield f"The validation images are on the {'training' if 'test' in splits else 'test'} side."
+    if moved := facts["moved"]:
+        yield (
+            f"Moved to the training side, which holds the same picture or one from its group: "
+            f"{_count(len(moved), 'test image')} ({some_of(moved)})."
+        )
+
+
+def _duplicate_notes(facts: dict[str, Any]) -> Iterator[str]:
+    if duplicates := facts["duplicates"]:
+        yield (
+            f"Found {_count(len(duplicates), 'set')} of identical images: {_sets(duplicates)}. "
+            "A set counts as one source and stays on one side of every split."
+        )
+    if conflicts := facts["conflicts"]:
+        yield f"Identical images have different labels, so some labels are wrong: {_sets(conflicts)}."
+
+
+def _pixel_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:
+    if white := facts["white"]:
+        yield f"The 16-bit files hold {white.bit_length()}-bit data; in all of them {white} is white."
+    if 0 < table["colour"].sum() < len(table):
+        yield f"Colour and grey images are mixed, with {table['colour'].sum()} of {len(table)} in colour."
+    if len(table.drop_duplicates(["width", "height"])) > 1:
+        longest = table[["width", "height"]].max(axis=None)
+        yield f"The images differ in size, with sides from {facts['smallest_side']} to {longest} pixels."
+
+
+def _sets(sets: list[list[str]]) -> str:
+    return some_of(f"({some_of(names)})" for names in sets)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
