@@ -1,0 +1,54 @@
+"""`hog`: one histogram of oriented gradients for the whole image (after Dalal and Triggs, 2005)."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from eyechart.features.batches import (
+    Pixels,
+    Values,
+    as_shares,
+    checked_boxes,
+    checked_images,
+    each_image,
+    whole,
+)
+from eyechart.features.histograms import BoxHistograms, interiors
+from eyechart.jit import compiled
+
+BINS = 9
+# The bin edges below 90 degrees. Those above are their mirror images.
+EDGE_SLOPES = tuple(np.tan(np.radians([20, 40, 60, 80])).astype(np.float32))
+# Magnitudes are summed in fixed point, so that the order of the sum cannot matter.
+MAGNITUDE_UNIT = np.float32(2**22)
+
+
+def hog(images: ArrayLike) -> Values:
+    """Shares of gradient magnitude in nine unsigned orientations: uint8 (n, h, w) -> (n, 9)."""
+    return hog_of_boxes(images, whole(images))[:, 0]
+
+
+def hog_of_boxes(images: ArrayLike, boxes: ArrayLike) -> Values:
+    """`hog` of every box of every image: (n, boxes, 9)."""
+    images = checked_images(images)
+    inner = interiors(checked_boxes(boxes, images), margin=1)
+    count = BoxHistograms(inner, BINS)
+    return as_shares(each_image(lambda image: count(*_gradients(image)), images, len(inner), BINS))
+
+
+@compiled
+def _gradients(image: Pixels) -> tuple[Pixels, NDArray[np.int32]]:
+    """Orientation bin and magnitude of the central differences at each interior pixel."""
+    height, width = max(image.shape[0] - 2, 0), max(image.shape[1] - 2, 0)
+    bins = np.empty((height, width), np.uint8)
+    magnitudes = np.empty((height, width), np.int32)
+    for y in range(height):
+        above, row, below = image[y], image[y + 1], image[y + 2]
+        for x in range(width):
+            dx = np.float32(row[x + 2]) - np.float32(row[x])
+            dy = np.float32(below[x + 1]) - np.float32(above[x + 1])
+            edges_passed = 0
+            for slope in EDGE_SLOPES:
+                edges_passed += abs(dy) > slope * abs(dx)
+            bins[y, x] = BINS - 1 - edges_passed if dx * dy < 0 else edges_passed
+            magnitudes[y, x] = np.int32(np.sqrt(dx * dx + dy * dy) * MAGNITUDE_UNIT)
+    return bins, magnitudes
