@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 SIDE = 384
 CENTRE = complex(SIDE / 2, SIDE / 2)
-RADIUS = 0.44 * SIDE  # Leaves room for the stroke and the wobble.
+RADIUS = 0.43 * SIDE  # Leaves room for the stroke and the wobble.
 
 Layout = Callable[[Generator, int], np.ndarray]
 
@@ -32,7 +32,7 @@ def outline(rng: Generator) -> np.ndarray:
 
 def heading(rng: Generator) -> complex:
     """A random direction, as a complex number of length 1."""
-    return np.exp(2j * np.pi * rng.random())
+    return complex(np.exp(2j * np.pi * rng.random()))
 
 
 def fill(canvas: np.ndarray, points: np.ndarray, value: int) -> np.ndarray:
@@ -72,9 +72,9 @@ def mosaic(rng: Generator, cells: int) -> np.ndarray:
 def bricks(rng: Generator, cells: int) -> np.ndarray:
     """One shape, whose largest cell is cut across until there are enough."""
     layout = _body(rng)
-    rows, columns = np.indices(layout.shape, np.float32)
+    places = np.indices(layout.shape, np.float32)
     turn = heading(rng) if rng.random() < 0.5 else 1 + 0j
-    axes = (rows * turn.real + columns * turn.imag, columns * turn.real - rows * turn.imag)
+    axes = [np.asarray(places[0] * axis.real + places[1] * axis.imag) for axis in (turn, 1j * turn)]
     for cell in range(2, cells + 1):
         largest = layout == 1 + np.bincount(layout[::4, ::4].ravel())[1:].argmax()
         along = max(axes, key=lambda axis: np.ptp(axis[largest]))

@@ -33,6 +33,7 @@ class Style:
     wobble: float
     blob_radius: float
     empty_cells: int
+    solid: bool  # The regions are cut out of a silhouette, instead of being outlined.
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
@@ -43,6 +44,7 @@ class Style:
             wobble=rng.uniform(0, 8) if rng.random() < 0.7 else 0,
             blob_radius=rng.uniform(11, 24),
             empty_cells=int(rng.choice([0, 0, 1, 2])),
+            solid=rng.random() < 0.25,
         )
 
 
@@ -89,6 +91,10 @@ def _walls(rng: Generator, cells: np.ndarray, style: Style) -> tuple[np.ndarray,
     """The ink of the walls, and per enclosed room its (x, y, distance to a wall), largest room first."""
     within_cell = cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) == 0
     walls = _depth(within_cell) < style.stroke / 2 * (1 + style.swell * smooth_field(rng))
+    if style.solid:
+        hull = cv2.convexHull(cv2.findNonZero(walls.view(np.uint8)))
+        silhouette = cv2.fillConvexPoly(np.zeros_like(cells), hull, (1,))
+        walls |= (cv2.dilate(silhouette, np.ones((9, 9), np.uint8)) > 0) & (cells == 0)
     pieces, _ = cv2.connectedComponents(walls.view(np.uint8))
     if pieces != 2:  # The paper and one root.
         return walls, []

@@ -49,9 +49,10 @@ def census(tree: Tree, ink: np.ndarray | bool = True) -> Census:
 def codes(tree: Tree, counts: Census, rules: Rules = LOOSE) -> dict[int, Code]:
     """The code of each valid root: the sorted blob counts of its regions, empty ones left out."""
     found = {}
-    for root in np.flatnonzero((counts.regions >= max(rules.min_regions, 1)) & (counts.nested == 0)):
+    roots = np.flatnonzero((counts.regions >= max(rules.min_regions, 1)) & (counts.nested == 0))
+    for root in roots.tolist():
         blobs = counts.holes[tree.children(root)]
         code = tuple(sorted(int(count) for count in blobs if count))
         if rules.allows(code):
-            found[int(root)] = code
+            found[root] = code
     return found

@@ -15,6 +15,12 @@ MIN_CONTRAST = 16  # Grey levels. A fainter picture is treated as if it had this
 MIN_AREA = 4  # Pixels. Anything smaller is a speck.
 
 
+class Denoised(NamedTuple):
+    values: np.ndarray  # float32, with mid-grey at 0.
+    grain: float  # The standard deviation of the noise that is left.
+    min_area: int  # Smoothing makes specks larger.
+
+
 class Split(NamedTuple):
     """The tree at one threshold, and which of its nodes may be ink."""
 
@@ -22,36 +28,44 @@ class Split(NamedTuple):
     ink: np.ndarray
 
 
-def denoised(grey: np.ndarray) -> np.ndarray:
-    """The picture as float32 around 0, smoothed until its noise is small beside its contrast."""
+def denoised(grey: np.ndarray) -> Denoised:
+    """Smooth a (height, width) picture until its noise is small beside its contrast."""
     values = grey.astype(np.float32) - 127.5
-    # This kernel ignores straight edges, and the median of its response is about 4 noise sigmas.
+    # This kernel ignores upright edges, and the median size of its response is about 4 noise sigmas.
     bend = np.array([1, -2, 1], np.float32)
-    noise = np.median(np.abs(cv2.sepFilter2D(values, -1, bend, bend)[::5, ::5])) / 4
-    contrast = max(np.ptp(cv2.blur(values, (5, 5))), MIN_CONTRAST)
-    return cv2.GaussianBlur(values, (0, 0), float(np.clip(7 * noise / contrast, 0.5, 3)))
+    noise = float(np.median(np.abs(cv2.sepFilter2D(values, -1, bend, bend)[::5, ::5]))) / 4
+    contrast = max(float(np.ptp(cv2.blur(values, (5, 5)))), MIN_CONTRAST)
+    sigma = min(max(6 * noise / contrast, 0.5), 3)
+    return Denoised(
+        values=cv2.GaussianBlur(values, (0, 0), sigma),
+        grain=noise / (2 * np.sqrt(np.pi) * sigma),
+        min_area=max(round(8 * sigma**2), MIN_AREA),
+    )
 
 
-def global_splits(values: np.ndarray, steps: int) -> Iterator[Split]:
-    """Trees at evenly spaced thresholds between the darkest and the lightest value."""
+def global_splits(picture: Denoised, steps: int) -> Iterator[Split]:
+    """Splits at evenly spaced thresholds between the darkest and the lightest value."""
+    values, grain, min_area = picture
     low, high = float(values.min()), float(values.max())
-    span = max(high - low, MIN_CONTRAST)
+    span = max(high - low - 8 * grain, MIN_CONTRAST)  # Noise adds about 4 sigmas at each end.
     for share in np.linspace(-0.5, 0.5, steps + 2)[1:-1]:
-        tree = region_tree(values, (low + high) / 2 + share * span, MIN_AREA)
+        tree = region_tree(values, (low + high) / 2 + share * span, min_area)
         yield Split(tree, np.ones(len(tree), bool))
 
 
-def local_splits(values: np.ndarray, radius: int, offsets: Sequence[float]) -> Iterator[Split]:
-    """Trees at thresholds above and below the local mean, which follows the light and faint strokes.
+def local_splits(picture: Denoised, radius: int, offsets: Sequence[float]) -> Iterator[Split]:
+    """Splits below and above the local mean, which follows uneven light and finds faint strokes.
 
     The `offsets` are shares of the largest difference from that mean. Only what stands out from it
     may be ink: the other side would read the halo around each stroke as a region.
     """
+    values, grain, min_area = picture
     window = (2 * radius + 1, 2 * radius + 1)
     detail = values - cv2.blur(cv2.blur(values, window), window)
-    amplitude = max(float(np.abs(detail).max()), MIN_CONTRAST / 2)
+    amplitude = max(float(np.abs(detail).max()) - 5 * grain, MIN_CONTRAST / 2)
     for offset in offsets:
-        below = region_tree(detail, -offset * amplitude, MIN_AREA)
+        margin = 2 * grain + offset * amplitude
+        below = region_tree(detail, -margin, min_area)
         yield Split(below, below.dark)
-        above = region_tree(detail, offset * amplitude, MIN_AREA)
+        above = region_tree(detail, margin, min_area)
         yield Split(above, ~above.dark)

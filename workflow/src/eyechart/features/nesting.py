@@ -36,9 +36,9 @@ def topology(images: np.ndarray) -> np.ndarray:
 
 
 def _describe(image: np.ndarray) -> list[float]:
-    values = denoised(image)
-    global_nesting, global_readings = _sweep(global_splits(values, THRESHOLDS))
-    local_nesting, local_readings = _sweep(local_splits(values, max(max(image.shape) // 64, 4), OFFSETS))
+    picture = denoised(image)
+    global_nesting, global_readings = _sweep(global_splits(picture, THRESHOLDS))
+    local_nesting, local_readings = _sweep(local_splits(picture, max(max(image.shape) // 64, 4), OFFSETS))
     return [*global_nesting, *local_nesting, *_consensus(global_readings + local_readings)]
 
 
@@ -77,7 +77,7 @@ def _traits(tree: Tree, counts: Census, root: int, found: dict[int, Code]) -> li
     return [
         min(len(code), MANY_REGIONS),
         np.log(sum(code) / len(code)),
-        np.mean(np.array(code) > 1),
+        sum(count > 1 for count in code) / len(code),
         CLASSIC.allows(code),
         np.log(copies),
         tree.parent[root] != NONE,  # Otherwise the root may be the page, and its regions letters.
