@@ -9,6 +9,7 @@ from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest, check_manifest
 from eyechart.errors import InputError
 from eyechart.images import load
+from eyechart.spreadsheet import to_csv
 
 
 def write(folder, pictures):
@@ -179,8 +180,10 @@ def test_kylberg_names_give_class_and_part_wherever_files_lie(tmp_path):
 
 
 def test_a_manifest_is_a_sheet(tmp_path):
-    manifest, _ = from_folder(tmp_path / "in", {"train/NA/1.png": 1, "train/NA/2.png": 1, "val/01/3.png": 3})
-    manifest.to_csv(tmp_path / "manifest.csv", index=False)
+    manifest, _ = from_folder(
+        tmp_path / "in", {"train/NA/1.png": 1, "train/NA/2.png": 1, "val/=1+1/3.png": 3}
+    )
+    (tmp_path / "manifest.csv").write_text(to_csv(manifest))
     again, _ = build_manifest(list_images(tmp_path / "manifest.csv"))
     pd.testing.assert_frame_equal(again.drop(columns="name"), manifest.drop(columns="name"))
 

@@ -47,12 +47,13 @@ def walk(folder: Path, skipped: Counter[str], above: tuple[Path, ...] = ()) -> I
     above = (*above, folder.resolve())
     for child in _children(folder):
         suffix = Path(child.name).suffix.lower()
+        broken = child.is_symlink() and not Path(child).exists()
         if is_system_name(child.name):
             skipped["hidden and system files"] += 1
-        elif child.is_symlink() and not Path(child).exists() and suffix not in IMAGE_SUFFIXES:
-            skipped["broken links"] += 1
-        elif suffix in IMAGE_SUFFIXES and not Path(child).is_dir():
+        elif suffix in IMAGE_SUFFIXES and (broken or child.is_file()):
             yield child.name
+        elif broken:
+            skipped["broken links"] += 1
         elif not child.is_dir():
             skipped[f"{suffix} files" if suffix else "files without an extension"] += 1
         elif child.is_symlink() and any(seen.is_relative_to(Path(child).resolve()) for seen in above):

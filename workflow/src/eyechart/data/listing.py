@@ -43,16 +43,17 @@ def find_images(paths: Iterable[Path]) -> list[Path]:
 
 
 def check_labels(listing: Listing) -> None:
-    """Require images, and a label on all of them or on none."""
+    """Require images, and a label and a split on all of them or on none."""
     if not listing.entries:
         skipped = some_of(f"{kind}: {count}" for kind, count in listing.skipped.items())
         raise InputError(f"{listing.origin}: no images found" + (f" (skipped {skipped})" if skipped else ""))
-    loose = [entry.path for entry in listing.entries if not entry.label]
-    if loose and listing.labelled:
-        raise InputError(
-            f"{listing.origin}: some images lie outside the class folders: {some_of(loose)}. "
-            "Move them into a class or away, or list the images in a CSV sheet."
-        )
+    for field, folders in (("label", "class folders"), ("split", "split folders")):
+        loose = [entry.path for entry in listing.entries if not getattr(entry, field)]
+        if 0 < len(loose) < len(listing.entries):
+            raise InputError(
+                f"{listing.origin}: some images lie outside the {folders}: {some_of(loose)}. "
+                "Move them in or away, or list the images in a CSV sheet."
+            )
 
 
 def check_classes(listing: Listing, *, folds: int | None, positive: str | None) -> None:

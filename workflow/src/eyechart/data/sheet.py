@@ -59,7 +59,7 @@ def _find_header(sheet: Path, lines: list[str]) -> tuple[int, str]:
 
 def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and the tidied cells of each row that is not empty."""
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     line = start + 1
     try:
         for row in reader:
@@ -68,7 +68,9 @@ def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator
                 yield line, cells
             line = start + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{sheet}, line {line}: {error}. Is a quote left open?") from error
+        raise InputError(
+            f"{sheet}, line {line}: a quote is left open or is followed by text ({error})"
+        ) from error
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -101,7 +103,7 @@ def _entry(cells: list[str], header: list[str], root: Path, where: str) -> Entry
     if not path:
         raise InputError(f"{where}: the path is empty")
     if re.search(r"[\n\0]", path + label + group):
-        raise InputError(f"{where}: a cell holds a line break or a null byte. Is a quote left open?")
+        raise InputError(f"{where}: a path, label or group holds a line break or a null byte")
     if split and split.casefold() not in SPLIT_NAMES:
         raise InputError(f"{where}: the split is {split!r}, but must be train, val or test")
     return Entry(
