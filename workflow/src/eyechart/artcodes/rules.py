@@ -26,6 +26,14 @@ class Rules:
             and sum(code) % self.checksum == 0
         )
 
+    def loosened(self) -> "Rules":
+        """Rules that allow whatever these or the defaults do."""
+        return Rules(
+            min(self.min_regions, LOOSE.min_regions),
+            max(self.max_regions, LOOSE.max_regions),
+            max(self.max_blobs, LOOSE.max_blobs),
+        )
+
 
 LOOSE = Rules()
 CLASSIC = Rules(min_regions=5, max_regions=5, max_blobs=6, checksum=3)

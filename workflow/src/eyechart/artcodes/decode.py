@@ -1,0 +1,123 @@
+"""Read the Artcodes in a picture.
+
+One threshold can merge two blobs or break a wall, and so read a wrong code. Here every scale and
+threshold casts a vote, and each place in the picture keeps only the code with the most votes.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from eyechart.artcodes.rules import CLASSIC, LOOSE, Code, Rules
+from eyechart.artcodes.sightings import Sighting, sightings
+from eyechart.artcodes.tree import NONE
+
+__all__ = ["CLASSIC", "LOOSE", "Marker", "Rules", "decode"]
+
+MIN_VOTES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    """One Artcode. Its shapes are polygons, int32 (points, 2), as x and y in the picture's pixels."""
+
+    code: Code
+    votes: int  # How many of the 155 splits read this code here.
+    dark: bool  # Dark ink on light paper, or the reverse.
+    outline: np.ndarray = field(repr=False)
+    regions: tuple[np.ndarray, ...] = field(repr=False)  # In the order of the code.
+    blobs: tuple[tuple[np.ndarray, ...], ...] = field(repr=False)  # For each region.
+
+    @property
+    def text(self) -> str:
+        """The code as it is usually written, such as 1-1-2-3-5."""
+        return "-".join(map(str, self.code))
+
+
+def decode(grey: np.ndarray, rules: Rules = LOOSE) -> list[Marker]:
+    """The markers in a uint8 (height, width) picture, the most certain first. Copies each get an entry."""
+    if grey.ndim != 2 or grey.dtype != np.uint8 or grey.size == 0:
+        raise ValueError(f"expected a uint8 (height, width) image, but got {grey.dtype} {grey.shape}")
+    # Strict rules judge the winners. If they chose the voters, a stray misreading could win unopposed.
+    markers: list[Marker] = []
+    cut_by_frame = []
+    for group in _agreeing(sightings(grey, rules.loosened())):
+        if len(group) < MIN_VOTES:
+            break
+        typical = group[len(group) // 2]
+        labels = typical.tree.labels()
+        marker = _trace(typical, labels, len(group), grey.shape)
+        if _is_page(typical, labels) or any(_same_place(marker, winner) for winner in markers):
+            continue
+        markers.append(marker)
+        if typical.tree.parent[typical.root] == NONE:
+            cut_by_frame.append(marker)
+    fragments = [part for part in cut_by_frame if any(_is_part(part, whole) for whole in markers)]
+    return [marker for marker in markers if marker not in fragments and rules.allows(marker.code)]
+
+
+def _agreeing(seen: Iterable[Sighting]) -> list[list[Sighting]]:
+    """Group the sightings of one code in one place, largest group first."""
+    by_code: dict[Code, list[list[Sighting]]] = defaultdict(list)
+    for sighting in seen:
+        groups = by_code[sighting.code]
+        group = next((group for group in groups if sighting.agrees_with(group[0])), None)
+        if group is None:
+            groups.append([sighting])
+        else:
+            group.append(sighting)
+    return sorted((group for groups in by_code.values() for group in groups), key=len, reverse=True)
+
+
+def _trace(sighting: Sighting, labels: np.ndarray, votes: int, shape: tuple[int, ...]) -> Marker:
+    tree = sighting.tree
+    zoom = np.divide(shape, labels.shape)[::-1]
+
+    def polygon(node: int) -> np.ndarray:
+        top, left, bottom, right = tree.box[node]
+        mask = (labels[top:bottom, left:right] == node).view(np.uint8)
+        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return ((contours[0][:, 0] + np.array([left, top]) + 0.5) * zoom).astype(np.int32)
+
+    regions = sorted(sighting.regions, key=lambda region: len(tree.children(region)))
+    return Marker(
+        code=sighting.code,
+        votes=votes,
+        dark=bool(tree.dark[sighting.root]),
+        outline=polygon(sighting.root),
+        regions=tuple(map(polygon, regions)),
+        blobs=tuple(tuple(map(polygon, tree.children(region))) for region in regions),
+    )
+
+
+def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
+    """Whether the root is only the background, as when the letters of "good" read as 1-1-1-1.
+
+    A page has most of the picture's edge, and most of the space between the shapes on it.
+    """
+    tree, root = sighting.tree, sighting.root
+    edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    if np.mean(edge == root) < 0.5:
+        return False
+    holes = tree.parent == root
+    hull = cv2.convexHull(cv2.findNonZero(holes[labels].view(np.uint8)))
+    return bool(tree.area[holes].sum() < cv2.contourArea(hull) / 2)
+
+
+def _same_place(first: Marker, second: Marker) -> bool:
+    """Whether a blob of either lies in a region of the other, which true markers never do."""
+    return any(
+        cv2.pointPolygonTest(region, blob[0].tolist(), measureDist=False) >= 0
+        for one, other in ((first, second), (second, first))
+        for region in one.regions
+        for blobs in other.blobs
+        for blob in blobs
+    )
+
+
+def _is_part(part: Marker, whole: Marker) -> bool:
+    """Whether `part` could be a copy of `whole` that has lost regions, as at the edge of a pattern."""
+    return Counter(part.code) < Counter(whole.code)
