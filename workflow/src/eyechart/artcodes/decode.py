@@ -17,7 +17,7 @@ from eyechart.artcodes.tree import NONE
 
 __all__ = ["CLASSIC", "LOOSE", "Marker", "Rules", "decode"]
 
-MIN_VOTES = 10
+MIN_VOTES = 10  # Of 175 splits. Texture and noise read as codes too, but seldom as the same one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Marker:
     """One Artcode. Its shapes are polygons, int32 (points, 2), as x and y in the picture's pixels."""
 
     code: Code
-    votes: int  # How many of the 155 splits read this code here.
+    votes: int  # How many splits read this code here.
     dark: bool  # Dark ink on light paper, or the reverse.
     outline: np.ndarray = field(repr=False)
     regions: tuple[np.ndarray, ...] = field(repr=False)  # In the order of the code.
@@ -47,7 +47,7 @@ def decode(grey: np.ndarray, rules: Rules = LOOSE) -> list[Marker]:
     for group in _agreeing(sightings(grey, rules.loosened())):
         if len(group) < MIN_VOTES:
             break
-        typical = group[len(group) // 2]
+        typical = _typical(group)
         labels = typical.tree.labels()
         marker = _trace(typical, labels, len(group), grey.shape)
         if _is_page(typical, labels) or any(_same_place(marker, winner) for winner in markers):
@@ -70,6 +70,12 @@ def _agreeing(seen: Iterable[Sighting]) -> list[list[Sighting]]:
         else:
             group.append(sighting)
     return sorted((group for groups in by_code.values() for group in groups), key=len, reverse=True)
+
+
+def _typical(group: list[Sighting]) -> Sighting:
+    """Of the finer half, the sighting whose root has the median size, and so has not leaked or broken."""
+    finer = group[: len(group) // 2 + 1]
+    return sorted(finer, key=lambda seen: seen.tree.area[seen.root] / seen.tree.pixels)[len(finer) // 2]
 
 
 def _trace(sighting: Sighting, labels: np.ndarray, votes: int, shape: tuple[int, ...]) -> Marker:

@@ -7,14 +7,15 @@ import cv2
 import numpy as np
 
 from eyechart.artcodes.rules import Code, Rules, census, codes
-from eyechart.artcodes.sweep import Split, denoised, global_splits, local_splits
+from eyechart.artcodes.sweep import Split, denoised, global_splits, levelled_splits, local_splits
 from eyechart.artcodes.tree import Tree
 
 SCALES = 5
 LARGEST_SIDE = 3000  # Pixels. Larger photographs are shrunk first.
-THRESHOLDS = 15
+GLOBAL_STEPS = 11
+LEVELLED_STEPS = 8
 OFFSETS = (0.05, 0.12, 0.22, 0.35)
-WINDOWS = (1 / 16, 1 / 64)  # Radii of the local means, as shares of the longer side.
+WINDOW = 1 / 40  # The radius of the local mean, as a share of the longer side.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,9 @@ def _splits(grey: np.ndarray) -> Iterator[Split]:
         height, width = (max(round(length * side / longest), 1) for length in grey.shape)
         method = cv2.INTER_AREA if side < longest else cv2.INTER_CUBIC
         picture = denoised(cv2.resize(grey, (width, height), interpolation=method))
-        yield from global_splits(picture, THRESHOLDS)
-        for window in WINDOWS:
-            yield from local_splits(picture, max(round(window * side), 4), OFFSETS)
+        yield from global_splits(picture, GLOBAL_STEPS)
+        yield from levelled_splits(picture, LEVELLED_STEPS)
+        yield from local_splits(picture, max(round(WINDOW * side), 4), OFFSETS)
 
 
 def _overlap(first: tuple[float, ...], second: tuple[float, ...]) -> float:

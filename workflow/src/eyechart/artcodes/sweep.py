@@ -69,3 +69,26 @@ def local_splits(picture: Denoised, radius: int, offsets: Sequence[float]) -> It
         yield Split(below, below.dark)
         above = region_tree(detail, margin, min_area)
         yield Split(above, ~above.dark)
+
+
+def levelled_splits(picture: Denoised, steps: int) -> Iterator[Split]:
+    """Splits at evenly spaced shares of the way from the nearby paper to the nearby ink.
+
+    A shadow lowers the contrast along with the brightness, and only these splits follow both.
+    """
+    values, grain, min_area = picture
+    cell = max(max(values.shape) // 64, 1)
+    window = np.ones((13, 13), np.uint8)  # In cells: a fifth of the picture.
+
+    def peaks(image: np.ndarray) -> np.ndarray:
+        return cv2.dilate(image, np.ones((cell, cell), np.uint8), anchor=(0, 0))[::cell, ::cell]
+
+    for sign in (1, -1):  # Dark ink, then light ink.
+        paper = cv2.morphologyEx(peaks(sign * values), cv2.MORPH_CLOSE, window)
+        depth = cv2.resize(paper, values.shape[::-1]) - sign * values - 2 * grain
+        full_depth = cv2.blur(cv2.dilate(peaks(depth), window), window.shape)
+        full_depth = np.maximum(full_depth, max(full_depth.max() / 4, MIN_CONTRAST))
+        shade = -sign * depth / cv2.resize(full_depth, values.shape[::-1])
+        for share in np.linspace(0, 1, steps + 2)[1:-1]:
+            tree = region_tree(shade, -sign * share, min_area)
+            yield Split(tree, tree.dark == (sign > 0))

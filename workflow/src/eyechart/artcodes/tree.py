@@ -38,6 +38,10 @@ class Tree:
     def __len__(self) -> int:
         return len(self.parent)
 
+    @property
+    def pixels(self) -> int:
+        return int(self.runs.start[-1])
+
     def children(self, node: int) -> np.ndarray:
         return np.flatnonzero(self.parent == node)
 

@@ -83,7 +83,7 @@ def _traits(tree: Tree, counts: Census, root: int, found: dict[int, Code]) -> li
         tree.parent[root] != NONE,  # Otherwise the root may be the page, and its regions letters.
         len(regions) / len(holes),
         min(copies * (1 + len(holes) + len(blobs)) / len(tree), 1),  # Share of the picture's patches.
-        np.sqrt(area / tree.runs.start[-1]),
+        np.sqrt(area / tree.pixels),
         tree.area[regions].sum() / area,
         np.sqrt(tree.area[blobs].min() / area),
     ]
