@@ -1,0 +1,53 @@
+"""The blocks of Xu et al.: a grid for separation, and overlapping masks for occlusion.
+
+An image's *views* are the whole image, then its separation blocks, then its occlusion blocks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+# (top, left, bottom, right) as shares of the image: the top, bottom, left and right halves.
+HALVES = ((0, 0, 0.5, 1), (0.5, 0, 1, 1), (0, 0, 1, 0.5), (0, 0.5, 1, 1))
+
+
+@dataclass(frozen=True)
+class Blocks:
+    grid: int = 2
+    masks: Sequence[Sequence[float]] = HALVES
+
+    @property
+    def separation(self) -> slice:
+        return slice(1, 1 + self.grid**2)
+
+    @property
+    def occlusion(self) -> slice:
+        return slice(self.separation.stop, self.views)
+
+    @property
+    def views(self) -> int:
+        return 1 + self.grid**2 + len(self.masks)
+
+    def shares(self) -> np.ndarray:
+        """Each view as (top, left, bottom, right), in shares of the image."""
+        cells = [(row, column, row + 1, column + 1) for row, column in np.ndindex(self.grid, self.grid)]
+        return np.vstack([(0, 0, 1, 1), np.array(cells) / self.grid, self.masks])
+
+    def boxes(self, height: int, width: int) -> np.ndarray:
+        return to_pixels(self.shares(), height, width)
+
+
+def to_pixels(shares: np.ndarray, height: int, width: int) -> np.ndarray:
+    """Boxes of top, left, bottom and right, the last two exclusive."""
+    return np.floor(shares * (height, width, height, width) + 1e-9).astype(np.int64)
+
+
+def crop(images: np.ndarray, box: np.ndarray) -> np.ndarray:
+    top, left, bottom, right = box
+    return np.ascontiguousarray(images[:, top:bottom, left:right])
+
+
+def level_indices(levels: Sequence[int], available: int) -> np.ndarray:
+    """Where `levels` lie in a ladder; those past the end of a short ladder stand for its last level."""
+    return np.unique(np.minimum(levels, available)).astype(int) - 1

@@ -1,0 +1,22 @@
+"""Classifiers, all scikit-learn estimators. A new one is a class plus a line in `CLASSIFIERS`."""
+
+from typing import NamedTuple
+
+
+class Classifier(NamedTuple):
+    module: str
+    estimator: str
+    quick: bool = False  # Cheap enough to refit for every setting of the adaptation.
+
+
+CLASSIFIERS = {
+    "lin": Classifier("eyechart.classify.linear", "LinearBayes", quick=True),
+    "nn": Classifier("eyechart.classify.neighbours", "NearestNeighbour", quick=True),
+    "knn": Classifier("eyechart.classify.neighbours", "NearestNeighbours", quick=True),
+    "svm": Classifier("eyechart.classify.support_vectors", "SupportVectors"),
+    "rf": Classifier("eyechart.classify.forest", "Forest"),
+}
+
+
+def is_quick(name: str) -> bool:
+    return name in CLASSIFIERS and CLASSIFIERS[name].quick

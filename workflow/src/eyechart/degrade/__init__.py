@@ -1,0 +1,1 @@
+"""Framing, and the nine levels of each degradation."""

@@ -1,0 +1,1 @@
+"""From degraded images to features and degradation measures."""

@@ -1,0 +1,1 @@
+"""Parts that users bring: Python functions and ONNX networks."""

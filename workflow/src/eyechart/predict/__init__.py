@@ -1,0 +1,1 @@
+"""Cross-validated predictions of images and their blocks."""

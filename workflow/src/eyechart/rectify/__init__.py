@@ -1,0 +1,1 @@
+"""Letting the votes of its blocks overrule the label of an image."""

@@ -1,0 +1,92 @@
+"""The rule of Xu et al. (section 3.3), and our form of it for many classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eyechart.blocks import Blocks
+from eyechart.scores import ABSENT
+
+DIGITS = 9  # rho often lands exactly on a threshold, where rounding error must not decide.
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The weight of one separation block and of one occlusion block."""
+
+    separation: float = 0.1
+    occlusion: float = 0.15
+
+    @classmethod
+    def divided(cls, blocks: Blocks, separation_share: float, total: float = 1) -> "Weights":
+        return cls(
+            total * separation_share / blocks.grid**2, total * (1 - separation_share) / len(blocks.masks)
+        )
+
+    def total(self, blocks: Blocks) -> float:
+        """The largest rho."""
+        return self.separation * blocks.grid**2 + self.occlusion * len(blocks.masks)
+
+
+def rho(votes: np.ndarray, label: int | np.ndarray, blocks: Blocks, weights: Weights) -> np.ndarray:
+    """Equation 4: the weighted votes (..., views) of the blocks for `label`."""
+    agree = votes == np.expand_dims(label, -1)
+    separation, occlusion = (
+        agree[..., views].sum(axis=-1) for views in (blocks.separation, blocks.occlusion)
+    )
+    return np.round(weights.separation * separation + weights.occlusion * occlusion, DIGITS)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the blocks say about each label, ready to be held against any thresholds."""
+
+    original: np.ndarray
+    own: np.ndarray  # With a positive class, its rho; else the rho of the original label.
+    rival: np.ndarray  # The class that the blocks favour, or the original where they tie.
+    rivals: np.ndarray  # Its rho.
+    voted: np.ndarray
+    positive: int | None
+
+    @classmethod
+    def of(cls, votes: np.ndarray, blocks: Blocks, weights: Weights, positive: int | None) -> "Evidence":
+        original, voted = votes[..., 0], votes[..., -1] != ABSENT
+        if positive is not None:
+            support = rho(votes, positive, blocks, weights)
+            return cls(original, support, np.full_like(original, positive), support, voted, positive)
+        candidates = np.moveaxis(votes[..., 1:], -1, 0)
+        supports = np.stack([rho(votes, candidate, blocks, weights) for candidate in candidates])
+        strongest = supports.max(axis=0)
+        rival = np.take_along_axis(candidates, supports.argmax(axis=0)[None], axis=0)[0]
+        tied = ((supports == strongest) & (candidates != rival)).any(axis=0)
+        own = rho(votes, original, blocks, weights)
+        return cls(original, own, np.where(tied, original, rival), strongest, voted, None)
+
+    def decide(self, t1: float, t2: float) -> np.ndarray:
+        weak, strong = self.voted & (self.own < t1), self.voted & (self.rivals >= t2)
+        if self.positive is None:
+            return np.where(weak & strong, self.rival, self.original)
+        return np.where(strong, self.positive, np.where(weak, 1 - self.positive, self.original))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """With a positive class: negative below t1, positive from t2, else unchanged.
+
+    Without one, the strongest class takes over when it reaches t2 and the original is below t1.
+    """
+
+    t1: float
+    t2: float
+    weights: Weights = Weights()
+
+    @property
+    def name(self) -> str:
+        return f"({self.t1:g}, {self.t2:g})"
+
+
+def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int | None) -> np.ndarray:
+    """Labels from votes (..., views). Without a rule, or without blocks, the whole image's label stays."""
+    if rule is None:
+        return votes[..., 0]
+    return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)

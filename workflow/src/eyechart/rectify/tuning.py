@@ -1,0 +1,43 @@
+"""Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat."""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+
+from eyechart.blocks import Blocks
+from eyechart.rectify.rule import Evidence, Rule, Weights, rectify
+from eyechart.scores import ABSENT, Truth, mcc, resampled_mcc
+
+SEPARATION_SHARES = (0.4, 0.0, 0.7)  # Of all the weight; the first is the paper's.
+THRESHOLDS = (0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95)
+RISK = 0.005  # Strict, because the rule under test is the best of many.
+
+
+def tune(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
+    """The best rule on out-of-fold votes (..., images, levels, views), or None unless it clearly helps.
+
+    It helps clearly when it raises the MCC in all but `RISK` of bootstrap samples of the sources.
+    """
+    original = votes[..., 0]
+    if (original == ABSENT).all():
+        return None
+    thresholds = list(product(THRESHOLDS, repeat=2))
+    if truth.positive is not None:  # One rho meets both thresholds, and the outer two switch a side off.
+        thresholds = list(combinations_with_replacement((0, *THRESHOLDS, 1.05), 2))
+    best, best_mcc, labels = None, mcc(original, truth), original
+    for share in SEPARATION_SHARES:
+        weights = Weights.divided(blocks, share)
+        evidence = Evidence.of(votes, blocks, weights, truth.positive)
+        for t1, t2 in thresholds:
+            decided = evidence.decide(t1, t2)
+            if (reached := mcc(decided, truth)) > best_mcc:
+                best, best_mcc, labels = Rule(t1, t2, weights), reached, decided
+    if best is None or np.quantile(resampled_mcc(labels, truth) - resampled_mcc(original, truth), RISK) <= 0:
+        return None
+    return best
+
+
+def best_of(rules: Sequence[Rule], votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
+    """Whichever of no rule and the fixed `rules` has the best MCC."""
+    return max([None, *rules], key=lambda rule: mcc(rectify(votes, rule, blocks, truth.positive), truth))

@@ -1,0 +1,1 @@
+"""Choosing among pipelines in inner folds, and scoring the choice in outer ones."""

@@ -1,0 +1,1 @@
+"""Metamorphic relations, and whether a classifier keeps them."""
