@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eyechart.features.batches import Boxes, Pixels, Values, checked_boxes, checked_images, each_image, whole
+from eyechart.features.batches import Pixels, Values, checked_boxes, checked_images, each_image, whole
 from eyechart.features.histograms import interiors
 from eyechart.jit import compiled
 
@@ -94,7 +94,7 @@ def _level_bits(logs: Values, level_width: float) -> NDArray[np.uint32]:
             density = 0.0
             for window in range(len(WINDOWS)):
                 density += DENSITY_WEIGHTS[window] * logs[window, y, x]
-            level = np.int32((density - FLAT_DENSITY) * per_width + (LEVELS + 1) / 2)
+            level = int((density - FLAT_DENSITY) * per_width + (LEVELS + 1) / 2)
             bits[y, x] = 1 << min(max(level, 0), LEVELS - 1)
     return bits
 
@@ -125,7 +125,7 @@ def _fit_dimensions(
             occupied = np.uint32(0)
             for square in range(height * width):
                 occupied = np.uint32(occupied + (squares[square] >> level & 1))
-            dimensions[level] += weight * np.log2(max(occupied, 1))
+            dimensions[level] += weight * np.log2(max(int(occupied), 1))
         height, width = height // 2, width // 2
         coarser = np.empty(height * width, np.uint32)
         for y in range(height):

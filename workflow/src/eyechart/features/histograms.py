@@ -13,7 +13,8 @@ def interiors(boxes: Boxes, margin: int) -> Boxes:
     What remains of a box depends on no pixel outside it, so it equals the map of the crop. A box with
     nothing left becomes (0, 0, 0, 0).
     """
-    inner = boxes - [0, 0, 2 * margin, 2 * margin]
+    inner = boxes.copy()
+    inner[:, 2:] -= 2 * margin
     inner[(inner[:, 2:] <= inner[:, :2]).any(axis=1)] = 0
     return inner
 

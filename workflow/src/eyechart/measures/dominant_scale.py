@@ -2,7 +2,9 @@
 
 Filtering happens in the cosine basis, which mirrors the image at its borders. There the Laplacian is one
 product that all scales share and that removes brightness exactly. Each Gaussian is separable, so it folds
-into the inverse transform, which then needs only the frequencies that this scale lets through.
+into the inverse transform, which then needs only the frequencies that this scale lets through. Even
+frequencies are symmetric about the middle of an axis and odd ones antisymmetric, so transforming them apart
+for one quadrant gives all four at half the cost.
 """
 
 from functools import lru_cache
@@ -12,10 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.fft import dctn
 
 from eyechart.features.batches import Pixels, Values, checked_images, each_image
+from eyechart.jit import compiled
 
 SIGMAS = 2.1214 * np.sqrt(2) ** np.linspace(-4, 8, 49)
 CUTOFF = 5  # Frequency times sigma. Beyond it a filter passes about a ten-thousandth of its peak.
 MOST_SAMPLES = 128  # Per axis. Larger images are filtered whole and read at evenly spread pixels.
+
+Floats = NDArray[np.float32]
+Counts = NDArray[np.int64]
 
 
 def scale(images: ArrayLike) -> Values:
@@ -31,14 +37,49 @@ def _mean_strongest_scale(image: Pixels) -> float:
     height, width = image.shape
     laplacian = dctn((image - image.min()).astype(np.float32), norm="ortho")
     laplacian *= (_frequencies(height)[:, None] ** 2 + _frequencies(width) ** 2).astype(np.float32)
+    padded = np.pad(laplacian, [(0, height % 2), (0, width % 2)])
+    by_parity = np.array([padded[row::2, column::2] for row, column in np.ndindex(2, 2)])
 
-    shape = min(height, MOST_SAMPLES), min(width, MOST_SAMPLES)
-    strongest, indices = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
-    for index, (down, across) in enumerate(zip(_syntheses(height), _syntheses(width), strict=True)):
-        response = np.abs(down.T @ laplacian[: len(down), : len(across)] @ across)
-        np.maximum(indices, (response > strongest) * np.uint8(index), out=indices)
-        np.maximum(strongest, response, out=strongest)
-    return float(indices.mean())
+    indices = _strongest_scales(by_parity, *_syntheses(height), *_syntheses(width))
+    # The middle line of an odd side is its own mirror image, and must count once.
+    rows, columns = min(height, MOST_SAMPLES), min(width, MOST_SAMPLES)
+    total = sum(
+        indices[2 * lower + right, : (rows + 1 - lower) // 2, : (columns + 1 - right) // 2].sum()
+        for lower, right in np.ndindex(2, 2)
+    )
+    return float(total / (rows * columns))
+
+
+@compiled
+def _strongest_scales(
+    by_parity: Floats, down: Floats, passed_down: Counts, across: Floats, passed_across: Counts
+) -> NDArray[np.int32]:
+    """(4, rows, columns) indices: the top left quadrant, and the other three mirrored onto it."""
+    shape = 4, down.shape[-1], across.shape[-1]
+    parts = np.empty(shape, np.float32)
+    strongest, indices = np.zeros(shape, np.float32), np.zeros(shape, np.int32)
+    for index in range(len(down)):
+        rows, columns = passed_down[index], passed_across[index]
+        for part in range(4):
+            passed = np.empty((rows, columns), np.float32)
+            for y in range(rows):
+                for x in range(columns):
+                    passed[y, x] = by_parity[part, y, x]
+            lines = passed @ across[index, part % 2][:columns]
+            np.dot(down[index, part // 2][:rows].T, lines, parts[part])
+        _keep_strongest(parts.reshape(4, -1), index, strongest.reshape(4, -1), indices.reshape(4, -1))
+    return indices
+
+
+@compiled
+def _keep_strongest(parts: Floats, index: int, strongest: Floats, indices: NDArray[np.int32]) -> None:
+    for quadrant in range(4):
+        down, across = np.float32(1 - 2 * (quadrant // 2)), np.float32(1 - 2 * (quadrant % 2))
+        for i in range(parts.shape[1]):
+            response = abs(parts[0, i] + across * parts[1, i] + down * (parts[2, i] + across * parts[3, i]))
+            best, best_index = strongest[quadrant, i], indices[quadrant, i]
+            indices[quadrant, i] = np.int32(index) if response > best else best_index
+            strongest[quadrant, i] = max(response, best)
 
 
 def _frequencies(length: int) -> Values:
@@ -46,19 +87,19 @@ def _frequencies(length: int) -> Values:
 
 
 @lru_cache(maxsize=4)
-def _syntheses(length: int) -> list[NDArray[np.float32]]:
-    """Per scale, the (frequencies, samples) matrix that smooths one axis and returns it to pixels.
+def _syntheses(length: int) -> tuple[Floats, Counts]:
+    """The matrices that smooth one axis and return its first half to pixels, and how many rows each needs.
 
-    Each carries a factor of sigma, so two axes give the sigma squared that makes scales comparable.
+    Their shape is (scales, parity, frequencies, samples). Each carries a factor of sigma, so two axes give
+    the sigma squared that makes scales comparable.
     """
     samples = min(length, MOST_SAMPLES)
-    pixels = (2 * np.arange(samples) + 1) * length // (2 * samples)
-    frequencies = _frequencies(length)[:, None]
+    pixels = (2 * np.arange((samples + 1) // 2) + 1) * length // (2 * samples)
+    frequencies = np.pi / length * np.arange(length + length % 2).reshape(-1, 2).T[..., None]
     cosines = np.sqrt(2 / length) * np.cos(frequencies * (pixels + 0.5))
-    cosines[0] /= np.sqrt(2)
-    matrices = []
-    for sigma in SIGMAS:
-        passed = np.count_nonzero(frequencies * sigma <= CUTOFF)
-        gains = sigma * np.exp(-0.5 * (sigma * frequencies[:passed]) ** 2)
-        matrices.append((gains * cosines[:passed]).astype(np.float32))
-    return matrices
+    cosines[0, 0] /= np.sqrt(2)
+    matrices = np.zeros((len(SIGMAS), *cosines.shape), np.float32)
+    passed = np.count_nonzero(frequencies[0] * SIGMAS <= CUTOFF, axis=0)
+    for matrix, sigma, rows in zip(matrices, SIGMAS, passed, strict=True):
+        matrix[:, :rows] = sigma * np.exp(-0.5 * (sigma * frequencies[:, :rows]) ** 2) * cosines[:, :rows]
+    return matrices, passed
