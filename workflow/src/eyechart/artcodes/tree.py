@@ -74,24 +74,13 @@ def region_tree(values: np.ndarray, threshold: float, min_area: int = 1) -> Tree
     )
 
 
-@compiled
 def _runs(dark: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
     """The first pixel of each run and the first run of each row, both with a closing entry."""
-    height = dark.size // width
-    start = np.empty(dark.size + 1, np.int32)
-    row_start = np.empty(height + 1, np.int32)
-    count = 0
-    for y in range(height):
-        row = dark[y * width : (y + 1) * width]
-        row_start[y] = count
-        previous = not row[0]
-        for x in range(width):
-            if row[x] != previous:
-                previous = row[x]
-                start[count] = y * width + x
-                count += 1
-    start[count], row_start[height] = dark.size, count
-    return start[: count + 1].copy(), row_start
+    begins = np.empty(dark.size + 1, bool)
+    np.not_equal(dark[1:], dark[:-1], out=begins[1:-1])
+    begins[::width] = True
+    start = np.flatnonzero(begins).astype(np.int32)
+    return start, start.searchsorted(np.arange(0, dark.size + 1, width, dtype=np.int32))
 
 
 @compiled
@@ -104,7 +93,7 @@ def _patches(
     for run in range(link.size):
         link[run] = run
     for y in range(1, height):
-        above, below = np.int64(row_start[y - 1]), np.int64(row_start[y])
+        above, below = row_start[y - 1], row_start[y]
         while below < row_start[y + 1]:
             same = dark[start[above]] == dark[start[below]]
             if same:

@@ -8,6 +8,7 @@ description in Xu et al. (2021), section 3.2. The authors' exact recipe was not 
 import cv2
 import numpy as np
 
+from eyechart.features.batches import checked_boxes, checked_images, whole
 from eyechart.jit import compiled
 
 BINS = 72  # Centred on multiples of 5 degrees, so the axes and diagonals fall in the middle of a bin.
@@ -21,13 +22,13 @@ def soh(images: np.ndarray) -> np.ndarray:
     The first histogram weights each pixel by its gradient magnitude. The second counts edge pixels,
     those with at least a quarter of the largest magnitude. Each gives the ten values of `_shape`.
     """
-    return soh_of_boxes(images, np.array([[0, 0, *images.shape[1:]]]))[:, 0]
+    return soh_of_boxes(images, whole(images))[:, 0]
 
 
 def soh_of_boxes(images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """`soh` of each (top, left, bottom, right) crop, from one gradient per image: (n, boxes, 20)."""
-    interiors = np.asarray(boxes, np.int64).reshape(-1, 4) + MARGIN * np.array([1, 1, -1, -1])
-    interiors = interiors.clip(0)
+    images = checked_images(images)
+    interiors = (checked_boxes(boxes, images) + MARGIN * np.array([1, 1, -1, -1])).clip(0)
     histograms = np.zeros((len(images), len(interiors), 2, BINS), np.int64)
     for image, counts in zip(images, histograms, strict=True):
         dx = cv2.Sobel(image, cv2.CV_16S, 1, 0, ksize=5)

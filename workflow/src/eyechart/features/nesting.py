@@ -4,7 +4,7 @@ Icons and lettering often read as some code by accident. A drawn marker differs 
 same code at most thresholds, it fills the picture, its blobs are no specks, and little is left over.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,33 +13,39 @@ import numpy as np
 from eyechart.artcodes.rules import CLASSIC, Census, Code, census, codes
 from eyechart.artcodes.sweep import Split, denoised, global_splits, local_splits
 from eyechart.artcodes.tree import NONE, Tree
+from eyechart.features.batches import checked_images, each_image
 
 THRESHOLDS = 9
 OFFSETS = (0.06, 0.16, 0.32)
+TREES = THRESHOLDS + 2 * len(OFFSETS)
 MANY_REGIONS = 6  # More than this is no more like a marker.
+MANY_BLOBS = 12
+NESTING_VALUES, CODE_VALUES = 7, 17
 
 
 class _Reading(NamedTuple):
-    """The largest valid root of one tree."""
+    """One code in one tree."""
 
     code: Code
-    traits: list[float]
+    tree: Tree
+    counts: Census
+    roots: list[int]  # One for each copy.
 
 
 def topology(images: np.ndarray) -> np.ndarray:
-    """Statistics of region adjacency trees over many thresholds: uint8 (n, h, w) -> float (n, 27).
+    """Statistics of region adjacency trees over many thresholds: uint8 (n, h, w) -> float (n, 31).
 
-    Seven values of `_sweep` for the global thresholds, seven for the local ones, then two on the code
-    that most trees agree on and its eleven `_traits`. The last thirteen are 0 if no tree gives a code.
+    Seven values of `_sweep` for the global thresholds, seven for the local ones, then the seventeen of
+    `_best_code`, which are 0 if no tree gives a code.
     """
-    return np.array([_describe(image) for image in images], float).reshape(len(images), 27)
+    return each_image(_describe, checked_images(images), 2 * NESTING_VALUES + CODE_VALUES)
 
 
 def _describe(image: np.ndarray) -> list[float]:
     picture = denoised(image)
     global_nesting, global_readings = _sweep(global_splits(picture, THRESHOLDS))
     local_nesting, local_readings = _sweep(local_splits(picture, max(max(image.shape) // 64, 4), OFFSETS))
-    return [*global_nesting, *local_nesting, *_consensus(global_readings + local_readings)]
+    return [*global_nesting, *local_nesting, *_best_code(global_readings + local_readings)]
 
 
 def _sweep(splits: Iterable[Split]) -> tuple[list[float], list[_Reading]]:
@@ -47,11 +53,12 @@ def _sweep(splits: Iterable[Split]) -> tuple[list[float], list[_Reading]]:
     rows, readings = [], []
     for tree, ink in splits:
         counts = census(tree, ink)
-        rows.append(_nesting(tree, counts))
-        if found := codes(tree, counts):
-            root = max(found, key=lambda node: tree.area[node])
-            readings.append(_Reading(found[root], _traits(tree, counts, root, found)))
-    return [*np.mean(rows, axis=0), max(row[0] for row in rows), len(readings) / len(rows)], readings
+        copies = defaultdict(list)
+        for root, code in codes(tree, counts).items():
+            copies[code].append(root)
+        readings += [_Reading(code, tree, counts, roots) for code, roots in copies.items()]
+        rows.append([*_nesting(tree, counts), bool(copies)])
+    return [*np.mean(rows, axis=0), max(row[0] for row in rows)], readings
 
 
 def _nesting(tree: Tree, counts: Census) -> list[float]:
@@ -67,32 +74,55 @@ def _nesting(tree: Tree, counts: Census) -> list[float]:
     ]
 
 
-def _traits(tree: Tree, counts: Census, root: int, found: dict[int, Code]) -> list[float]:
-    """Eleven signs that a valid root was drawn on purpose."""
-    code, area = found[root], tree.area[root]
-    holes = tree.children(root)
-    regions = holes[counts.holes[holes] > 0]
+def _best_code(readings: list[_Reading]) -> list[float]:
+    """Three values on the code with the most `_evidence`, then its mean `_traits`."""
+    if not readings:
+        return [0.0] * CODE_VALUES
+    by_code = defaultdict(list)
+    for reading in readings:
+        by_code[reading.code].append(reading)
+    best = max(by_code.values(), key=lambda group: (sum(map(_evidence, group)), group[0].code))
+    traits = np.mean([_traits(reading) for reading in best], axis=0)
+    return [sum(map(_evidence, best)) / TREES, len(best) / TREES, len(best) / len(readings), *traits]
+
+
+def _evidence(reading: _Reading) -> float:
+    """From 0 to 1. Accidents tend to have few blobs, and regions that lie far apart or among empty ones."""
+    return min(sum(reading.code) / MANY_BLOBS, 1) * _packing(reading.tree, _largest(reading)[1])
+
+
+def _largest(reading: _Reading) -> tuple[int, np.ndarray]:
+    """The root and the regions of the largest copy."""
+    root = max(reading.roots, key=lambda node: reading.tree.area[node])
+    holes = reading.tree.children(root)
+    return root, holes[reading.counts.holes[holes] > 0]
+
+
+def _packing(tree: Tree, regions: np.ndarray) -> float:
+    """How much of the box around the regions they fill."""
+    boxes = tree.box[regions]
+    return float(tree.area[regions].sum() / np.prod(boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)))
+
+
+def _traits(reading: _Reading) -> list[float]:
+    """Fourteen signs that a code was drawn on purpose."""
+    code, tree, counts, roots = reading
+    root, regions = _largest(reading)
+    area, holes = tree.area[root], counts.holes[root]
     blobs = np.concatenate([tree.children(region) for region in regions])
-    copies = list(found.values()).count(code)
     return [
         min(len(code), MANY_REGIONS),
         np.log(sum(code) / len(code)),
         sum(count > 1 for count in code) / len(code),
+        len(set(code)),  # Ornaments repeat one shape.
         CLASSIC.allows(code),
-        np.log(copies),
+        np.log(len(roots)),
         tree.parent[root] != NONE,  # Otherwise the root may be the page, and its regions letters.
-        len(regions) / len(holes),
-        min(copies * (1 + len(holes) + len(blobs)) / len(tree), 1),  # Share of the picture's patches.
+        len(regions) / holes,
+        min(len(roots) * (1 + holes + len(blobs)) / len(tree), 1),  # Share of the picture's patches.
         np.sqrt(area / tree.pixels),
         tree.area[regions].sum() / area,
+        _packing(tree, regions),
+        tree.area[blobs].sum() / tree.area[regions].sum(),  # An outline is a region that its blob fills.
         np.sqrt(tree.area[blobs].min() / area),
     ]
-
-
-def _consensus(readings: list[_Reading]) -> list[float]:
-    """The commonest code's share of all trees and of those with a code, then its mean traits."""
-    if not readings:
-        return [0.0] * 13
-    code, votes = Counter(reading.code for reading in readings).most_common(1)[0]
-    traits = np.mean([reading.traits for reading in readings if reading.code == code], axis=0)
-    return [votes / (THRESHOLDS + 2 * len(OFFSETS)), votes / len(readings), *traits]
