@@ -48,12 +48,30 @@ def shaded(grey: np.ndarray, rng: Generator) -> np.ndarray:
     return (grey * light + rng.normal(0, 4, grey.shape)).round().clip(0, 255).astype(np.uint8)
 
 
+def compressed(grey: np.ndarray, rng: Generator) -> np.ndarray:
+    """Saved as a JPEG of quality 20."""
+    return cv2.imdecode(cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 20])[1], cv2.IMREAD_GRAYSCALE)
+
+
+def distant(grey: np.ndarray, rng: Generator) -> np.ndarray:
+    """At most 800 px long, anywhere on a generated mottled background of 3200 x 2400."""
+    zoom = min(800 / max(grey.shape), 1)
+    small = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    mottle = rng.integers(40, 216, (60, 80), np.uint8)
+    scene = cv2.resize(mottle, (3200, 2400), interpolation=cv2.INTER_CUBIC)
+    top, left = rng.integers(0, np.subtract(scene.shape, small.shape))
+    scene[top : top + small.shape[0], left : left + small.shape[1]] = small
+    return scene
+
+
 CHANGES = {
     "rotated": rotated,
     "mirrored": lambda grey, rng: grey[:, ::-1],
     "inverted": lambda grey, rng: 255 - grey,
     "tilted": tilted,
     "shaded": shaded,
+    "compressed": compressed,
+    "distant": distant,
 }
 
 
@@ -78,7 +96,7 @@ def score(markers: pd.DataFrame, images: list[np.ndarray]) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
-    parser.add_argument("--seed", type=int, default=0, help="for the angles, tilts and noise")
+    parser.add_argument("--seed", type=int, default=0, help="for the angles, tilts, noise and places")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
 

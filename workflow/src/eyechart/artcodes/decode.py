@@ -102,7 +102,8 @@ def _trace(sighting: Sighting, labels: np.ndarray, votes: int, shape: tuple[int,
 def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
     """Whether the root is only the background, as when the letters of "good" read as 1-1-1-1.
 
-    A page has most of the picture's edge, and most of the space between the shapes on it.
+    A page has most of the picture's edge, and most of the space between the shapes on it. A quarter of
+    that space is enough where the shapes look like letters, whose holes are large for blobs.
     """
     tree, root = sighting.tree, sighting.root
     edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
@@ -110,7 +111,9 @@ def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
         return False
     holes = tree.parent == root
     hull = cv2.convexHull(cv2.findNonZero(holes[labels].view(np.uint8)))
-    return bool(tree.area[holes].sum() < cv2.contourArea(hull) / 2)
+    blobs = np.isin(tree.parent, sighting.regions)
+    like_letters = tree.area[blobs].sum() > tree.area[sighting.regions].sum() / 8
+    return bool(tree.area[holes].sum() < cv2.contourArea(hull) * (0.75 if like_letters else 0.5))
 
 
 def _same_place(first: Marker, second: Marker) -> bool:
