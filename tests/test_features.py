@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 import references
 from eyechart import features
 
-WIDTHS = {"lbp": 59, "hog": 9, "ecm": 64, "fra": 78, "scalespace": 72, "colour": 27}
+WIDTHS = {"lbp": 59, "hog": 9, "ecm": 64, "fra": 78, "scalespace": 205, "colour": 27}
 FROM_THE_PAPER = ["lbp", "hog", "ecm", "fra"]
 every_feature = pytest.mark.parametrize("name", WIDTHS)
 paper_features = pytest.mark.parametrize("name", FROM_THE_PAPER)

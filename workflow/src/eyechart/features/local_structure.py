@@ -1,30 +1,50 @@
-"""`scalespace`: rotation-invariant statistics of Gaussian derivatives across scales."""
+"""`scalespace`: rotation-invariant statistics of Gaussian derivatives across scales.
 
-import cv2
+Each of five scales gives five energies, which grow with contrast, and 59 numbers for shape, which do not.
+Shapes are averaged over neighbouring scales: coarse ones rest on few pixels, and a texture moves between
+them as the camera's distance changes.
+"""
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eyechart.features.batches import Pixels, Values, checked_images, each_image
+from eyechart.features.gaussian_derivatives import Floats, derivatives, smooth
+from eyechart.features.structure_statistics import ENERGIES, SHAPES, orientations, responses, summary
 
-OCTAVES = 4
-SIZE = OCTAVES * 18
+SCALES = ((0.6, 1.0), (1.1, 1.5), (1.9, 2.0), (3.2, 3.0), (5.4, 4.0))  # Sigma and grid step, in pixels.
+BANDS = np.array([[2, 0, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 1]]) / 2  # Each scale's weight in each band.
+SIZE = 3 + len(SCALES) * ENERGIES + len(BANDS) * SHAPES
+
+# In steps of a scale's own grid.
+MARGIN = 2
+SURROUND_SIGMA = 3.0
+POOLINGS = ((1.6, 3.0), (1.25, 1.5))  # Sigma and step. The second pools the first one's grid again.
 
 
 def scalespace(images: ArrayLike) -> Values:
-    """Moments and shares of local structure at four scales: uint8 (n, h, w) -> (n, 72)."""
+    """Brightness, and the energy and shape of local structure at five scales: uint8 (n, h, w) -> (n, 205)."""
     return each_image(_describe, checked_images(images), SIZE)
 
 
 def _describe(image: Pixels) -> Values:
-    level = image.astype(np.float32)
-    values = []
-    for _ in range(OCTAVES):
-        level = cv2.GaussianBlur(level, (0, 0), 0.9)
-        dx, dy, dxx, dyy, dxy = (cv2.Sobel(level, -1, *o) for o in [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)])
-        slope, mean, saddle = np.hypot(dx, dy), dxx + dyy, np.hypot(dxx - dyy, 2 * dxy)
-        kinds = np.stack([slope, mean, -mean, saddle, (saddle + mean) / 2**0.5, (saddle - mean) / 2**0.5])
-        kinds = np.maximum(kinds.reshape(6, -1), 0)
-        values += [np.sqrt(np.bincount(kinds.argmax(axis=0), minlength=6) / level.size)]
-        values += [np.log(kinds.mean(axis=1) + 0.01), np.log(kinds.std(axis=1) + 0.01)]
-        level = cv2.resize(level, [(side + 1) // 2 for side in level.shape[::-1]]).astype(np.float32)
-    return np.concatenate(values)
+    brightness = image.mean()
+    centred = (image - np.float32(brightness))[None]
+    deviation = np.sqrt(np.square(centred).mean())
+    scales = np.array([_at_scale(centred, sigma, step) for sigma, step in SCALES])
+    overall = brightness / 255, np.log(brightness + 5), np.log(deviation + 0.5)
+    return np.concatenate([overall, scales[:, :ENERGIES].ravel(), (BANDS @ scales[:, ENERGIES:]).ravel()])
+
+
+def _at_scale(image: Floats, sigma: float, step: float) -> Values:
+    plane = smooth(image, sigma, step, least=2 * MARGIN + 1)
+    sigma /= step
+    jet = derivatives(plane[0], sigma, MARGIN)
+    coarse = derivatives(smooth(plane, 3**0.5 * sigma)[0], 2 * sigma, MARGIN)
+    grey, surround = (
+        both[0, MARGIN:-MARGIN, MARGIN:-MARGIN] for both in (plane, smooth(plane, SURROUND_SIGMA))
+    )
+    near = smooth(orientations(jet).reshape(-1, *grey.shape), *POOLINGS[0])
+    wide = smooth(near, *POOLINGS[1])
+    pools = near.reshape(len(near), -1), wide.reshape(len(wide), -1)
+    return summary(plane[0], responses(grey.ravel(), surround.ravel(), jet, coarse), jet, coarse, pools)
