@@ -103,7 +103,7 @@ def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
     """Whether the root is only the background, as when the letters of "good" read as 1-1-1-1.
 
     A page has most of the picture's edge, and most of the space between the shapes on it. A quarter of
-    that space is enough where the shapes look like letters, whose holes are large for blobs.
+    that space is enough where the shapes look like letters, with one or two large blobs each.
     """
     tree, root = sighting.tree, sighting.root
     edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
@@ -111,8 +111,8 @@ def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
         return False
     holes = tree.parent == root
     hull = cv2.convexHull(cv2.findNonZero(holes[labels].view(np.uint8)))
-    blobs = np.isin(tree.parent, sighting.regions)
-    like_letters = tree.area[blobs].sum() > tree.area[sighting.regions].sum() / 8
+    blob_share = tree.area[np.isin(tree.parent, sighting.regions)].sum() / tree.area[sighting.regions].sum()
+    like_letters = max(sighting.code) <= 2 and blob_share > 1 / 8
     return bool(tree.area[holes].sum() < cv2.contourArea(hull) * (0.75 if like_letters else 0.5))
 
 
