@@ -1,4 +1,7 @@
-"""Time the features and the scale measure beside the plain library way, on generated 128 x 128 patches."""
+"""Time the features and the scale measure beside the plain library way, on generated 128 x 128 patches.
+
+The references come from tests/, which must be on the import path.
+"""
 
 import time
 from collections.abc import Callable
@@ -34,7 +37,8 @@ CASES = [
     ("scale measure", measures.scale, "49 x SciPy gaussian_laplace", references.scale_with_scipy),
     ("fra", features.fra, "NumPy reference", references.fra),
     ("ecm", features.ecm, "NumPy reference", references.ecm),
-    ("soh", features.soh, "NumPy reference", soh_reference.soh),
+    ("soh", features.soh, "NumPy reference", lambda patch: soh_reference.soh([patch])),
+    ("scalespace", features.scalespace, "NumPy reference", references.scalespace),
 ]
 
 

@@ -166,6 +166,17 @@ def test_a_block_resembles_its_whole_more_than_another_texture(name):
     assert np.linalg.norm(describe(name, fine[:128, :128]) - own) < 0.3 * np.linalg.norm(other - own)
 
 
+@pytest.mark.parametrize("image", [*SAMPLES.values(), texture((30, 600))], ids=[*SAMPLES, "long"])
+def test_scalespace_equals_the_plain_reference(image):
+    assert_allclose(describe("scalespace", image), references.scalespace(image), atol=1e-3)
+
+
+def test_scalespace_sees_brightness_in_its_first_two_values_alone():
+    image = texture((50, 64), contrast=20)
+    change = describe("scalespace", image + 30) - describe("scalespace", image)
+    assert np.flatnonzero(abs(change) > 1e-3).tolist() == [0, 1]
+
+
 @pytest.mark.parametrize("shape", [(64, 64), (57, 83)])
 def test_scalespace_ignores_flips_and_quarter_turns(shape):
     image = texture(shape, grain=(1, 3))
@@ -190,6 +201,11 @@ def test_scalespace_tells_shapes_apart_at_angles_it_was_not_trained_on():
 def tinted(tint, seed, noise=0):
     grey = texture((96, 96), seed=seed, contrast=20)[..., None] + np.array(tint, float)
     return as_pixels(grey + np.random.default_rng(seed).normal(0, noise, grey.shape))
+
+
+def test_colour_equals_the_plain_reference():
+    image = np.dstack([texture((45, 62), grain=3, seed=seed) for seed in range(3)])
+    assert_allclose(describe("colour", image), references.colour(image), atol=1e-9)
 
 
 def test_colour_takes_grey_as_three_equal_channels():

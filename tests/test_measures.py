@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from PIL import Image
 from scipy import ndimage, stats
 
 import references
 from eyechart import measures
+from eyechart.degrade.ladder import plan_ladder
+from eyechart.degrade.levels import degrade
+from eyechart.images import load
 
 every_measure = pytest.mark.parametrize("name", ["blur", "noise", "scale"])
 
@@ -23,7 +25,7 @@ def measure(name, image):
 
 
 @pytest.mark.parametrize(("name", "tolerance"), [("blur", 1e-12), ("noise", 1e-5), ("scale", 0.02)])
-@pytest.mark.parametrize(("shape", "grain"), [((8, 8), 1), ((40, 67), 0.4), ((64, 51), 5)])
+@pytest.mark.parametrize(("shape", "grain"), [((8, 8), 1), ((40, 67), 0.4), ((64, 51), 5), ((33, 21), 2)])
 def test_equals_the_plain_reference(name, tolerance, shape, grain):
     image = texture(shape, grain)
     assert measure(name, image) == pytest.approx(getattr(references, name)(image), abs=tolerance)
@@ -74,35 +76,24 @@ def test_bad_images_are_refused(name):
         getattr(measures, name)(np.zeros((1, 8, 8, 3), np.uint8))
 
 
-def degraded(image, mode, step, rng):
-    """The central 128 pixels, `step` levels down the paper's ladder."""
-    grey = image.astype(np.float32)
-    if mode == "scale":
-        side = round(len(grey) / 2 ** (step / 4))
-        grey = np.asarray(Image.fromarray(grey).resize((side, side), Image.Resampling.LANCZOS))
-    start = (len(grey) - 128) // 2
-    if mode == "blur":
-        grey, start = ndimage.gaussian_filter(references.interior(grey, start - 16), step / 2), 16
-    patch = grey[start : start + 128, start : start + 128]
-    if mode == "noise":
-        patch = patch + rng.normal(0, 4 * step, patch.shape)
-    return np.rint(patch).clip(0, 255).astype(np.uint8)
-
-
 def rank_correlation(name, image):
-    """With the level, signed so that the expected direction is positive: shrinking lowers the scale."""
-    rng = np.random.default_rng(0)
-    values = getattr(measures, name)([degraded(image, name, step, rng) for step in range(9)])
-    return stats.spearmanr(-values if name == "scale" else values, range(9)).statistic
+    """Between a measure and the level of its own mode, on the central 128 pixels."""
+    levels = degrade(image, plan_ladder(name, "crop", (128, 128), min(image.shape)))
+    return stats.spearmanr(getattr(measures, name)(levels), range(9)).statistic
 
 
-@every_measure
-def test_follows_the_level_on_a_generated_texture(name):
-    assert rank_correlation(name, texture((512, 512))) >= 0.9
+directions = pytest.mark.parametrize(("name", "direction"), [("blur", 1), ("noise", 1), ("scale", -1)])
 
 
-@every_measure
-def test_follows_the_level_on_kylberg(name, real_data):
-    paths = sorted((real_data / "kylberg6").glob("*/*.png"))[::10]
-    images = [np.asarray(Image.open(path).convert("L")) for path in paths]
-    assert np.median([rank_correlation(name, image) for image in images]) >= 0.9
+@directions
+def test_follows_the_level_on_a_generated_texture(name, direction):
+    assert direction * rank_correlation(name, texture((512, 512))) >= 0.9
+
+
+@directions
+def test_follows_the_level_on_kylberg(name, direction, real_data):
+    paths = (real_data / "kylberg6").glob("*/*.png")
+    correlations = np.array([rank_correlation(name, load(path)) for path in paths])
+    median, close = np.median(correlations), np.count_nonzero(direction * correlations >= 0.9)
+    print(f"{name}: median {median:.2f}; {close} of {len(correlations)} images reach 0.9")
+    assert direction * median >= 0.9
