@@ -58,7 +58,6 @@ def test_columns_and_summary(tmp_path):
         "white": None,
         "colour": False,
         "smallest_side": 6,
-        "skipped": {},
         "duplicates": [],
         "conflicts": [],
         "moved": [],

@@ -1,5 +1,15 @@
 """The one error that users are meant to see."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class InputError(ValueError):
     """Bad input or usage. The message names the file and the cause; the command exits with status 2."""
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name most like a misspelt one."""
+    by_folded = {name.casefold(): name for name in valid}
+    (match,) = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0)
+    return f"The nearest is {by_folded[match]!r}."

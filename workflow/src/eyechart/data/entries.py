@@ -53,7 +53,7 @@ class Listing:
 
     def fingerprint(self) -> str:
         """A digest that changes with any entry or file. Files are not read, so it is quick."""
-        digest = hashlib.sha256(ascii((str(self.root), sorted(self.skipped.items()))).encode())
+        digest = hashlib.sha256(ascii(str(self.root)).encode())
         for entry in sorted(self.entries):
             digest.update(ascii((*entry, _stamp(self.root / entry.path))).encode())
         return digest.hexdigest()

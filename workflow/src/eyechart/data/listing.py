@@ -3,7 +3,6 @@
 The workflow does this at every start, so it opens no image and needs only the standard library.
 """
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 from eyechart.data.entries import Entry, Listing, composed, some_of
 from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
 from eyechart.data.sheet import list_sheet
-from eyechart.errors import InputError
+from eyechart.errors import InputError, nearest
 
 __all__ = ["Entry", "Listing", "check_classes", "check_labels", "find_images", "list_images"]
 
@@ -90,11 +89,9 @@ def _wrapper_hint(listing: Listing) -> str:
 
 def _check_positive(listing: Listing, positive: str, classes: list[str]) -> None:
     if positive not in classes:
-        by_folded = {label.casefold(): label for label in classes}
-        (nearest,) = difflib.get_close_matches(positive.casefold(), by_folded, n=1, cutoff=0)
         raise InputError(
             f"{listing.origin}: the positive class {positive!r} is not among {some_of(classes)}. "
-            f"The nearest is {by_folded[nearest]!r}."
+            + nearest(positive, classes)
         )
     if len(classes) != 2:
         raise InputError(

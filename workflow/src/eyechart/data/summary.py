@@ -20,7 +20,6 @@ def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[
         "white": white,
         "colour": bool(table["colour"].any()),
         "smallest_side": int(table[["width", "height"]].min(axis=None)),
-        "skipped": dict(listing.skipped),
         "duplicates": sorted(list(rows["name"]) for rows in copies),
         "conflicts": sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
         "moved": sorted(table.loc[table["moved"], "name"]),
@@ -37,8 +36,6 @@ def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[
 def _selection_notes(facts: dict[str, Any], listing: Listing) -> Iterator[str]:
     if facts["images"] < len(listing.entries):
         yield f"This is a seeded, stratified sample: {facts['images']} of {len(listing.entries)} images."
-    if facts["skipped"]:
-        yield f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts['skipped'].items())}."
     if not facts["classes"]:
         yield "The images have no labels."
     spellings = defaultdict(list)

@@ -58,8 +58,8 @@ def describe_level(mode: str, level: int) -> str:
     blur, noise, scale = Strength.at(level, level, level)
     words = {
         "blur": f"sigma {blur:g} px",
-        "noise": f"sigma {noise:g} grey levels",
-        "scale": f"{scale:.2f} times smaller",
+        "noise": f"sigma {noise:g} of 255",
+        "scale": f"shrunk {scale:.2f}x",
         "mixed": f"each up to level {level}",
     }
     return "original" if level == 1 else words.get(mode, f"level {level}")

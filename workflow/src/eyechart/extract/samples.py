@@ -46,8 +46,7 @@ class Shards:
 
     def load(self, mode: str, block_levels: Sequence[int] | None = None) -> Samples:
         """A mode's samples, with the blocks of all the levels that have them, or of `block_levels` only."""
-        count = len(self.measures)
-        parts = [self.features[start : start + count] for start in range(0, len(self.features), count)]
+        parts = by_part(self.features, len(self.measures))
         whole = gather(parts, f"{mode}/whole")
         stored = read_shared(parts[0], f"{mode}/block_levels")
         kept = np.ones(len(stored), bool)
@@ -59,8 +58,12 @@ class Shards:
         return Samples(whole, blocks, stored[kept], gather([self.measures], f"{mode}/whole"))
 
 
+def by_part(files: Sequence[PathLike], shards: int) -> list[Sequence[PathLike]]:
+    return [files[start : start + shards] for start in range(0, len(files), shards)]
+
+
 def read_shared(paths: Sequence[PathLike], key: str) -> np.ndarray:
-    """An array that all shards share. The last shard is never empty."""
+    """An array that all shards share."""
     with np.load(paths[-1]) as shard:
         return shard[key]
 
@@ -74,8 +77,8 @@ def gather(
         arrays = []
         for path in paths:
             with np.load(path) as shard:
-                arrays += [shard[key][:, levels]] if shard.files else []
-        pieces += [np.concatenate(arrays, axis=-1)] if arrays else []
+                arrays.append(shard[key][:, levels])
+        pieces.append(np.concatenate(arrays, axis=-1))
     stacked = np.empty((sum(map(len, pieces)), *pieces[0].shape[1:]), pieces[0].dtype)
     end = len(stacked)
     while pieces:  # Each piece is freed once it is copied, so the array is never held twice.

@@ -1,5 +1,6 @@
 """The rule of Xu et al. (section 3.3), and our form of it for many classes."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,3 +91,7 @@ def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int 
     if rule is None:
         return votes[..., 0]
     return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)
+
+
+def fixed_rules(thresholds: Iterable[Sequence[float]], weights: Mapping[str, float]) -> list[Rule]:
+    return [Rule(t1, t2, Weights(**weights)) for t1, t2 in thresholds]

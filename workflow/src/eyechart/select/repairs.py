@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from eyechart.predict.variant import Variant
 from eyechart.predict.votes import PLAIN, Votes, levels_with_blocks
@@ -43,3 +44,7 @@ def repair_rows(
                 **gain(predicted, baseline, selector.truth),
                 "changed": np.mean((predicted != baseline)[baseline != ABSENT]),
             }
+
+
+def without_adaptation(repairs: pd.DataFrame) -> pd.DataFrame:
+    return repairs[repairs["repair"].isin(["plain", "rectified"])].drop(columns="repair")

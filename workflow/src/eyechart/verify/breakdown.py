@@ -30,11 +30,18 @@ def breakdown_tables(
         failures.append(_first_failures(predicted[0], truth, names, mode))
     *_, clean = _trainings(load_votes(path, "clean")).values()
     return {
-        "model_levels": pd.DataFrame(levels),
-        "model_scores": pd.DataFrame(totals),
+        "levels": pd.DataFrame(levels),
+        "scores": pd.DataFrame(totals),
         "confusion": _confusion(clean[:1], truth),
         "failures": pd.concat(failures, ignore_index=True),
     }
+
+
+def as_robustness(levels: pd.DataFrame) -> pd.DataFrame:
+    """A trained model's levels as rows of the robustness table."""
+    table = levels.drop(columns=["training", "strength"])
+    table.insert(1, "train_level", 1)
+    return table
 
 
 def _trainings(variants: dict[str, Votes]) -> dict[str, np.ndarray]:

@@ -1,6 +1,6 @@
 """Seeding faults into a working pipeline, to see which of them verification finds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,20 +9,27 @@ import pandas as pd
 
 from eyechart.blocks import Blocks
 from eyechart.extract.samples import Samples
+from eyechart.extract.shard import Describe
 from eyechart.predict.crossval import CrossValidation
 from eyechart.predict.pipeline import Pipeline
 from eyechart.predict.variant import Variant
 from eyechart.predict.votes import Folds, blank
-from eyechart.rectify.rule import Weights
-from eyechart.scores import ABSENT, Truth, accuracy
+from eyechart.scores import ABSENT, accuracy
 from eyechart.verify.paper import draw_groups, p_values
 from eyechart.verify.support import Support, judged_classes
+from eyechart.verify.tables import Verifier
 from eyechart.verify.verdict import RANKED, judge, passes
 
 
-def wrong_range(images: np.ndarray) -> np.ndarray:
-    """What is left when 12-bit data is read as if it filled 16 bits."""
-    return images >> 4
+def sound_and_dim(
+    images: Iterable[np.ndarray], describe: Describe, blocks: Blocks
+) -> tuple[Samples, Samples]:
+    """Samples of `images` (batches of one), as they are and as 12-bit data looks when read as 16-bit."""
+    views = [
+        describe(np.concatenate([image, image >> 4]), blocks.boxes(*image.shape[1:3])) for image in images
+    ]
+    sound, dim = np.stack(views, axis=1)
+    return Samples.of_views(sound), Samples.of_views(dim)
 
 
 @dataclass(frozen=True)
@@ -81,21 +88,15 @@ FAULTS: dict[str, Callable[[Trial], np.ndarray]] = {
 
 @dataclass(frozen=True)
 class FaultStudy:
-    truth: Truth
-    blocks: Blocks
-    weights: Weights
-    alpha: float
-    groups: int
+    verifier: Verifier
     min_auc: float
 
-    def run(
-        self, classifier: Any, samples: Samples, dim: Samples, trials: list[Folds], seed: int
-    ) -> pd.DataFrame:
+    def run(self, classifier: Any, samples: Samples, dim: Samples, trials: list[Folds]) -> pd.DataFrame:
         """A row per fault: its loss of accuracy, and the share of trials in which each method flags it."""
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(self.verifier.seed)
         rows = []
         for folds in trials:
-            validation = CrossValidation(classifier, samples, self.truth.labels, folds)
+            validation = CrossValidation(classifier, samples, self.verifier.truth.labels, folds)
             fitted = [(validation.fit(Variant(), split.train), split.test) for split in folds.splits()]
             trial = Trial(validation, dim, fitted, rng)
             rows += [{"fault": name, **self._examine(fault(trial), rng)} for name, fault in FAULTS.items()]
@@ -104,11 +105,11 @@ class FaultStudy:
         return table.assign(trials=len(trials)).reset_index()
 
     def _examine(self, votes: np.ndarray, rng: np.random.Generator) -> dict[str, Any]:
-        verdicts, _ = judge(votes, self.truth, self.blocks, self.alpha)
+        verdicts, _ = judge(votes, self.verifier.truth, self.verifier.blocks, self.verifier.alpha)
         failed = not all(passes(row["relation"], row["verdict"]) for row in verdicts)
         weak = any(row["effect"] < self.min_auc for row in verdicts if row["relation"] in RANKED)
         return {
-            "accuracy": accuracy(votes[..., 0], self.truth)["accuracy"],
+            "accuracy": accuracy(votes[..., 0], self.verifier.truth)["accuracy"],
             "flagged_by_verdict": failed,
             "flagged_by_check": failed or weak,
             "flagged_by_paper": not all(self._paper_accepts(votes, rng)),
@@ -116,7 +117,12 @@ class FaultStudy:
 
     def _paper_accepts(self, votes: np.ndarray, rng: np.random.Generator) -> Iterator[bool]:
         """As in the paper, a class passes when the median p-value of each of the four tests is small."""
-        for label in judged_classes(votes, self.truth):
-            support = Support.of(votes, self.truth, label, self.blocks)
-            groups = draw_groups(support.rho(self.blocks, self.weights), support.member, self.groups, rng)
-            yield bool((p_values(groups).fillna(1).median() <= self.alpha).all())
+        for label in judged_classes(votes, self.verifier.truth):
+            support = Support.of(votes, self.verifier.truth, label, self.verifier.blocks)
+            groups = draw_groups(
+                support.rho(self.verifier.blocks, self.verifier.weights),
+                support.member,
+                self.verifier.groups,
+                rng,
+            )
+            yield bool((p_values(groups).fillna(1).median() <= self.verifier.alpha).all())

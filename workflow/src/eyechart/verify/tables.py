@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 from eyechart.blocks import Blocks
-from eyechart.degrade.shards import RELATED
 from eyechart.predict.votes import PLAIN, load_votes
 from eyechart.rectify.rule import Weights
 from eyechart.scores import Truth
 from eyechart.store import PathLike
-from eyechart.verify.invariance import invariance_rows, offenders
 from eyechart.verify.paper import draw_groups, p_values, with_summaries
 from eyechart.verify.support import Support, judged_classes
 from eyechart.verify.verdict import effects_by_level, judge
@@ -28,6 +26,12 @@ class Verifier:
     alpha: float
     groups: int
     seed: int
+
+    @classmethod
+    def of(cls, truth: Truth, settings: Any) -> "Verifier":
+        """From the settings `blocks`, `weights`, `verify` and `seed`."""
+        blocks, weights = Blocks(**settings.blocks), Weights(**settings.weights)
+        return cls(truth, blocks, weights, **settings.verify, seed=settings.seed)
 
     def tables(self, path: PathLike, modes: Sequence[str]) -> dict[str, pd.DataFrame]:
         """The verdicts in every mode, and rho and the paper's tests on clean images."""
@@ -71,19 +75,3 @@ def _spread(groups: dict[str, np.ndarray]) -> pd.DataFrame:
         if len(rho)
     ]
     return pd.DataFrame(rows, columns=["group", "sources", "mean", "min", "q1", "median", "q3", "max"])
-
-
-def invariance_tables(
-    path: PathLike, manifest: pd.DataFrame, relations: Sequence[str]
-) -> dict[str, pd.DataFrame]:
-    """The rate at which each label-free relation is broken, and the images that break it."""
-    original = load_votes(path, "clean")[PLAIN].outer[0, :, 0, 0]
-    changed = (
-        load_votes(path, RELATED)[PLAIN].outer[0, :, :, 0] if relations else np.empty((len(original), 0))
-    )
-    rows = invariance_rows(original, changed, manifest["source"].to_numpy(), relations)
-    columns = ["relation", "images", "violations", "rate", "rate_low", "rate_high"]
-    return {
-        "invariance": pd.DataFrame(rows, columns=columns),
-        "invariance_images": offenders(original, changed, manifest["name"], relations),
-    }

@@ -1,0 +1,49 @@
+# eyechart: where an image classifier breaks, whether it is sound, and what to ship.
+#
+# Each data set gets a folder, results/<dataset>/, with report.html, summary.json, model.eyechart,
+# manifest.csv, tables/ and figures/. Its work/ holds the files between rules, and logs/ a log per job.
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+report: "workflow/report/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/degrade.smk"
+include: "workflow/rules/extract.smk"
+include: "workflow/rules/predict.smk"
+include: "workflow/rules/adapt.smk"
+include: "workflow/rules/rectify.smk"
+include: "workflow/rules/select.smk"
+include: "workflow/rules/verify.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        for_each_dataset(lambda plan: ["report.html", "summary.json", "manifest.csv"]),
+        for_each_dataset(table_files),
+        for_each_dataset(figure_files),
+        for_each_dataset(lambda plan: ["model.eyechart"] if plan.pairs else []),
+
+
+rule manifests:
+    input:
+        for_each_dataset(lambda plan: ["manifest.csv"]),
+
+
+rule tables:
+    input:
+        for_each_dataset(table_files),
+
+
+rule figures:
+    input:
+        for_each_dataset(figure_files),

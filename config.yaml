@@ -1,0 +1,107 @@
+# Every setting with its default. As it stands, this file runs the offline demo.
+# A file of your own needs only what differs: its mappings merge with these, and its lists replace them.
+# Paths are relative to the file that names them.
+
+# Each data set has a name and one of `path`, `download` and `generate`, and may override any setting below.
+# `eyechart run DATA` replaces this list with DATA.
+datasets:
+  - name: textures
+    generate: {kind: textures, classes: 6, per_class: 20, size: 256}
+    framing: crop
+    size: 64
+  - name: markers
+    generate: {kind: markers, markers: 47, others: 116, size: 192}
+    size: 192
+    positive: artcode
+    modes: [blur]
+    block_levels: [1, 5, 9]
+    features: [soh, topology]
+    classifiers: [rf, svm]
+    recommend: {features: [], classifiers: []}
+    rf: {trees: 20}
+    adaptive: {candidates: []}
+    study: {trees: [10, 20, 30, 50]}
+    faults: {trials: 3}
+
+results: results/{dataset} # Where the output goes. `eyechart run` sets it from --out.
+seed: 0 # The one seed of noise, samples, folds and forests.
+
+# Images
+sample: null # Use a seeded, stratified subset of this many images.
+kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png.
+positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
+framing: resize # `resize` the whole picture, or `crop` its centre.
+size: 128 # The working size in pixels, or [height, width]. An ONNX network of fixed size sets it.
+shard_size: 500 # Images per job when degrading and extracting. It changes no result.
+
+# What to test. Every feature meets every classifier, in every mode and at every stage.
+modes: [blur, noise, scale] # Also `mixed`. Clean images are always tested.
+features: [lbp, ecm] # Also fra, hog, soh, topology, scalespace, colour, and joins such as lbp+colour.
+classifiers: [nn, lin] # Also knn, rf, svm.
+folds: 5 # Of the cross-validation, unless the data brings its own split.
+repeats: 1
+rf: {trees: 100}
+svm: {cost: 10, miss_cost: 3} # Missing the positive class costs as much as `miss_cost` false alarms.
+
+# A trained model of your own. With one, `features` and `classifiers` are empty unless you name some.
+model:
+  path: null # FILE.onnx or FILE.py:FUNCTION
+  classes: null # The order of its scores. By default from the network's metadata, or else sorted.
+  mean: null # A network gets (pixel / 255 - mean) / std. By default from its metadata, or else 0 and 1.
+  std: null
+  block_levels: [1, 5, 9] # The levels at which its blocks are tested.
+  resize_blocks: true # Enlarge blocks to the working size, so that the model sees one size only.
+
+# Blocks and rectification (Xu et al.)
+blocks:
+  grid: 2 # Separation cuts the image into grid x grid blocks.
+  # Occlusion keeps each of these: [top, left, bottom, right] in shares of the image.
+  masks: [[0, 0, 0.5, 1], [0.5, 0, 1, 1], [0, 0, 1, 0.5], [0, 0.5, 1, 1]]
+block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9] # The levels whose blocks are extracted and vote.
+weights: {separation: 0.1, occlusion: 0.15} # Of one block's vote in rho.
+thresholds: [[0.2, 0.2], [0.15, 0.3]] # The pairs [t1, t2] to report. They never enter a shipped model.
+study: # Study 2, on clean images, when `positive` is set.
+  runs: 5 # Of cross-validation, for the six metrics.
+  analysis_runs: 10 # For the counts of correct and incorrect changes.
+  trees: [10, 30, 100] # The forest sizes to compare.
+  analysis_trees: 30 # The nearest of them is analysed.
+
+# Degradation-adaptive classification (Gadermayr and Uhl)
+adaptive:
+  bins: [1, 5, 9, 13, 17, 21, 25, 29, 33] # The paper's grid of C ...
+  overlaps: [0, 0.02, 0.04, 0.06, 0.08] # ... and d.
+  level_counts: [1, 3, 5, 7, 9] # Repeat the experiment on the first so many levels.
+  # What inner folds choose from when adaptation is a repair. `rf` and `svm` try the first only.
+  candidates:
+    - {binning: count, bins: 4, overlap: 0.5}
+    - {binning: count, bins: 9, overlap: 1}
+    - {binning: width, bins: 5, overlap: 0.08}
+    - {binning: width, bins: 13, overlap: 0.08}
+
+# The choice of a model
+tuning:
+  images: 1000 # Inner folds use at most about this many.
+  train_on_blocks: false # Let the tuned rectifier also try a second classifier, trained on blocks.
+recommend: # More candidates, which stay out of the other tables.
+  features: [scalespace+colour] # These, and the join of all features. Empty if you name `features` alone.
+  classifiers: [lin] # What is tried on them.
+
+# Verification
+verify:
+  alpha: 0.05 # The level of the verdicts' tests.
+  groups: 20 # Negative groups in the paper's table.
+# Changes that should keep a prediction. Drop those that are no symmetry of your task.
+relations: [flip_horizontal, flip_vertical, quarter_turn, brightness, translation]
+faults:
+  trials: 10 # How often each fault is seeded; 0 skips the study.
+  images: 400 # On at most about this many clean images.
+check: # What `eyechart run --check` demands of your model, or else of the recommended one.
+  auc: 0.7 # The least effect of separation and occlusion on clean images, whose verdicts must pass too.
+  floors: [] # Such as {mode: blur, level: 3, accuracy: 0.9}.
+  violation_rate: null # The largest share of images that may break any one of `relations`.
+
+# Parts of your own, by the names that you then use above. See docs/your-model.md.
+custom:
+  features: {} # NAME: {path: FILE.onnx or FILE.py:FUNCTION}, optionally with colour, mean and std.
+  degradations: {} # NAME: FILE.py:FUNCTION
+  classifiers: {} # NAME: {class: sklearn.naive_bayes.GaussianNB, params: {}}

@@ -1,0 +1,10 @@
+# The experiments of Gadermayr and Uhl on six of Kylberg's classes, with our features for the recommended model.
+datasets:
+  - {name: kylberg6, download: kylberg6}
+framing: crop
+features: [lbp, fra, hog, ecm]
+classifiers: [nn, knn, lin]
+adaptive:
+  level_counts: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+recommend:
+  features: [scalespace+colour]

@@ -1,0 +1,79 @@
+rule download:
+    """Fetch a public data set."""
+    output:
+        images=directory(WORK / "downloaded"),
+    log:
+        LOGS / "download.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=240,
+    params:
+        settings=lambda w: plan(w).params("download", "download", "mirror", "per_class"),
+    script:
+        "../scripts/download.py"
+
+
+rule generate:
+    """Draw seeded textures or markers."""
+    output:
+        images=directory(WORK / "generated"),
+    log:
+        LOGS / "generate.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=minutes(2),
+    params:
+        settings=lambda w: plan(w).params("generate", "seed", recipe=plan(w).recipe),
+    script:
+        "../scripts/generate.py"
+
+
+rule index:
+    """Decode every image, and list it with its class and source."""
+    input:
+        images=lambda w: [
+            *of(plan(w), rules.download.output.images if plan(w).settings["download"] else []),
+            *of(plan(w), rules.generate.output.images if plan(w).settings["generate"] else []),
+        ],
+    output:
+        sheet=OUT / "manifest.csv",
+        manifest=WORK / "manifest.parquet",
+        facts=WORK / "facts.json",
+    log:
+        LOGS / "index.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(50),
+        runtime=minutes(10),
+    params:
+        settings=lambda w: plan(w).params("index", "path", "sample", "seed", "kylberg_names", **plan(w).index_params),
+    script:
+        "../scripts/index.py"
+
+
+rule folds:
+    """Deal the sources into outer and inner folds."""
+    input:
+        manifest=rules.index.output.manifest,
+    output:
+        folds=WORK / "folds.npz",
+    log:
+        LOGS / "folds.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(50),
+        runtime=minutes(1),
+    params:
+        settings=lambda w: plan(w).params("folds", "folds", "repeats", "seed", "tuning.images"),
+    script:
+        "../scripts/folds.py"

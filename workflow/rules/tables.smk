@@ -1,0 +1,23 @@
+# Which tables there are depends on the data set, so each has a rule of its own.
+for each in PLANS.values():
+
+    rule:
+        name:
+            f"gather_{each.name}"
+        input:
+            stage_tables(each),
+        output:
+            sheets=[each.folder / file for file in table_files(each)],
+            tables=directory(each.folder / "work/tables/all"),
+        log:
+            each.folder / "logs/gather.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            settings=each.params("gather"),
+        script:
+            "../scripts/gather.py"

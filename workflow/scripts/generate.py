@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from eyechart.artcodes.generate import write_markers
+from eyechart.data.textures import write_textures
+from eyechart.flow.job import Job
+
+with Job(snakemake) as job:
+    recipe = dict(job.settings.recipe)
+    write = {"textures": write_textures, "markers": write_markers}[recipe.pop("kind")]
+    write(Path(job.output.images), seed=job.settings.seed, **recipe)

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from eyechart.data.listing import list_images
+from eyechart.data.manifest import build_manifest, check_manifest
+from eyechart.flow.job import Job
+from eyechart.spreadsheet import to_csv
+from eyechart.store import atomic, write_json, write_text
+
+with Job(snakemake) as job:
+    settings = job.settings
+    listing = list_images(Path(settings.path or job.input.images[0]).absolute())
+    manifest, facts = build_manifest(
+        listing, sample=settings.sample, seed=settings.seed, kylberg_names=settings.kylberg_names
+    )
+    check_manifest(manifest, listing, folds=settings.folds, positive=settings.positive)
+
+    with atomic(job.output.manifest) as partial:
+        manifest.to_parquet(partial)
+    write_json(job.output.facts, facts)
+    sheet = manifest.sort_values("name")[["path", "label", "group", "split", "width", "height"]]
+    write_text(job.output.sheet, to_csv(sheet))

@@ -1,0 +1,11 @@
+from eyechart.flow.data_job import DataJob
+from eyechart.verify.breakdown import as_robustness, breakdown_tables
+from eyechart.verify.tables import Verifier
+
+with DataJob(snakemake) as job:
+    settings, votes = job.settings, job.input.votes
+    found = Verifier.of(job.truth, settings).tables(votes, settings.modes)
+    found |= breakdown_tables(votes, settings.modes, job.truth, job.manifest["name"])
+    job.write({f"model_{name}": table for name, table in found.items()})
+    if settings.judged == ["model", "model"]:
+        job.write({"robustness": as_robustness(found["levels"])}, feature="model", classifier="model")

@@ -1,0 +1,6 @@
+from eyechart.flow.data_job import DataJob
+from eyechart.verify.tables import Verifier
+
+with DataJob(snakemake) as job:
+    verifier = Verifier.of(job.truth, job.settings)
+    job.write(verifier.tables(job.input.votes, job.settings.modes), **job.pair)

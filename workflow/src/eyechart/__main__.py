@@ -1,0 +1,3 @@
+from eyechart.command.app import main
+
+main()

@@ -1,0 +1,129 @@
+"""The command line. Each command imports what it needs, so that --help is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from eyechart import __version__
+from eyechart.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+Images = Annotated[list[Path], Argument(metavar="IMAGE...", help="Image files, or folders of them.")]
+
+
+def main() -> None:
+    """Everything after `--` of `eyechart run` is Snakemake's."""
+    words = sys.argv[1:]
+    end = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    try:
+        app(words[:end], prog_name="eyechart", obj=words[end + 1 :])
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError | PermissionError) else 3)
+
+
+@app.callback(invoke_without_command=True)
+def overview(version: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
+    """An eye test for image classifiers.
+
+    Exit status: 0 done, 1 a check failed, 2 bad input or usage, 3 a job failed.
+    """
+    if version:
+        print(f"eyechart {__version__}")
+
+
+@app.command(epilog="Options after -- go to Snakemake.")
+def run(
+    context: typer.Context,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],
+    data: Annotated[
+        Path | None,
+        Argument(
+            help="A folder with a subfolder per class, or a CSV. Without it: the config's data, or the demo."
+        ),
+    ] = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help="A config file, or the name of a preset.")
+    ] = None,
+    cores: Annotated[int | None, Option(min=1, show_default="all", help="How many jobs run at once.")] = None,
+    modes: Annotated[str | None, Option(metavar="A,B", help="Of clean, blur, noise, scale, mixed.")] = None,
+    features: Annotated[
+        str | None, Option(metavar="A,B", help="Of lbp, fra, hog, ecm, soh, topology, scalespace, colour.")
+    ] = None,
+    classifiers: Annotated[str | None, Option(metavar="A,B", help="Of nn, knn, lin, rf, svm.")] = None,
+    framing: Annotated[
+        str | None, Option(metavar="crop|resize", help="The centre, or the whole picture.")
+    ] = None,
+    size: Annotated[str | None, Option(metavar="PIXELS", help="The working size, or HEIGHT,WIDTH.")] = None,
+    positive: Annotated[str | None, Option(metavar="LABEL", help="The positive one of two classes.")] = None,
+    model: Annotated[
+        str | None, Option(metavar="FILE", help="Your model: FILE.onnx or FILE.py:FUNCTION.")
+    ] = None,
+    sample: Annotated[int | None, Option(metavar="N", help="Use a seeded, stratified subset.")] = None,
+    check: Annotated[
+        bool, Option("--check", help="Exit with 1 if a verdict or an accuracy floor fails.")
+    ] = False,
+    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
+) -> None:
+    """Test a classifier, and write the report, the tables and a model."""
+    from eyechart.command.run import configure, launch
+
+    flags = {
+        "modes": modes,
+        "features": features,
+        "classifiers": classifiers,
+        "framing": framing,
+        "size": size,
+    }
+    flags |= {"positive": positive, "model": model, "sample": None if sample is None else str(sample)}
+    chosen = configure(data, config, {key: value for key, value in flags.items() if value is not None})
+    raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, Argument(help="A model.eyechart.")],
+    images: Images,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help="The config that defines your own features.")
+    ] = None,
+) -> None:
+    """Classify images with a saved model. Writes CSV to standard output."""
+    from eyechart.config.layers import custom_features
+    from eyechart.model import load
+    from eyechart.spreadsheet import to_csv
+
+    _write(to_csv(load(model, custom_features(config) if config else None).predict(images)))
+
+
+@app.command()
+def decode(
+    images: Images,
+    classic: Annotated[
+        bool, Option("--classic", help="Only 5 regions of up to 6 blobs, with a checksum.")
+    ] = False,
+    draw: Annotated[
+        Path | None, Option(metavar="DIR", help="Save pictures of the regions and blobs.")
+    ] = None,
+) -> None:
+    """Read Artcodes. Writes CSV to standard output, a row per distinct code in an image."""
+    from eyechart.command.decode import decode_files
+    from eyechart.spreadsheet import to_csv
+
+    _write(to_csv(decode_files(images, classic=classic, drawings=draw)))
+
+
+@app.command()
+def clean(folder: Annotated[Path, Argument(metavar="DIR", help="The results of a run.")]) -> None:
+    """Delete a run's degraded images, which take most of its space. The results stay."""
+    from eyechart.command.folder import clear_degraded
+
+    print(f"Freed {clear_degraded(folder) / 1e6:,.0f} MB.")
+
+
+def _write(text: str) -> None:
+    sys.stdout.buffer.write(os.fsencode(text))

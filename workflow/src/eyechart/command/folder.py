@@ -1,0 +1,70 @@
+"""The output folder: whether it is ours to write to, and whether it is in use."""
+
+import fcntl
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from eyechart.errors import InputError
+from eyechart.flow.plan import Plan
+
+LOCK = Path(".snakemake", "eyechart.lock")
+OURS = ("manifest.csv", "report.html", "summary.json", "model.eyechart", "tables", "figures", "work", "logs")
+GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
+
+
+def check_folder(out: Path, plans: Sequence[Plan]) -> None:
+    """Refuse a folder in which a run would write among its input, or over someone's files."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: the output must be a folder, and this is a file")
+    for plan in plans:
+        ours = [(out / plan.folder / name).resolve() for name in OURS]
+        if plan.listing:
+            data = plan.listing.origin.resolve()
+            if out.resolve().is_relative_to(data):
+                raise InputError(
+                    f"{out}: lies within the data, which is never written to; choose another folder"
+                )
+            if any(map(data.is_relative_to, ours)):
+                raise InputError(
+                    f"{out}: a run there would replace its own data, {data}; choose another folder"
+                )
+        if not (out / LOCK).exists() and (taken := [path.name for path in ours if path.exists()]):
+            raise InputError(
+                f"{out}: holds {', '.join(taken)}, which `eyechart run` did not write but would replace; "
+                "choose another folder"
+            )
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[int]:
+    """Hold the folder, and yield the lock's descriptor. The system frees it when its holders die."""
+    (out / LOCK).parent.mkdir(parents=True, exist_ok=True)
+    with (out / LOCK).open("a") as lock:
+        deadline = time.monotonic() + GRACE
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise InputError(f"{out}: in use by another eyechart run") from None
+                time.sleep(0.1)
+        yield lock.fileno()
+
+
+def clear_degraded(out: Path) -> int:
+    """Delete the degraded images of one data set or of several, and return their bytes."""
+    works = [
+        facts.parent for pattern in ("work/facts.json", "*/work/facts.json") for facts in out.glob(pattern)
+    ]
+    if not works:
+        raise InputError(f"{out}: holds no results of eyechart")
+    with locked(out):
+        folders = [folder for work in works for folder in work.glob("degraded")]
+        size = sum(file.stat().st_size for folder in folders for file in folder.iterdir())
+        for folder in folders:
+            shutil.rmtree(folder)
+    return size

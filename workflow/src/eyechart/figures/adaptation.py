@@ -1,0 +1,128 @@
+"""Figures 1 to 4 of Gadermayr and Uhl, and their control."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from eyechart.figures.findings import Findings, by
+from eyechart.figures.style import BLUE, GREEN, GREY, legend, panels, percent, series
+
+ALPHA = 0.01  # The paper's level for McNemar's test.
+
+
+def robustness(findings: Findings) -> Figure:
+    """Fig. 1, which is for `nn`; without it, for the first classifier."""
+    table = findings.degraded("robustness").query("classifier != 'model'")
+    classifier = "nn" if (table["classifier"] == "nn").any() else table["classifier"].iloc[0]
+    modes = by(table[table["classifier"] == classifier], "mode")
+    figure, grid = panels(len(modes), table["feature"].nunique(), (2.3, 2.1))
+    for row, (mode, part) in zip(grid, modes, strict=True):
+        for axes, (feature, cells) in zip(row, by(part, "feature"), strict=True):
+            matrix = cells.pivot(index="train_level", columns="eval_level", values="accuracy")
+            edge, ticks = len(matrix) + 0.5, matrix.index[::2]
+            shown = axes.imshow(matrix, vmin=0, vmax=1, extent=(0.5, edge, edge, 0.5))
+            axes.set(title=f"{feature}, {mode}", xticks=ticks, yticks=ticks)
+    figure.supxlabel("evaluation level", fontsize=9)
+    figure.supylabel("training level", fontsize=9)
+    percent(figure.colorbar(shown, ax=grid, label=f"accuracy of {classifier}", shrink=0.6).ax.yaxis)
+    return figure
+
+
+def adaptive(findings: Findings) -> Figure:
+    """Fig. 2."""
+    table = _degraded_if_any(findings["adaptive"])
+    modes = by(table[table["levels"] == table.groupby("mode")["levels"].transform("max")], "mode")
+    figure, grid = panels(len(modes), 1, (max(0.7 * len(modes[0][1]), 6), 1.9), sharex=True)
+    for axes, (mode, rows) in zip(grid.flat, modes, strict=True):
+        places = np.arange(len(rows))
+        better = ((rows["mcnemar_p"] < ALPHA) & (rows["adaptive"] > rows["traditional"])).to_numpy()
+        axes.bar(places - 0.19, rows["traditional"], 0.36, color=GREY, label="traditional")
+        for chosen, colour, label in ((better, GREEN, "significantly better"), (~better, "w", "not so")):
+            if chosen.any():
+                heights = rows["adaptive"][chosen]
+                axes.bar(
+                    places[chosen] + 0.19,
+                    heights,
+                    0.36,
+                    color=colour,
+                    ec="k",
+                    lw=0.6,
+                    label=f"adaptive, {label}",
+                )
+        axes.plot(
+            places + 0.19,
+            rows["equal_count"],
+            "D",
+            color=BLUE,
+            mec="w",
+            ms=5,
+            label="equal-count bins (ours)",
+        )
+        axes.set_xticks(places, rows["pipeline"].str.replace(", ", "\n"))
+        axes.set(title=mode, ylabel="accuracy", ylim=(0, 1.04))
+        percent(axes.yaxis)
+    legend(figure, 2)
+    return figure
+
+
+def adaptive_by_levels(findings: Findings) -> Figure:
+    """Fig. 3."""
+    table = findings.degraded("adaptive")
+    modes = by(table, "mode")
+    figure, grid = panels(len(modes), table["feature"].nunique(), (2.4, 2.0), sharex=True)
+    for row, (mode, part) in zip(grid, modes, strict=True):
+        for axes, (feature, cells) in zip(row, by(part, "feature"), strict=True):
+            for index, (classifier, rows) in enumerate(by(cells, "classifier")):
+                look = series(index)
+                axes.plot(
+                    rows["levels"],
+                    rows["traditional"],
+                    ":",
+                    mfc="w",
+                    label=f"{classifier} traditional",
+                    **look,
+                )
+                axes.plot(rows["levels"], rows["adaptive"], label=f"{classifier} adaptive", **look)
+            axes.set(title=f"{feature}, {mode}", xticks=range(1, 10, 2))
+            axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10], min_n_ticks=2)
+            axes.yaxis.set_major_formatter(lambda value, _: f"{100 * value:.4g}%")
+        row[0].set_ylabel("accuracy")
+    for axes in grid[-1]:
+        axes.set_xlabel("number of levels")
+    legend(figure, min(table["classifier"].nunique(), 3))
+    return figure
+
+
+def adaptive_summary(findings: Findings) -> Figure:
+    """Fig. 4."""
+    table = findings.degraded("adaptive").assign(overall="all")
+    figure, grid = panels(1, 3, sharey=True)
+    for axes, column in zip(grid.flat, ("classifier", "mode", "overall"), strict=True):
+        for index, (name, rows) in enumerate(by(table, column)):
+            gains = 100 * (rows["adaptive"] - rows["traditional"]).groupby(rows["levels"]).mean()
+            axes.plot(gains, label=name, **series(index))
+        axes.axhline(0, color=GREY, lw=0.8)
+        axes.set(title=column if column == "overall" else f"by {column}", xlabel="number of levels")
+        axes.set_xticks(range(1, 10, 2))
+        if column != "overall":
+            axes.legend()
+    grid[0, 0].set_ylabel("mean gain in points")
+    return figure
+
+
+def reduction(findings: Findings) -> Figure:
+    modes = by(_degraded_if_any(findings["reduction"]), "mode")
+    figure, grid = panels(1, len(modes), sharey=True)
+    for axes, (mode, table) in zip(grid.flat, modes, strict=True):
+        for index, (classifier, rows) in enumerate(by(table, "classifier")):
+            axes.plot(100 * rows.groupby("subsets")["gain"].mean(), label=classifier, **series(index))
+        axes.axhline(0, color=GREY, lw=0.8)
+        axes.set(title=mode, xlabel="random subsets (C)")
+    grid[0, 0].set_ylabel("mean gain in points")
+    legend(figure, 5)
+    return figure
+
+
+def _degraded_if_any(table: pd.DataFrame) -> pd.DataFrame:
+    degraded = table[table["mode"] != "clean"]
+    return degraded if len(degraded) else table

@@ -1,0 +1,46 @@
+"""A digest of the library code that a rule uses, since Snakemake follows only the script itself."""
+
+import ast
+import functools
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from eyechart.config.files import ROOT
+
+_SOURCE = Path(__file__).parents[2]
+
+
+def code_digest(script: str, modules: Iterable[str] = ()) -> str:
+    """Covers all that the script imports, at any depth, and the `modules` that it loads by name."""
+    pending = [
+        ROOT / "workflow" / "scripts" / f"{script}.py",
+        *(file for name in modules for file in _files(name)),
+    ]
+    seen: set[Path] = set()
+    while pending:
+        if (file := pending.pop()) not in seen:
+            seen.add(file)
+            pending += _imported(file)
+    templates = {template for file in seen for template in file.parent.glob(f"{file.stem}.*")}
+    digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in seen | templates)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+
+
+@functools.cache
+def _imported(file: Path) -> list[Path]:
+    names = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return [file for name in names if name.startswith("eyechart") for file in _files(name)]
+
+
+def _files(dotted: str) -> Iterator[Path]:
+    """The files that importing a name runs: its module, and the packages above it."""
+    path = _SOURCE
+    for word in dotted.split("."):
+        path /= word
+        yield from (file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file())
