@@ -16,7 +16,16 @@ rule adapt:
         mem_mb=memory(100),
         runtime=minutes(20),
     params:
-        settings=lambda w: plan(w).params("adapt", "modes", "seed", "positive", "adaptive.bins", "adaptive.overlaps", "adaptive.level_counts", classifiers=[w.classifier]),
+        settings=lambda w: plan(w).params(
+            "adapt",
+            "modes",
+            "seed",
+            "positive",
+            "adaptive.bins",
+            "adaptive.overlaps",
+            "adaptive.level_counts",
+            classifiers=[w.classifier],
+        ),
     script:
         "../scripts/adapt.py"
 

@@ -1,4 +1,4 @@
-"""The plan of each data set, and how rules look things up in it."""
+# The plan of each data set, and how rules look things up in it.
 
 import os
 import re
@@ -71,7 +71,9 @@ def per_pair(plan, pattern, pairs):
 def feature_shards(plan, features, pattern=None):
     """The files of each part of the features, shard by shard."""
     pattern = pattern or rules.extract.output.features
-    return [file for part in parts_of(features) for file in of(plan, pattern, feature=part, shard=plan.shards)]
+    return [
+        file for part in parts_of(features) for file in of(plan, pattern, feature=part, shard=plan.shards)
+    ]
 
 
 def own_features(wildcards):

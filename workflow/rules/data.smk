@@ -54,7 +54,9 @@ rule index:
         mem_mb=memory(50),
         runtime=minutes(10),
     params:
-        settings=lambda w: plan(w).params("index", "path", "sample", "seed", "kylberg_names", **plan(w).index_params),
+        settings=lambda w: plan(w).params(
+            "index", "path", "sample", "seed", "kylberg_names", **plan(w).index_params
+        ),
     script:
         "../scripts/index.py"
 

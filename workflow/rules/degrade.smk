@@ -14,6 +14,15 @@ rule degrade:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=lambda w: plan(w).params("degrade", "modes", "framing", "size", "relations", "seed", shards=len(plan(w).shards), **plan(w).custom_modes),
+        settings=lambda w: plan(w).params(
+            "degrade",
+            "modes",
+            "framing",
+            "size",
+            "relations",
+            "seed",
+            shards=len(plan(w).shards),
+            **plan(w).custom_modes,
+        ),
     script:
         "../scripts/degrade.py"

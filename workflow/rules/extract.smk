@@ -33,7 +33,9 @@ rule measure:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=lambda w: plan(w).params("measure", ),
+        settings=lambda w: plan(w).params(
+            "measure",
+        ),
     script:
         "../scripts/measure.py"
 

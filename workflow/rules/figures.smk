@@ -51,7 +51,13 @@ for each in PLANS.values():
             runtime=30,
         params:
             settings=each.params(
-                "draw", "positive", "blocks", "thresholds", "check.auc", traits=each.traits, judged=each.judged
+                "draw",
+                "positive",
+                "blocks",
+                "thresholds",
+                "check.auc",
+                traits=each.traits,
+                judged=each.judged,
             ),
         script:
             "../scripts/draw.py"

@@ -16,7 +16,16 @@ rule predict:
         mem_mb=memory(400),
         runtime=minutes(20),
     params:
-        settings=lambda w: plan(w).params("predict", "modes", "seed", "positive", "relations", "adaptive.candidates", "tuning.train_on_blocks", classifiers=[w.classifier]),
+        settings=lambda w: plan(w).params(
+            "predict",
+            "modes",
+            "seed",
+            "positive",
+            "relations",
+            "adaptive.candidates",
+            "tuning.train_on_blocks",
+            classifiers=[w.classifier],
+        ),
     script:
         "../scripts/predict.py"
 
@@ -30,15 +39,17 @@ rule ask:
         answers=WORK / "answers/{shard}.npz",
     log:
         LOGS / "ask/{shard}.log",
+    priority: 10  # A model that does not fit the data should fail early.
     conda:
         ENVIRONMENT
-    priority: 10  # A model that does not fit the data should fail early.
     threads: 1
     resources:
         mem_mb=4000,
         runtime=240,
     params:
-        settings=lambda w: plan(w).params("ask", "model", "blocks", "size", file=fingerprint(plan(w).settings["model"]["path"])),
+        settings=lambda w: plan(w).params(
+            "ask", "model", "blocks", "size", file=fingerprint(plan(w).settings["model"]["path"])
+        ),
     script:
         "../scripts/ask.py"
 

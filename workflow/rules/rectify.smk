@@ -36,7 +36,17 @@ rule study_votes:
         mem_mb=memory(200),
         runtime=minutes(20),
     params:
-        settings=lambda w: plan(w).params("study_votes", "positive", "folds", "seed", "study.runs", "study.analysis_runs", "study.trees", shards=len(plan(w).shards), classifiers=[w.classifier]),
+        settings=lambda w: plan(w).params(
+            "study_votes",
+            "positive",
+            "folds",
+            "seed",
+            "study.runs",
+            "study.analysis_runs",
+            "study.trees",
+            shards=len(plan(w).shards),
+            classifiers=[w.classifier],
+        ),
     script:
         "../scripts/study_votes.py"
 
@@ -57,6 +67,15 @@ rule study:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("study", "positive", "blocks", "weights", "thresholds", "study.runs", "study.analysis_trees", pairs=plan(w).pairs),
+        settings=lambda w: plan(w).params(
+            "study",
+            "positive",
+            "blocks",
+            "weights",
+            "thresholds",
+            "study.runs",
+            "study.analysis_trees",
+            pairs=plan(w).pairs,
+        ),
     script:
         "../scripts/study.py"

@@ -15,7 +15,9 @@ rule compare:
         mem_mb=memory(100),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("compare", "modes", "positive", "blocks", "weights", "thresholds", pairs=plan(w).candidates),
+        settings=lambda w: plan(w).params(
+            "compare", "modes", "positive", "blocks", "weights", "thresholds", pairs=plan(w).candidates
+        ),
     script:
         "../scripts/compare.py"
 
@@ -43,7 +45,21 @@ rule ship:
         mem_mb=memory(600),
         runtime=minutes(20),
     params:
-        settings=lambda w: plan(w).params("ship", "modes", "seed", "positive", "relations", "framing", "size", "blocks", "adaptive.candidates", "tuning.train_on_blocks", pairs=plan(w).candidates, parts=plan(w).parts, **plan(w).candidate_parts),
+        settings=lambda w: plan(w).params(
+            "ship",
+            "modes",
+            "seed",
+            "positive",
+            "relations",
+            "framing",
+            "size",
+            "blocks",
+            "adaptive.candidates",
+            "tuning.train_on_blocks",
+            pairs=plan(w).candidates,
+            parts=plan(w).parts,
+            **plan(w).candidate_parts,
+        ),
     script:
         "../scripts/ship.py"
 

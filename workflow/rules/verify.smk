@@ -14,7 +14,9 @@ rule verify:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("verify", "modes", "positive", "blocks", "weights", "seed", "verify"),
+        settings=lambda w: plan(w).params(
+            "verify", "modes", "positive", "blocks", "weights", "seed", "verify"
+        ),
     script:
         "../scripts/verify.py"
 
@@ -35,7 +37,9 @@ rule judge:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("judge", "modes", "positive", "blocks", "weights", "seed", "verify", judged=plan(w).judged),
+        settings=lambda w: plan(w).params(
+            "judge", "modes", "positive", "blocks", "weights", "seed", "verify", judged=plan(w).judged
+        ),
     script:
         "../scripts/judge.py"
 
@@ -78,7 +82,18 @@ rule faults:
         mem_mb=2000,
         runtime=120,
     params:
-        settings=lambda w: plan(w).params("faults", "positive", "blocks", "weights", "seed", "verify", "folds", "faults", "check.auc", **plan(w).candidate_parts),
+        settings=lambda w: plan(w).params(
+            "faults",
+            "positive",
+            "blocks",
+            "weights",
+            "seed",
+            "verify",
+            "folds",
+            "faults",
+            "check.auc",
+            **plan(w).candidate_parts,
+        ),
     script:
         "../scripts/faults.py"
 

@@ -3,6 +3,7 @@
 Predictions are class indices of shape (..., images, levels), with `ABSENT` where none was made.
 """
 
+import functools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -111,12 +112,16 @@ def mcc(predicted: np.ndarray, truth: Truth) -> float:
 def resampled_mcc(predicted: np.ndarray, truth: Truth) -> np.ndarray:
     """The MCC of bootstrap samples of the sources. Calls on the same sources share their samples."""
     per_source = margins(predicted, truth, by_source=True)
-    count = len(per_source)
+    totals = [draws @ per_source for draws in np.split(_bootstrap_counts(len(per_source)), 10)]
+    return mcc_of_margins(np.vstack(totals))
+
+
+@functools.lru_cache(maxsize=8)
+def _bootstrap_counts(sources: int) -> np.ndarray:
+    """How often each sample draws each source: (RESAMPLES, sources)."""
     rng = np.random.default_rng(0)
-    totals = [
-        np.bincount(rng.integers(count, size=count), minlength=count) @ per_source for _ in range(RESAMPLES)
-    ]
-    return mcc_of_margins(np.array(totals))
+    draws = (rng.integers(sources, size=sources) for _ in range(RESAMPLES))
+    return np.array([np.bincount(drawn, minlength=sources).astype(np.uint8) for drawn in draws])
 
 
 def score(predicted: np.ndarray, truth: Truth) -> dict[str, float]:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from eyechart.blocks import Blocks
 from eyechart.predict.votes import levels_with_blocks
@@ -116,10 +115,17 @@ def passes(relation: str, verdict: str) -> bool:
     return verdict != "violated" if relation == PAIRED else verdict == "holds"
 
 
+def holm(p: np.ndarray) -> np.ndarray:
+    """Holm's adjusted p-values. statsmodels' version runs the garbage collector on every call."""
+    order = np.argsort(p)
+    adjusted = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return adjusted[np.argsort(order)]
+
+
 def _class_rows(tests: dict[str, Test], alpha: float) -> Iterator[dict[str, Any]]:
     """Verdicts after Holm's correction over the classes; `p` is for the direction that was found."""
     raw = np.array([(test.p_for, test.p_against) for test in tests.values()])
-    adjusted = (multipletests(np.nan_to_num(side, nan=1), method="holm")[1] for side in raw.T)
+    adjusted = (holm(np.nan_to_num(side, nan=1)) for side in raw.T)
     for (label, test), p_for, p_against in zip(tests.items(), *adjusted, strict=True):
         if np.isnan(test.p_for):
             verdict, p = "untestable", np.nan
