@@ -11,7 +11,7 @@ with DataJob(snakemake) as job:
     settings, choice = job.settings, read_json(job.input.choice)
     feature, name = choice["feature"], choice["classifier"]
     rows = subsample(job.truth.labels, settings.faults["images"], 2 * settings.folds, settings.seed)
-    verifier = Verifier.of(job.truth.take(rows), settings)
+    verifier = Verifier.of(job.truth.take(rows), settings, cross_validated=not job.held_out.any())
     images = read_rows(job.input.images, "clean", rows)
     samples = sound_and_dim(images, Extractor(feature, settings.custom), verifier.blocks)
     trials = [

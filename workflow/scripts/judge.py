@@ -4,8 +4,10 @@ from eyechart.verify.tables import Verifier
 
 with DataJob(snakemake) as job:
     settings, votes = job.settings, job.input.votes
-    found = Verifier.of(job.truth, settings).tables(votes, settings.modes)
+    own_model = "model" in settings.judged
+    verifier = Verifier.of(job.truth, settings, cross_validated=not own_model and not job.held_out.any())
+    found = verifier.tables(votes, settings.modes)
     found |= breakdown_tables(votes, settings.modes, job.truth, job.manifest["name"])
     job.write({f"model_{name}": table for name, table in found.items()})
-    if settings.judged == ["model", "model"]:
+    if own_model:
         job.write({"robustness": as_robustness(found["levels"])}, feature="model", classifier="model")

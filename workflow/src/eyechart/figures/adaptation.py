@@ -37,7 +37,10 @@ def adaptive(findings: Findings) -> Figure:
         places = np.arange(len(rows))
         better = ((rows["mcnemar_p"] < ALPHA) & (rows["adaptive"] > rows["traditional"])).to_numpy()
         axes.bar(places - 0.19, rows["traditional"], 0.36, color=GREY, label="traditional")
-        for chosen, colour, label in ((better, GREEN, "significantly better"), (~better, "w", "not so")):
+        for chosen, colour, label in (
+            (better, GREEN, "significantly better"),
+            (~better, "w", "not significantly better"),
+        ):
             if chosen.any():
                 heights = rows["adaptive"][chosen]
                 axes.bar(

@@ -93,15 +93,15 @@ def block_votes(findings: Findings) -> Figure:
 def threshold_map(findings: Findings) -> Figure:
     table = findings["threshold_map"]
     originals = findings["enhancement"].query("rectifier == 'none'").groupby("pipeline")["mcc"].mean()
-    figure, grid = panels(table["feature"].nunique(), table["classifier"].nunique(), (2.7, 2.4))
+    figure, grid = panels(table["feature"].nunique(), table["classifier"].nunique(), (3.3, 2.5))
     for axes, (pipeline, rows) in zip(grid.flat, by(table, "pipeline"), strict=True):
         cells = rows.pivot(index="t2", columns="t1", values="mcc")
-        shown = axes.pcolormesh(cells.columns, cells.index, cells, vmin=min(table["mcc"].min(), 0), vmax=1)
+        shown = axes.pcolormesh(cells.columns, cells.index, cells)
+        figure.colorbar(shown, label="MCC", shrink=0.85)
         axes.plot(
             *np.transpose(findings.settings.thresholds), "o", color="w", mec="k", label="configured pairs"
         )
         axes.set(title=f"{pipeline} (original {originals[pipeline]:.2f})", xlabel="t1", ylabel="t2", aspect=1)
-    figure.colorbar(shown, ax=grid, label="MCC", shrink=0.7)
     legend(figure)
     return figure
 
@@ -109,15 +109,15 @@ def threshold_map(findings: Findings) -> Figure:
 def mask_sweep(findings: Findings) -> Figure:
     """Under the first pair of thresholds."""
     table = by(findings["mask_sweep"], "rectifier")[0][1]
-    figure, grid = panels(table["feature"].nunique(), table["classifier"].nunique(), (3, 2.5), sharey=True)
+    figure, grid = panels(table["feature"].nunique(), table["classifier"].nunique(), (3.5, 2.5), sharey=True)
     for axes, (pipeline, rows) in zip(grid.flat, by(table, "pipeline"), strict=True):
         cells = rows.pivot(
             index=["separation_blocks", "occlusion_blocks"], columns="separation_share", values="mcc"
         )
-        shown = axes.imshow(cells, vmin=min(table["mcc"].min(), 0), vmax=1, aspect="auto")
+        shown = axes.imshow(cells, aspect="auto")
+        figure.colorbar(shown, label="MCC", shrink=0.85)
         axes.set_xticks(range(len(cells.columns)), [f"{share:.0%}" for share in cells.columns], fontsize=8)
         axes.set_yticks(range(len(cells)), [f"{first} + {second}" for first, second in cells.index])
         axes.set(title=pipeline, xlabel="weight on separation")
     figure.supylabel("separation + occlusion blocks", fontsize=9)
-    figure.colorbar(shown, ax=grid, label="MCC", shrink=0.7)
     return figure

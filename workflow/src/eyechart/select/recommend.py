@@ -81,7 +81,7 @@ class Recommender:
         ballots: dict[str, dict[str, Votes]] = defaultdict(dict)
         for mode in [*self.modes, *([RELATED] if relations else [])]:
             for feature in sorted({choice.feature for choice in by_fold}):
-                samples = self.shards(feature).load(mode, None if any(each.rule for each in by_fold) else [1])
+                samples = self.shards(feature).load(mode)
                 for (*_, train, test), choice in zip(folds.splits(), by_fold, strict=True):
                     if choice.feature != feature:
                         continue

@@ -18,7 +18,7 @@ from eyechart.scores import ABSENT, accuracy
 from eyechart.verify.paper import draw_groups, p_values
 from eyechart.verify.support import Support, judged_classes
 from eyechart.verify.tables import Verifier
-from eyechart.verify.verdict import RANKED, judge, passes
+from eyechart.verify.verdict import RANKED, passes
 
 
 def sound_and_dim(
@@ -105,7 +105,7 @@ class FaultStudy:
         return table.assign(trials=len(trials)).reset_index()
 
     def _examine(self, votes: np.ndarray, rng: np.random.Generator) -> dict[str, Any]:
-        verdicts, _ = judge(votes, self.verifier.truth, self.verifier.blocks, self.verifier.alpha)
+        verdicts, _ = self.verifier.judge(votes)
         failed = not all(passes(row["relation"], row["verdict"]) for row in verdicts)
         weak = any(row["effect"] < self.min_auc for row in verdicts if row["relation"] in RANKED)
         return {

@@ -26,19 +26,25 @@ class Verifier:
     alpha: float
     groups: int
     seed: int
+    cross_validated: bool
 
     @classmethod
-    def of(cls, truth: Truth, settings: Any) -> "Verifier":
+    def of(cls, truth: Truth, settings: Any, cross_validated: bool) -> "Verifier":
         """From the settings `blocks`, `weights`, `verify` and `seed`."""
         blocks, weights = Blocks(**settings.blocks), Weights(**settings.weights)
-        return cls(truth, blocks, weights, **settings.verify, seed=settings.seed)
+        return cls(
+            truth, blocks, weights, **settings.verify, seed=settings.seed, cross_validated=cross_validated
+        )
+
+    def judge(self, votes: np.ndarray) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        return judge(votes, self.truth, self.blocks, self.alpha, self.cross_validated)
 
     def tables(self, path: PathLike, modes: Sequence[str]) -> dict[str, pd.DataFrame]:
         """The verdicts in every mode, and rho and the paper's tests on clean images."""
         rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for mode in modes:
             votes = load_votes(path, mode)[PLAIN].outer
-            overall, per_class = judge(votes, self.truth, self.blocks, self.alpha)
+            overall, per_class = self.judge(votes)
             found = {
                 "verification": overall,
                 "verification_classes": per_class,

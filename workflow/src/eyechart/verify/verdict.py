@@ -5,11 +5,11 @@
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from eyechart.blocks import Blocks
 from eyechart.predict.votes import levels_with_blocks
@@ -49,6 +49,15 @@ def ranked_test(values: np.ndarray, support: Support, sources: int) -> Test:
     return Test(effect, influence, units, p[0], p[1])
 
 
+def allow_for_folds(test: Test) -> Test:
+    """Double the variance behind the p-values, for votes that come from cross-validation.
+
+    There each of two sources helps to predict the other, so a chance likeness between them counts twice.
+    """
+    p_for, p_against = special.ndtr(special.ndtri([test.p_for, test.p_against]) / np.sqrt(2))
+    return replace(test, p_for=p_for, p_against=p_against)
+
+
 def _share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
     others = np.sort(others)
     return (np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")) / (
@@ -84,11 +93,13 @@ def class_tests(votes: np.ndarray, truth: Truth, blocks: Blocks) -> dict[str, di
 
 
 def judge(
-    votes: np.ndarray, truth: Truth, blocks: Blocks, alpha: float
+    votes: np.ndarray, truth: Truth, blocks: Blocks, alpha: float, cross_validated: bool
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """A row per relation, and a row per relation and class."""
     overall, per_class = [], []
     for relation, tests in class_tests(votes, truth, blocks).items():
+        if cross_validated and relation in RANKED:
+            tests = {label: allow_for_folds(test) for label, test in tests.items()}
         rows = [{"relation": relation, **row} for row in _class_rows(tests, alpha)]
         verdict = _combine({row["verdict"] for row in rows})
         violations = [row["p"] for row in rows if row["verdict"] == "violated"]

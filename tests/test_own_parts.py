@@ -1,0 +1,109 @@
+"""Runs with a user's model, features, degradations and classifiers."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from networks import write_network
+from running import eyechart, table, write_config
+
+# Of one brightness, so that the classes differ in hue alone.
+HUES = {"red": (170, 110, 110), "green": (100, 147, 100), "blue": (120, 120, 190)}
+ONLY_MODEL = {"features": [], "classifiers": []}
+
+
+def write_hues(folder, count=9, seed=0):
+    rng = np.random.default_rng(seed)
+    for name, hue in HUES.items():
+        (folder / name).mkdir(parents=True)
+        for index in range(count):
+            pixels = hue + rng.normal(0, 12, (40, 40, 1))
+            Image.fromarray(pixels.astype(np.uint8)).save(folder / name / f"{index}.png")
+    return folder
+
+
+def summary(out):
+    return json.loads((out / "summary.json").read_text())
+
+
+def test_a_good_network_passes_the_check_on_the_test_split_alone(tmp_path):
+    write_hues(tmp_path / "data/train", 4)
+    write_hues(tmp_path / "data/test", 7, seed=1)
+    network = write_network(tmp_path / "net.onnx", classes=list(HUES))
+    out = tmp_path / "out"
+    done = eyechart("run", tmp_path / "data", "--out", out, "--model", network, "--modes", "noise", "--check")
+    assert "Check passed" in done.stdout
+    assert summary(out)["config"]["size"] == [24, 24]
+    assert table(out, "model_confusion")["images"].sum() == 21
+    robustness = table(out, "robustness")
+    assert set(robustness["feature"]) == set(robustness["classifier"]) == {"model"}
+    assert (robustness["accuracy"] == 1).all()
+    assert not (out / "model.eyechart").exists()
+
+
+def test_an_inverted_function_fails_the_check(tmp_path):
+    data, out = write_hues(tmp_path / "data"), tmp_path / "out"
+    (tmp_path / "mine.py").write_text("def predict(images):\n    return -images.mean(axis=(1, 2))[:, ::-1]\n")
+    floors = [{"mode": "clean", "level": 1, "accuracy": 0.5}]
+    config = write_config(tmp_path / "config.yaml", modes=[], check={"floors": floors}, **ONLY_MODEL)
+    arguments = ("run", data, "--out", out, "--config", config, "--model", "mine.py:predict")
+    done = eyechart(*arguments, "--check", status=1, cwd=tmp_path)
+    assert "the verdict on separation is violated" in done.stdout
+    assert "under the floor of 50.0%" in done.stdout
+    assert "Nothing to be done" in eyechart(*arguments, cwd=tmp_path).stderr
+
+
+def test_images_without_labels_get_the_label_free_relations(tmp_path):
+    data, out = tmp_path / "data", tmp_path / "out"
+    data.mkdir()
+    for index in range(4):
+        pixels = np.full((32, 32), 60 + index, np.uint8)
+        pixels[:, : 16 if index < 3 else 32] = 200
+        Image.fromarray(pixels).save(data / f"{index}.png")
+    code = "def side(images):\n    return images[:, 0, 0, 0] > images[:, 0, -1, 0]\n"
+    (tmp_path / "mine.py").write_text(code)
+    eyechart("run", data, "--out", out, "--model", f"{tmp_path}/mine.py:side", "--size", 32)
+    rates = table(out, "invariance").set_index("relation")["rate"]
+    assert (rates["flip_horizontal"], rates["flip_vertical"]) == (0.75, 0)
+    offenders = table(out, "invariance_images").query("relation == 'flip_horizontal'")
+    assert list(offenders["path"]) == ["0.png", "1.png", "2.png"]
+
+
+def test_a_model_that_does_not_fit_the_classes_is_bad_input(tmp_path):
+    network = write_network(tmp_path / "net.onnx", classes=["x", "y", "z"])
+    done = eyechart(
+        "run", write_hues(tmp_path / "data"), "--out", tmp_path / "out", "--model", network, status=2
+    )
+    assert "net.onnx: its classes (x, y, z) are not the data's" in done.stderr
+
+
+def test_own_feature_degradation_and_classifier(tmp_path):
+    write_hues(tmp_path / "data/train")
+    unseen = write_hues(tmp_path / "data/test", 4, seed=1)
+    write_network(tmp_path / "net.onnx", ("n", 3, "height", "width"))
+    code = "def dim(image, level, rng):\n    return (image * (1 - level / 40)).astype('uint8')\n"
+    (tmp_path / "mine.py").write_text(code)
+    custom = {
+        "features": {"means": {"path": "net.onnx"}},
+        "degradations": {"dim": "mine.py:dim"},
+        "classifiers": {
+            "bayes": {"class": "sklearn.naive_bayes.GaussianNB", "params": {"var_smoothing": 1e-3}}
+        },
+    }
+    chosen = {
+        "features": ["means"],
+        "classifiers": ["bayes"],
+        "modes": ["dim"],
+        "recommend": {"classifiers": []},
+    }
+    config, out = write_config(tmp_path / "config.yaml", custom=custom, **chosen), tmp_path / "out"
+    eyechart("run", tmp_path / "data", "--out", out, "--config", config, "--", "tables")
+    assert set(table(out, "robustness")["mode"]) == {"clean", "dim"}
+
+    model = out / "model.eyechart"
+    assert "needs your own feature 'means' (net.onnx)" in eyechart("predict", model, unseen, status=2).stderr
+    rows = pd.read_csv(io.StringIO(eyechart("predict", model, unseen, "--config", config).stdout))
+    assert list(rows["label"]) == [path.split("/")[-2] for path in rows["path"]]

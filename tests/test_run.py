@@ -1,0 +1,163 @@
+"""One run with awkward names, and all that can be asked of it."""
+
+import io
+import json
+import shutil
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+from eyechart.config.files import ROOT
+from eyechart.flow.outputs import FIGURES, TABLES
+from running import eyechart, planned, table, textures, write_config
+
+CLASSES = ["<b>x $a_b$ {é}", "=1+1"]
+SETTINGS = {"positive": CLASSES[0], "faults": {"trials": 1}, "study": {"runs": 1, "analysis_runs": 2}}
+LAST = {"gather", "draw", "summarise", "publish"}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """It uses a copy of the checkout, so that tests can edit the code."""
+    folder = tmp_path_factory.mktemp("run") / "a {folder} ü"
+    checkout, out = folder.with_name("checkout"), folder / "out"
+    for name in ("workflow", "envs"):
+        shutil.copytree(ROOT / name, checkout / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, checkout)
+    data = textures(folder / "my images", CLASSES, colour=True)
+    (data / ".DS_Store").touch()
+    before = sorted(data.rglob("*"))
+    write_config(folder / "config.yaml", **SETTINGS)
+    arguments = ("run", "my images", "--out", "out", "--config", "config.yaml")
+    done = eyechart(*arguments, checkout=checkout, cwd=folder)
+    assert sorted(data.rglob("*")) == before
+
+    def would_run(**changes):
+        write_config(folder / "config.yaml", **SETTINGS | changes)
+        return planned(*arguments, checkout=checkout, cwd=folder)
+
+    return SimpleNamespace(out=out, data=data, done=done, would_run=would_run, checkout=checkout)
+
+
+def test_every_table_and_figure_comes_out(run):
+    assert {path.stem for path in (run.out / "tables").iterdir()} == set(TABLES)
+    expected = {f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")}
+    assert {path.name for path in (run.out / "figures").iterdir()} == expected
+    assert {"path", "label", "group"} <= set(pd.read_csv(run.out / "manifest.csv"))
+    assert set(table(run.out, "rectification")["rectifier"]) == {"none", "(0.2, 0.2)", "(0.15, 0.3)", "tuned"}
+    assert set(table(run.out, "comparison")["pipeline"]) == {"plain", "papers", "recommended"}
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("robustness", "mode feature classifier train_level eval_level accuracy"),
+        ("adaptive", "mode feature classifier levels traditional adaptive mcnemar_p"),
+        ("rectification", "mode feature classifier rectifier accuracy mcc"),
+        ("verification", "mode feature classifier relation effect p verdict"),
+        ("comparison", "mode pipeline accuracy mcc"),
+    ],
+)
+def test_tables_have_their_public_columns(run, name, columns):
+    assert set(columns.split()) <= set(table(run.out, name))
+
+
+def test_the_terminal_ends_with_the_answers_and_the_report(run):
+    summary = json.loads((run.out / "summary.json").read_text())
+    assert len(summary["answers"]) == 4
+    assert all(sentence in run.done.stdout for each in summary["answers"].values() for sentence in each)
+    assert run.done.stdout.endswith("Report: out/report.html\n")
+    assert "18 images" in run.done.stderr
+    assert any(note.startswith("Skipped") for note in summary["data"]["notes"])
+
+
+def test_a_formula_is_text_in_tables(run):
+    assert set(table(run.out, "model_confusion")["label"]) == {CLASSES[0], "'=1+1"}
+
+
+def test_the_saved_model_predicts_what_the_refit_does(run):
+    done = eyechart("predict", run.out / "model.eyechart", ".", cwd=run.data)
+    predicted = pd.read_csv(io.StringIO(done.stdout), keep_default_na=False).set_index("path")
+    refit = table(run.out, "refit").set_index("path")
+    assert predicted["label"].to_dict() == refit["predicted"].to_dict()
+    assert predicted["label"].nunique() == 2
+    assert set(predicted["out_of_range"]) == {""}
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the path")
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_report_in_a_browser(run, width, tmp_path):
+    alone = shutil.copy(run.out / "report.html", tmp_path)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(f"file://{alone}")
+        assert [url for url in requests if not url.startswith("data:")] == [f"file://{alone}"]
+        assert page.inner_text(".answers h2") == "Where does it break?"
+        assert page.locator(".matrix th").all_inner_texts() == ["", *CLASSES, *CLASSES]
+        assert page.locator("figure[id]").count() == len(FIGURES) - 1  # The confusion matrix is a table.
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert not page.evaluate("[...document.querySelectorAll('b')].some(b => b.innerText.startsWith('x'))")
+
+
+@contextmanager
+def edited(run, module):
+    file = run.checkout / "workflow/src/eyechart" / module
+    original = file.read_text()
+    file.write_text(original + "\n")
+    try:
+        yield
+    finally:
+        file.write_text(original)
+
+
+def stages(jobs):
+    return {job.split("/")[0] for job in jobs}
+
+
+class TestReruns:
+    def test_nothing_changed(self, run):
+        assert run.would_run() == set()
+
+    def test_a_threshold(self, run):
+        assert stages(run.would_run(thresholds=[[0.1, 0.4]])) == {"rectify", "study", "compare"} | LAST
+
+    def test_swapped_weights(self, run):
+        assert "rectify" in stages(run.would_run(weights={"separation": 0.15, "occlusion": 0.1}))
+
+    def test_one_more_feature(self, run):
+        jobs = run.would_run(features=["lbp", "hog"])
+        assert {"extract/hog/0", "predict/hog/lin"} <= jobs
+        assert all("hog" in job for job in jobs if "/" in job)
+        assert "index" not in jobs
+
+    def test_one_more_classifier(self, run):
+        jobs = run.would_run(classifiers=["lin", "nn"])
+        assert "predict/lbp/nn" in jobs
+        assert all(job.endswith("/nn") for job in jobs if "/" in job)
+
+    def test_the_code_of_a_feature(self, run):
+        with edited(run, "features/binary_patterns.py"):
+            jobs = stages(run.would_run())
+        assert {"extract", "predict", "ship"} | LAST <= jobs
+        assert not jobs & {"index", "degrade", "measure"}
+
+    def test_the_code_of_an_unused_feature(self, run):
+        with edited(run, "features/fractal_spectrum.py"):
+            assert run.would_run() == set()
+
+    def test_the_code_of_a_plot(self, run):
+        with edited(run, "figures/style.py"):
+            assert run.would_run() == {"draw", "publish"}
+
+    def test_the_page_after_clearing_the_degraded_images(self, run):
+        eyechart("clean", run.out)
+        assert not (run.out / "work/degraded").exists()
+        with edited(run, "report/page.css"):
+            assert run.would_run() == {"publish"}

@@ -1,0 +1,112 @@
+"""Folds, scores, and the choice among pipelines."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import matthews_corrcoef
+
+from eyechart import scores
+from eyechart.adapt.calibration import rank_correlations
+from eyechart.adapt.experiment import mcnemar_p
+from eyechart.adapt.robustness import falls_off_at, level_rows
+from eyechart.adapt.sets import plan_experiments
+from eyechart.blocks import Blocks
+from eyechart.classify.build import build_classifier
+from eyechart.extract.samples import Samples
+from eyechart.predict.crossval import CrossValidation
+from eyechart.predict.folds import make_folds
+from eyechart.predict.variant import Variant
+from eyechart.predict.votes import Votes
+from eyechart.scores import ABSENT, Truth
+from eyechart.select.nested import Selector, fixed
+
+SOURCES = np.arange(120) // 2
+TRUTH = Truth(SOURCES % 3, SOURCES, ("a", "b", "c"))
+NO_SPLIT = np.zeros(120, bool)
+
+
+def folds_of(held_out=NO_SPLIT, **options):
+    return make_folds(TRUTH, held_out, **{"folds": 5, "repeats": 2, "seed": 0} | options)
+
+
+def test_folds_are_stratified_and_keep_sources_whole():
+    folds = folds_of()
+    for _, _, train, test in folds.splits():
+        assert not set(SOURCES[train]) & set(SOURCES[test])
+        assert list(np.bincount(TRUTH.labels[test])) == [8, 8, 8]
+    assert not np.array_equal(*folds.outer)
+
+
+@pytest.mark.parametrize("held_out", [NO_SPLIT, SOURCES >= 45])
+def test_no_vote_depends_on_the_labels_of_the_fold_that_scores_it(held_out):
+    folds = folds_of(held_out, repeats=1, tuning_images=90)
+    samples = Samples.of_views(np.random.default_rng(0).normal(size=(120, 9, 4)).astype(np.float32))
+    scored = folds.outer[0] == 0
+    first, second = (
+        CrossValidation(build_classifier("nn"), samples, labels, folds)
+        for labels in (TRUTH.labels, np.where(scored, (TRUTH.labels + 1) % 3, TRUTH.labels))
+    )
+    inner = first.inner(Variant())[0, 0]
+    assert np.array_equal(inner, second.inner(Variant())[0, 0])
+    assert np.array_equal(inner[:, 0, 0] == ABSENT, scored[folds.tuning])
+    assert np.array_equal(first.outer(Variant())[0, scored], second.outer(Variant())[0, scored])
+
+
+def test_the_best_of_many_guessers_scores_at_chance():
+    folds, guesses = folds_of(repeats=1), np.random.default_rng(0).integers(3, size=(300, 120, 1, 1))
+    candidates = {index: Votes.of_fixed_model(votes, folds) for index, votes in enumerate(guesses)}
+    predicted, _ = Selector(TRUTH, folds, Blocks()).predict(candidates, fixed(None))
+    winner = (guesses[..., 0, 0] == TRUTH.labels).mean(axis=1).max()
+    assert scores.accuracy(predicted, TRUTH)["accuracy"] < 1 / 3 + 0.086 < winner  # Two standard errors.
+
+
+def test_the_sets_are_kylbergs_samples():
+    letters = np.array(list("abcd"))[SOURCES % 4]
+    found = plan_experiments(TRUTH, letters, NO_SPLIT, 0)
+    assert [(*set(letters[train]), *set(letters[test]), by) for train, test, by in found] == [
+        ("a", "b", 1),
+        ("c", "d", 0),
+    ]
+
+
+def test_other_sets_share_no_source():
+    found = plan_experiments(TRUTH, np.full(120, ""), NO_SPLIT, 0)
+    assert sorted(source for each in found for rows in each[:2] for source in set(SOURCES[rows])) == list(
+        range(60)
+    )
+
+
+def test_mcc_is_scikit_learns():
+    predicted = np.where(np.random.default_rng(0).random(120) < 0.6, TRUTH.labels, 0)
+    found = scores.score(predicted[:, None], TRUTH)
+    assert found["mcc"] == pytest.approx(matthews_corrcoef(TRUTH.labels, predicted))
+    assert found["mcc_low"] < found["mcc"] < found["mcc_high"]
+
+
+def test_copies_do_not_narrow_an_interval():
+    predicted = np.tile(np.where(SOURCES < 45, TRUTH.labels, (TRUTH.labels + 1) % 3)[:, None], 9)
+    found, expected = (
+        scores.accuracy(predicted, TRUTH),
+        stats.binomtest(45, 60).proportion_ci(method="wilson"),
+    )
+    assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(expected, abs=0.002)
+
+
+def test_accuracy_falls_off_only_at_a_clear_loss():
+    predicted = np.column_stack([np.where(wrong > SOURCES, 9, TRUTH.labels) for wrong in (0, 5, 15, 30)])
+    assert falls_off_at(pd.DataFrame(level_rows(predicted, TRUTH))) == 3
+    assert falls_off_at(pd.DataFrame(level_rows(predicted[:, :2], TRUTH))) is None
+
+
+def test_mcnemar_is_exact():
+    first, second = np.repeat([[True, True, False], [True, False, True]], [50, 2, 9], axis=1)
+    assert mcnemar_p(first, second) == pytest.approx(stats.binomtest(2, 11).pvalue)
+    assert mcnemar_p(first, first) == 1
+
+
+def test_rank_correlations_are_spearmans():
+    values = np.random.default_rng(0).integers(5, size=(4, 9))
+    assert rank_correlations(values) == pytest.approx(
+        [stats.spearmanr(row, range(9)).statistic for row in values]
+    )
