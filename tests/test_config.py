@@ -102,3 +102,8 @@ def test_a_network_sets_the_size_and_stands_alone(settings, tmp_path):
     assert settings("model: {path: net.onnx}", features="hog")["classifiers"] == ["nn", "lin"]
     with pytest.raises(InputError, match="takes 20 x 30 px, but size is 64 x 64"):
         settings("model: {path: net.onnx}", size="64")
+
+
+def test_the_conda_environment_has_the_pinned_versions():
+    pins = (ROOT / "envs/requirements.txt").read_text().splitlines()
+    assert set(own_yaml("envs/eyechart.yaml")["dependencies"][-1]["pip"]) <= set(pins)
