@@ -110,7 +110,11 @@ def boxes(axes: Axes, groups: pd.DataFrame, positions: Any, colour: str, label: 
     axes.bxp(
         groups.rename(columns=names).drop(columns="label").to_dict("records"),
         positions,
-        **{"showfliers": False, "showmeans": True, "meanline": True, "manage_ticks": False} | options,
+        **options,
+        showfliers=False,
+        showmeans=True,
+        meanline=True,
+        manage_ticks=False,
         patch_artist=True,
         boxprops={"facecolor": f"{colour}66", "edgecolor": colour},
         medianprops={"color": colour, "linewidth": 2.5},
