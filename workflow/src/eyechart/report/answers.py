@@ -8,9 +8,9 @@ from eyechart.predict.votes import REPAIRED
 Row = Mapping[str, Any]
 
 _CLAIMS = {
-    "separation": "Small blocks vote for their image's class",
-    "occlusion": "Large blocks vote for their image's class",
-    "larger_blocks": "Large blocks do so no less than small ones",
+    "separation": "It sees an image's class in small blocks of it",
+    "occlusion": "It sees the class in large blocks",
+    "larger_blocks": "Large blocks do no worse than small ones",
 }
 _CLASSIFIERS = {
     "lin": "a linear classifier",
@@ -75,9 +75,9 @@ def _soundness(summary: Row) -> Iterator[str]:
         worst = max(rates, key=lambda row: row["rate"])
         if worst["violations"]:
             name = worst["relation"].replace("_", " ")
-            yield f"Of the harmless changes, {name} alters the most predictions: {share(worst, 'rate')}."
+            yield f"Of the flips and shifts, {name} changes the most answers: {share(worst, 'rate')}."
         else:
-            yield f"None of the {len(rates)} harmless changes alters a prediction."
+            yield "No flip or shift that was tried changes an answer."
 
 
 def _repairs(summary: Row) -> Iterator[str]:
@@ -115,3 +115,6 @@ def _shipment(summary: Row) -> Iterator[str]:
     yield f"model.eyechart: {', '.join(parts)}."
     scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice["scores"].items())
     yield f"On images that played no part in its choice or training, over all levels: {scores}."
+    breaks = [row for row in summary["breaks"] if row["training"] == REPAIRED and row["falls_off_at"]]
+    if breaks:
+        yield f"It still falls off at {', '.join('{mode} level {level}'.format(**row) for row in breaks)}."
