@@ -71,7 +71,7 @@ adaptive:
   bins: [1, 5, 9, 13, 17, 21, 25, 29, 33] # The paper's grid of C ...
   overlaps: [0, 0.02, 0.04, 0.06, 0.08] # ... and d.
   level_counts: [1, 3, 5, 7, 9] # Repeat the experiment on the first so many levels.
-  # What inner folds choose from when adaptation is a repair. `rf` and `svm` try the first only.
+  # What inner folds choose from when adaptation is a repair. `rf` and `svm` try the first of each binning.
   candidates:
     - {binning: count, bins: 4, overlap: 0.5}
     - {binning: count, bins: 9, overlap: 1}

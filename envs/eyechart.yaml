@@ -2,7 +2,6 @@
 # The library itself comes from the workflow that starts the jobs.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

@@ -168,6 +168,13 @@ def test_a_function_that_does_not_fit_is_named(result, message, tmp_path):
         UserModel(function(tmp_path, result), ["a", "b"])(IMAGES[:2])
 
 
+def test_numbers_that_sort_two_ways_need_an_order(tmp_path):
+    spec = function(tmp_path, "[[1, 0], [0, 1]]")
+    with pytest.raises(InputError, match=r"model\.classes"):
+        UserModel(spec, ["10", "2"])(IMAGES[:2])
+    assert list(UserModel(spec, ["10", "2"], ["2", "10"])(IMAGES[:2])) == [1, 0]
+
+
 def test_new_weights_beside_a_function_count_as_a_new_model(tmp_path):
     spec = function(tmp_path, "open('weights.bin')")
     (tmp_path / "weights.bin").write_text("old")

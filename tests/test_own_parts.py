@@ -44,8 +44,8 @@ def test_a_good_network_passes_the_check_on_the_test_split_alone(tmp_path):
     assert not (out / "model.eyechart").exists()
 
 
-def test_an_inverted_function_fails_the_check(tmp_path):
-    data, out = write_hues(tmp_path / "data"), tmp_path / "out"
+def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
+    data, out = write_hues(tmp_path / "data/test").parent, tmp_path / "out"
     (tmp_path / "mine.py").write_text("def predict(images):\n    return -images.mean(axis=(1, 2))[:, ::-1]\n")
     floors = [{"mode": "clean", "level": 1, "accuracy": 0.5}]
     config = write_config(tmp_path / "config.yaml", modes=[], check={"floors": floors}, **ONLY_MODEL)
@@ -54,6 +54,10 @@ def test_an_inverted_function_fails_the_check(tmp_path):
     assert "the verdict on separation is violated" in done.stdout
     assert "under the floor of 50.0%" in done.stdout
     assert "Nothing to be done" in eyechart(*arguments, cwd=tmp_path).stderr
+
+    (tmp_path / "mine.py").write_text("def predict(images):\n    raise RuntimeError('no weights')\n")
+    assert "no weights" in eyechart(*arguments, status=2, cwd=tmp_path).stderr
+    assert [path.name for path in out.glob("report*")] == ["report.earlier.html"]
 
 
 def test_images_without_labels_get_the_label_free_relations(tmp_path):

@@ -15,7 +15,12 @@ from eyechart.flow.outputs import FIGURES, TABLES
 from running import eyechart, planned, table, textures, write_config
 
 CLASSES = ["<b>x $a_b$ {é}", "=1+1"]
-SETTINGS = {"positive": CLASSES[0], "faults": {"trials": 1}, "study": {"runs": 1, "analysis_runs": 2}}
+SETTINGS = {
+    "positive": CLASSES[0],
+    "block_levels": [3, 7],
+    "faults": {"trials": 1},
+    "study": {"runs": 1, "analysis_runs": 2},
+}
 LAST = {"gather", "draw", "summarise", "publish"}
 
 
@@ -127,6 +132,11 @@ class TestReruns:
 
     def test_a_threshold(self, run):
         assert stages(run.would_run(thresholds=[[0.1, 0.4]])) == {"rectify", "study", "compare"} | LAST
+
+    def test_the_positive_class_or_the_folds(self, run):
+        jobs = stages(run.would_run(positive=CLASSES[1], folds=4))
+        assert "predict" in jobs
+        assert not jobs & {"index", "degrade", "extract", "measure"}
 
     def test_swapped_weights(self, run):
         assert "rectify" in stages(run.would_run(weights={"separation": 0.15, "occlusion": 0.1}))

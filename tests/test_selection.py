@@ -15,7 +15,7 @@ from eyechart.blocks import Blocks
 from eyechart.classify.build import build_classifier
 from eyechart.extract.samples import Samples
 from eyechart.predict.crossval import CrossValidation
-from eyechart.predict.folds import make_folds
+from eyechart.predict.folds import make_folds, subsample_sides
 from eyechart.predict.variant import Variant
 from eyechart.predict.votes import Votes
 from eyechart.scores import ABSENT, Truth
@@ -75,6 +75,18 @@ def test_other_sets_share_no_source():
     assert sorted(source for each in found for rows in each[:2] for source in set(SOURCES[rows])) == list(
         range(60)
     )
+
+
+def test_three_images_a_class_still_make_four_sets():
+    truth = Truth(np.arange(6) % 2, np.arange(6), ("a", "b"))
+    found = plan_experiments(truth, np.full(6, ""), np.zeros(6, bool), 0)
+    assert all(len(rows) for each in found for rows in each[:2])
+
+
+def test_a_small_test_side_survives_subsampling():
+    held_out = np.arange(5100) >= 5000
+    rows = subsample_sides(np.arange(5100) % 2, held_out, 400, 10, 0)
+    assert list(np.bincount(held_out[rows])) == [400, 100]
 
 
 def test_mcc_is_scikit_learns():

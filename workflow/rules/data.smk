@@ -55,7 +55,7 @@ rule index:
         runtime=minutes(10),
     params:
         settings=lambda w: plan(w).params(
-            "index", "path", "sample", "seed", "kylberg_names", **plan(w).index_params
+            "index", "path", "sample", "seed", "kylberg_names", files=plan(w).files
         ),
     script:
         "../scripts/index.py"
@@ -69,6 +69,7 @@ rule folds:
         folds=WORK / "folds.npz",
     log:
         LOGS / "folds.log",
+    priority: 20  # Classes that are too small should fail before the long work.
     conda:
         ENVIRONMENT
     threads: 1
@@ -76,6 +77,15 @@ rule folds:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("folds", "folds", "repeats", "seed", "tuning.images"),
+        settings=lambda w: plan(w).params(
+            "folds",
+            "folds",
+            "repeats",
+            "seed",
+            "tuning.images",
+            "positive",
+            needed=plan(w).needed_folds,
+            origin=plan(w).settings["path"] or plan(w).name,
+        ),
     script:
         "../scripts/folds.py"

@@ -16,7 +16,14 @@ rule compare:
         runtime=minutes(1),
     params:
         settings=lambda w: plan(w).params(
-            "compare", "modes", "positive", "blocks", "weights", "thresholds", pairs=plan(w).candidates
+            "compare",
+            "modes",
+            "positive",
+            "blocks",
+            "weights",
+            "thresholds",
+            pairs=plan(w).candidates,
+            configured=plan(w).pairs,
         ),
     script:
         "../scripts/compare.py"
@@ -54,6 +61,7 @@ rule ship:
             "framing",
             "size",
             "blocks",
+            "block_levels",
             "adaptive.candidates",
             "tuning.train_on_blocks",
             pairs=plan(w).candidates,

@@ -9,6 +9,7 @@ with DataJob(snakemake) as job:
     rules = fixed_rules(settings.thresholds, settings.weights)
     selector = Selector(job.truth, job.folds, Blocks(**settings.blocks))
     table = by_mode(
-        settings.modes, lambda mode: comparison_rows(load_candidates(job.votes, mode), rules, selector)
+        settings.modes,
+        lambda mode: comparison_rows(load_candidates(job.votes, mode), settings.configured, rules, selector),
     )
     job.write({"comparison": table})

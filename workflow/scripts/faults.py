@@ -2,7 +2,7 @@ from eyechart.classify.build import build_classifier
 from eyechart.degrade.shards import read_rows
 from eyechart.extract.extractor import Extractor
 from eyechart.flow.data_job import DataJob
-from eyechart.predict.folds import make_folds, subsample
+from eyechart.predict.folds import make_folds, subsample_sides
 from eyechart.store import read_json
 from eyechart.verify.faults import FaultStudy, sound_and_dim
 from eyechart.verify.tables import Verifier
@@ -10,7 +10,9 @@ from eyechart.verify.tables import Verifier
 with DataJob(snakemake) as job:
     settings, choice = job.settings, read_json(job.input.choice)
     feature, name = choice["feature"], choice["classifier"]
-    rows = subsample(job.truth.labels, settings.faults["images"], 2 * settings.folds, settings.seed)
+    rows = subsample_sides(
+        job.truth.labels, job.held_out, settings.faults["images"], 2 * settings.folds, settings.seed
+    )
     verifier = Verifier.of(job.truth.take(rows), settings, cross_validated=not job.held_out.any())
     images = read_rows(job.input.images, "clean", rows)
     samples = sound_and_dim(images, Extractor(feature, settings.custom), verifier.blocks)

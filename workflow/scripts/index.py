@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from eyechart.data.listing import list_images
-from eyechart.data.manifest import build_manifest, check_manifest
+from eyechart.data.manifest import build_manifest
 from eyechart.flow.job import Job
 from eyechart.spreadsheet import to_csv
 from eyechart.store import atomic, write_json, write_text
@@ -12,7 +12,6 @@ with Job(snakemake) as job:
     manifest, facts = build_manifest(
         listing, sample=settings.sample, seed=settings.seed, kylberg_names=settings.kylberg_names
     )
-    check_manifest(manifest, listing, folds=settings.folds, positive=settings.positive)
 
     with atomic(job.output.manifest) as partial:
         manifest.to_parquet(partial)

@@ -18,6 +18,7 @@ with DataJob(snakemake) as job:
     recommender = Recommender(
         Selector(truth, job.folds.first_repeat(), Blocks(**settings.blocks)),
         settings.modes,
+        settings.block_levels,
         lambda name: Shards([file for part in name.split("+") for file in files[part]], job.input.measures),
         lambda name: build_classifier(name, settings.options[name], settings.seed, truth.positive),
         lambda name: variants_for(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.errors import InputError
 from eyechart.predict.folds import deal
 from eyechart.scores import Truth
 
@@ -30,5 +31,9 @@ def plan_experiments(truth: Truth, letters: np.ndarray, held_out: np.ndarray, se
         parts = np.searchsorted(list("abcd"), letters.astype(str))[first][truth.sources]
     else:
         parts = deal(truth, 4, seed)
+    if len(set(parts)) < 4:  # Too few sources to stratify.
+        parts = truth.sources % 4
+    if len(set(parts)) < 4:
+        raise InputError("the sets A to D need at least four groups of images, and there are fewer")
     a, b, c, d = (np.flatnonzero(parts == part) for part in range(4))
     return [Experiment(a, b, 1), Experiment(c, d, 0)]

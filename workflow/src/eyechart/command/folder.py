@@ -55,6 +55,13 @@ def locked(out: Path) -> Iterator[int]:
         yield lock.fileno()
 
 
+def set_aside(summaries: Sequence[Path]) -> None:
+    """Rename the summaries and their reports, so that those of an earlier run cannot pass for this one's."""
+    for file in (*summaries, *(summary.with_name("report.html") for summary in summaries)):
+        if file.exists():
+            file.replace(file.with_stem(f"{file.stem}.earlier"))
+
+
 def clear_degraded(out: Path) -> int:
     """Delete the degraded images of one data set or of several, and return their bytes."""
     works = [

@@ -30,7 +30,7 @@ def announce(plans: Sequence[Plan]) -> None:
             blocks = plan.images * levels * (Blocks(**settings["blocks"]).views - 1)
             lines.append(f"Your model will classify {versions + blocks:,} images and blocks.")
         if plan.pairs:
-            lines.append(f"{len(plan.candidates)} pipelines will be trained, from {', '.join(plan.parts)}.")
+            lines.append(f"Pipelines to train: {len(plan.candidates)}, from {', '.join(plan.parts)}.")
         if plan.images > 1000 and not settings["sample"]:
             lines.append("For a quicker look, add --sample 500.")
         print("\n  ".join(lines), file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from eyechart.command.folder import check_folder, locked
+from eyechart.command.folder import check_folder, locked, set_aside
 from eyechart.command.messages import announce, conclude, explain_failure
 from eyechart.command.supervise import supervise
 from eyechart.config.files import ROOT, Config, find_config, read_config
@@ -58,15 +58,18 @@ def launch(
         not plan.labelled and plan.settings["check"]["violation_rate"] is None for plan in plans
     ):
         raise InputError("--check has nothing to judge on images without labels; set check.violation_rate")
+    if check and any(map(DRY_RUN.fullmatch, options)):
+        raise InputError("--check needs a real run, not a dry one")
     summaries = [out / plan.folder / "summary.json" for plan in plans]
     with locked(out) as lock:
         announce(plans)
         private = out.absolute() / ".snakemake"
         config_file, complaints, log = (private / f"eyechart.{suffix}" for suffix in ("yaml", "error", "log"))
         write_text(config_file, yaml.safe_dump(config))
-        # Snakemake's options may stop short of the summary, and a check must never read an old one.
-        for stale in [complaints, *(summaries if check and options else [])]:
-            stale.unlink(missing_ok=True)
+        complaints.unlink(missing_ok=True)
+        if check and options:  # They may stop short of the summary, and a check must never read an old one.
+            set_aside(summaries)
+        before = [_stamp(summary) for summary in summaries]
         command = [
             *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")),
             *("--directory", str(out.absolute()), "--configfile", str(config_file), "--scheduler", "greedy"),
@@ -78,12 +81,16 @@ def launch(
             *("--nolock", "--rerun-incomplete", *options),  # Our own lock tells a live run from a killed one.
         ]
         status = supervise(command, {COMPLAINTS: str(complaints)}, lock, log, verbatim=bool(options))
-        if complaints.exists():
-            raise InputError(complaints.read_text(encoding="utf-8").rstrip())
         if status:
+            if not any(map(DRY_RUN.fullmatch, options)):
+                set_aside(summaries)
+            if complaints.exists():
+                raise InputError(complaints.read_text(encoding="utf-8").rstrip())
             explain_failure(out, log)
             return BAD_INPUT if status == BAD_INPUT else JOB_FAILED
-        if any(map(DRY_RUN.fullmatch, options)) or not all(map(Path.exists, summaries)):
+        if options and any(
+            _stamp(summary) in (None, old) for summary, old in zip(summaries, before, strict=True)
+        ):
             if check:
                 raise InputError("--check needs a whole run, but Snakemake's options cut it short")
             return DONE
@@ -91,3 +98,7 @@ def launch(
             conclude(read_json(summary), summary.with_name("report.html"), check) for summary in summaries
         ]
     return CHECK_FAILED if check and not all(passed) else DONE
+
+
+def _stamp(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.exists() else None

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,12 +49,10 @@ def build_manifest(
     return table[COLUMNS], summarise(table, listing, white)
 
 
-def check_manifest(
-    manifest: pd.DataFrame, listing: Listing, *, folds: int | None, positive: str | None
-) -> None:
+def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:
     """`check_classes` on what is left after sampling and after merging duplicates."""
     rows = manifest[["name", "label", "group", "split"]].itertuples(index=False)
-    check_classes(replace(listing, entries=tuple(map(Entry._make, rows))), folds=folds, positive=positive)
+    check_classes(Listing(origin, origin, tuple(map(Entry._make, rows)), {}), folds=folds, positive=positive)
 
 
 def _tabulate(listing: Listing) -> pd.DataFrame:

@@ -18,7 +18,9 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["robustness", "robustness_summary", "rectification", "repairs"], (LABELS,)),
     **dict.fromkeys(["verification", "verification_classes", "verification_levels"], (LABELS,)),
     **dict.fromkeys(["paper_tests", "rho", "shortcut"], (LABELS,)),
-    **dict.fromkeys(["model_levels", "model_scores", "model_confusion", "model_failures"], (LABELS,)),
+    **dict.fromkeys(
+        ["model_levels", "model_class_levels", "model_scores", "model_confusion", "model_failures"], (LABELS,)
+    ),
     **dict.fromkeys(["model_verification", "model_verification_classes"], (LABELS,)),
     **dict.fromkeys(["model_verification_levels", "model_paper_tests", "model_rho"], (LABELS,)),
     **dict.fromkeys(["adaptive", "reduction", "measures", "comparison", "refit"], (TRAINING,)),

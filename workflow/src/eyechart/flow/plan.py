@@ -110,10 +110,9 @@ class Plan:
         return self.listing.skipped if self.listing else {}
 
     @cached_property
-    def index_params(self) -> Config:
+    def files(self) -> str | None:
         """A user's files are followed by their fingerprint, since a folder's date misses its subfolders."""
-        files = self.listing.fingerprint() if self.listing else None
-        return {"folds": self.needed_folds, "positive": self.settings["positive"], "files": files}
+        return self.listing.fingerprint() if self.listing else None
 
     @property
     def custom_modes(self) -> Config:

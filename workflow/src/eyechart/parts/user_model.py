@@ -36,6 +36,8 @@ class UserModel:
             self._answer = network = Network(spec, mean, std)
             classes = classes or network.metadata("classes")
         self._order = [_normal(name) for name in classes or data_classes or ()]
+        self._numbered = all(re.fullmatch(r"[+-]?\d+", name) for name in self._order)
+        self._ambiguous = not classes and self._numbered and self._order != sorted(self._order, key=int)
         self._index = None if data_classes is None else {name: i for i, name in enumerate(data_classes)}
         if data_classes is not None and sorted(self._order) != sorted(data_classes):
             raise InputError(
@@ -68,8 +70,7 @@ class UserModel:
         if not np.all(answers % 1 == 0):
             raise InputError(f"{self.spec}: gave one score an image; return labels, or one score a class")
         # A number names the class that is called so or, where classes have other names, its position.
-        numbered = all(re.fullmatch(r"[+-]?\d+", name) for name in self._order)
-        known = {int(name): name for name in self._order} if numbered else dict(enumerate(self._order))
+        known = {int(name): name for name in self._order} if self._numbered else dict(enumerate(self._order))
         return [known.get(int(answer), str(int(answer))) for answer in answers]
 
     def _best(self, scores: np.ndarray) -> list[str]:
@@ -80,6 +81,11 @@ class UserModel:
             raise InputError(
                 f"{self.spec}: gave {scores.shape[1]} scores an image, "
                 f"but there are {len(order)} classes ({_some(order)})"
+            )
+        if self._ambiguous:
+            raise InputError(
+                f"{self.spec}: the classes sort differently as text ({_some(order)}) and as numbers, "
+                "so give the order of its scores as model.classes in a config"
             )
         return [order[column] for column in scores.argmax(axis=1)]
 

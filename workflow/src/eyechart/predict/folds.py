@@ -52,3 +52,9 @@ def subsample(labels: np.ndarray, size: int, floor: int, seed: int) -> np.ndarra
     order = np.random.default_rng(seed).permutation(len(labels))
     members = (order[labels[order] == label] for label in np.unique(labels))
     return np.sort(np.concatenate([rows[: max(size * len(rows) // len(labels), floor)] for rows in members]))
+
+
+def subsample_sides(labels: np.ndarray, held_out: np.ndarray, size: int, floor: int, seed: int) -> np.ndarray:
+    """`subsample` on each side of the user's split, so that a small test side stays whole."""
+    sides = np.flatnonzero(held_out), np.flatnonzero(~held_out)
+    return np.sort(np.concatenate([rows[subsample(labels[rows], size, floor, seed)] for rows in sides]))

@@ -58,8 +58,9 @@ def joint_variants(mode: str) -> list[Variant]:
 def variants_for(
     mode: str, candidates: Sequence[Mapping[str, Any]], *, quick: bool, on_blocks: bool
 ) -> list[Variant]:
-    """What inner folds choose from. A classifier that is slow to fit gets the first candidate only."""
-    settings = candidates if quick else candidates[:1]
+    """What inner folds choose from. A classifier that is slow to fit gets the first of each binning."""
+    first = {setting["binning"]: setting for setting in reversed(candidates)}
+    settings = [setting for setting in candidates if quick or setting is first[setting["binning"]]]
     adapted = [Variant((measure,), **setting) for measure in measures_for(mode) for setting in settings]
     joint = joint_variants(mode) if quick else []
     return [Variant(), *([Variant(on_blocks=True)] if on_blocks else []), *adapted, *joint]

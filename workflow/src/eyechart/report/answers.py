@@ -52,12 +52,22 @@ def _breaks(summary: Row) -> Iterator[str]:
     for row in summary["breaks"]:
         if row["training"] == REPAIRED:
             continue
-        place = f"level {row['level']} ({row['strength']})"
-        change = f"from {row['original_accuracy']:.1%} to {row['accuracy']:.1%}"
         if row["falls_off_at"]:
-            yield f"{row['mode']}: accuracy falls off at {place}, {change}."
+            sentence = f"{row['mode']}: accuracy falls off at {_fall(row)}."
         else:
-            yield f"{row['mode']}: no clear fall up to {place}, where accuracy has gone {change}."
+            sentence = f"{row['mode']}: no clear fall up to {_fall(row)}."
+        fallen = [
+            each for each in summary["class_breaks"] if each["mode"] == row["mode"] and each["falls_off_at"]
+        ]
+        first = min(fallen, key=lambda each: (each["level"], each["accuracy"]), default=None)
+        if first and (not row["falls_off_at"] or first["level"] < row["level"]):
+            sentence += f" The class {first['label']} alone falls off at {_fall(first)}."
+        yield sentence
+
+
+def _fall(row: Row) -> str:
+    place = f"level {row['level']} ({row['strength']})"
+    return f"{place}, from {row['original_accuracy']:.1%} to {row['accuracy']:.1%}"
 
 
 def _soundness(summary: Row) -> Iterator[str]:
@@ -97,7 +107,7 @@ def _repairs(summary: Row) -> Iterator[str]:
         if any(row["changed"] for row in rows):
             yield f"{name}, for {who}, in points: {_by_mode(rows)}."
         elif rows:
-            yield f"{name} does not clearly help {who}, so no label is changed."
+            yield f"{name}, for {who}: no evidence that it helps, so no label is changed."
 
 
 def _by_mode(rows: Sequence[Row]) -> str:

@@ -25,14 +25,25 @@ def summarise(tables: Tables, facts: Json, choice: Json | None, config: Json, ju
         "judged": judged[0],
         "data": facts | {"notes": _notes(facts, config)},
         **dict.fromkeys(
-            ["scores", "breaks", "verdicts", "invariance", "repairs", "comparison", "shortcut"], ()
+            [
+                "scores",
+                "breaks",
+                "class_breaks",
+                "verdicts",
+                "invariance",
+                "repairs",
+                "comparison",
+                "shortcut",
+            ],
+            (),
         ),
         "recommended": choice,
     }
     if "model_levels" in tables:
         summary |= {
             "scores": _records(tables["model_scores"]),
-            "breaks": _breaks(tables["model_levels"]),
+            "breaks": find_breaks(tables["model_levels"], "training"),
+            "class_breaks": find_breaks(tables["model_class_levels"], "label"),
             "verdicts": _records(tables["model_verification"]),
             "repairs": _records(_repairs(tables["repairs"])),
             "shortcut": _records(tables["shortcut"]),
@@ -63,15 +74,15 @@ def _versions() -> dict[str, str]:
     return {name: found.version for name in PACKAGES for found in list(metadata.distributions(name=name))[:1]}
 
 
-def _breaks(levels: pd.DataFrame) -> list[Json]:
+def find_breaks(levels: pd.DataFrame, column: str) -> list[Json]:
     found = []
-    for (mode, training), rows in levels[levels["mode"] != "clean"].groupby(["mode", "training"], sort=False):
+    for (mode, key), rows in levels[levels["mode"] != "clean"].groupby(["mode", column], sort=False):
         fall = falls_off_at(rows)
         shown = rows.iloc[fall - 1 if fall else -1]
         found.append(
             {
                 "mode": mode,
-                "training": training,
+                column: key,
                 "falls_off_at": fall,
                 "level": int(shown["eval_level"]),  # Where it falls off, or else the last.
                 "strength": describe_level(mode, shown["eval_level"]),

@@ -1,7 +1,7 @@
 """Three selections on the same outer folds: `plain`, `papers` and `recommended`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -36,10 +36,18 @@ def load_candidates(files: Mapping[tuple[str, str], PathLike], mode: str) -> dic
 
 
 def comparison_rows(
-    candidates: Mapping[Candidate, Votes], rules: Sequence[Rule], selector: Selector
+    candidates: Mapping[Candidate, Votes],
+    configured: Collection[Sequence[str]],
+    rules: Sequence[Rule],
+    selector: Selector,
 ) -> Iterator[dict[str, Any]]:
-    """A row per selection that has candidates; gains are over the first."""
-    papers = {key: votes for key, votes in candidates.items() if key.from_papers}
+    """A row per selection that has candidates; gains are over the first.
+
+    Only `recommended` may go beyond the `configured` pairs of feature and classifier.
+    """
+    papers = {
+        key: votes for key, votes in candidates.items() if key.from_papers and list(key[:2]) in configured
+    }
     selections: dict[str, tuple[Mapping[Candidate, Votes], ChooseRule]] = {
         "plain": ({key: votes for key, votes in papers.items() if key.variant == PLAIN}, fixed(None)),
         "papers": (papers, partial(best_of, rules)),

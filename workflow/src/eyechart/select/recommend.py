@@ -24,7 +24,6 @@ from eyechart.select.nested import Selector
 from eyechart.store import PathLike
 
 Pair = tuple[str, str]
-TUNING_BLOCK_LEVELS = (1, 5, 9)
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Choice:
 class Recommender:
     selector: Selector  # On one repeat of the folds.
     modes: Sequence[str]
+    block_levels: Sequence[int]
     shards: Callable[[str], Shards]  # By feature.
     classifier: Callable[[str], Any]  # By name.
     variants: Callable[[str], Sequence[Variant]]  # By classifier.
@@ -49,9 +49,10 @@ class Recommender:
         tasks: list[tuple[int | slice, np.ndarray]] = [(split.fold, split.train) for split in folds.splits()]
         tasks.append((slice(None), folds.trainable()))
         winners = self._winners(files, [fold for fold, _ in tasks])
-        choices = {}
+        choices, levels = {}, sorted(self.block_levels)
+        few_levels = [levels[0], levels[len(levels) // 2], levels[-1]]  # Enough blocks to tune on.
         for feature, classifier in set(winners):
-            pooled = pool([self.shards(feature).load(mode, TUNING_BLOCK_LEVELS) for mode in self.modes])
+            pooled = pool([self.shards(feature).load(mode, few_levels) for mode in self.modes])
             validation = CrossValidation(
                 self.classifier(classifier), pooled, self.selector.truth.labels, folds
             )

@@ -1,6 +1,7 @@
 """Where the judged classifier, the user's or the recommended one, goes wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,11 @@ AS_GIVEN = "as given"
 def breakdown_tables(
     path: PathLike, modes: Sequence[str], truth: Truth, names: pd.Series
 ) -> dict[str, pd.DataFrame]:
-    """Accuracy by level and by mode, the confusion on clean images, and the images that fail first."""
-    levels, totals, failures = [], [], []
+    """Accuracy by level and by mode, for each training.
+
+    For the first training also: each class by level, the confusion, and the images that fail first.
+    """
+    levels, by_class, totals, failures = [], [], [], []
     for mode in modes:
         trainings = _trainings(load_votes(path, mode))
         first = next(iter(trainings.values()))
@@ -27,10 +31,12 @@ def breakdown_tables(
             totals.append(key | score(predicted, truth) | gain(predicted, first, truth))
             for row in level_rows(predicted, truth):
                 levels.append(key | {"strength": describe_level(mode, row["eval_level"])} | row)
-        failures.append(_first_failures(predicted[0], truth, names, mode))
-    *_, clean = _trainings(load_votes(path, "clean")).values()
+        by_class += [{"mode": mode, **row} for row in _class_levels(first, truth)]
+        failures.append(_first_failures(first[0], truth, names, mode))
+    clean, *_ = _trainings(load_votes(path, "clean")).values()
     return {
         "levels": pd.DataFrame(levels),
+        "class_levels": pd.DataFrame(by_class),
         "scores": pd.DataFrame(totals),
         "confusion": _confusion(clean[:1], truth),
         "failures": pd.concat(failures, ignore_index=True),
@@ -49,6 +55,14 @@ def _trainings(variants: dict[str, Votes]) -> dict[str, np.ndarray]:
     if REPAIRED in variants:
         return {name: variants[name].outer[..., 0] for name in (CLEAN_TRAINED, REPAIRED)}
     return {AS_GIVEN: variants[PLAIN].outer[..., 0]}
+
+
+def _class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[dict[str, Any]]:
+    """A rare class can be lost altogether while the accuracy over all images hardly moves."""
+    for label in np.unique(truth.flatten(predicted)[1]):
+        members = truth.labels == label
+        for row in level_rows(predicted[:, members], truth.take(members)):
+            yield {"label": truth.classes[label], **row}
 
 
 def _confusion(predicted: np.ndarray, truth: Truth) -> pd.DataFrame:
