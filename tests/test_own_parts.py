@@ -68,7 +68,8 @@ def test_images_without_labels_get_the_label_free_relations(tmp_path):
         pixels[:, : 16 if index < 3 else 32] = 200
         Image.fromarray(pixels).save(data / f"{index}.png")
     code = "def side(images):\n    return images[:, 0, 0, 0] > images[:, 0, -1, 0]\n"
-    (tmp_path / "mine.py").write_text(code)
+    (tmp_path / "predict.py").write_text(code)  # The workflow has a script of this name too.
+    (tmp_path / "mine.py").write_text("from predict import side\n")
     eyechart("run", data, "--out", out, "--model", f"{tmp_path}/mine.py:side", "--size", 32)
     rates = table(out, "invariance").set_index("relation")["rate"]
     assert (rates["flip_horizontal"], rates["flip_vertical"]) == (0.75, 0)

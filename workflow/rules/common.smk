@@ -17,7 +17,7 @@ from eyechart.flow.outputs import FIGURES, FORMATS, figures_for, tables_for
 from eyechart.flow.plan import Plan, parts_of
 from eyechart.parts.spec import fingerprint
 
-ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config")
+ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config" if config else "config.yaml")
 try:
     SETTINGS = resolve(prepared(dict(config), ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
     PLANS = {settings["name"]: Plan(settings) for settings in SETTINGS}

@@ -4,7 +4,7 @@ import copy
 from pathlib import Path
 
 from eyechart.config.checks import SOURCES, check_settings
-from eyechart.config.files import Config, find_config, own_yaml, read_config
+from eyechart.config.files import ROOT, Config, find_config, read_config
 from eyechart.config.schema import validated
 from eyechart.data.entries import composed
 from eyechart.errors import InputError
@@ -33,7 +33,7 @@ def merged(*layers: Config) -> Config:
 
 def resolve(config: Config, origin: str) -> list[Config]:
     """The settings of each data set, from a `prepared` config."""
-    defaults = validated(own_yaml("config.yaml"))
+    defaults = prepared(read_config(ROOT / "config.yaml"), ROOT, "config.yaml")
     demos, shared = defaults.pop("datasets"), {key: config[key] for key in config if key != "datasets"}
     if "datasets" in config:
         layers = [(defaults, merged(shared, dataset)) for dataset in config["datasets"]]

@@ -6,7 +6,18 @@ from matplotlib.figure import Figure
 from eyechart.adapt.robustness import falls_off_at
 from eyechart.figures import style
 from eyechart.figures.findings import Findings, by
-from eyechart.figures.style import BLUE, GREY, ORANGE, band, legend, name_rows, panels, percent, series
+from eyechart.figures.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    band,
+    legend,
+    name_rows,
+    over_levels,
+    panels,
+    percent,
+    series,
+)
 from eyechart.tables import of_pair
 
 MOST_CELL_LABELS = 15  # Classes, up to which the cells of the confusion matrix are numbered.
@@ -22,7 +33,7 @@ def accuracy_by_level(findings: Findings) -> Figure:
             if fall := falls_off_at(rows):
                 reached = rows["accuracy"].iloc[fall - 1]
                 axes.plot(fall, reached, "o", ms=11, mfc="none", color="black", label="falls off")
-        axes.set(title=mode, xlabel="level", xticks=table["eval_level"].unique(), ylim=(0, 1.03))
+        over_levels(axes, mode, table["eval_level"])
     grid[0, 0].set_ylabel("accuracy")
     percent(grid[0, 0].yaxis)
     legend(figure)
@@ -69,7 +80,7 @@ def effects(findings: Findings) -> Figure:
         for index, (relation, rows) in enumerate(by(table, "relation")):
             band(axes, rows["level"], rows, "effect", label=relation.replace("_", " "), **series(index))
         axes.axhline(0.5, color=GREY, linestyle=":", label="chance")
-        axes.set(title=mode, xlabel="level", xticks=table["level"].unique(), ylim=(0, 1.03))
+        over_levels(axes, mode, table["level"])
     grid[0, 0].set_ylabel("effect")
     legend(figure)
     return figure

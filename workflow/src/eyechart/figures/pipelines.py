@@ -4,7 +4,18 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from eyechart.figures.findings import Findings, by
-from eyechart.figures.style import COLOURS, GREY, MARKERS, dots, legend, name_rows, panels, percent, series
+from eyechart.figures.style import (
+    COLOURS,
+    GREY,
+    MARKERS,
+    dots,
+    legend,
+    name_rows,
+    over_levels,
+    panels,
+    percent,
+    series,
+)
 
 _LINES = ("-", "--", ":", "-.")
 
@@ -22,7 +33,7 @@ def pipelines_by_level(findings: Findings) -> Figure:
             )
             look = {"color": COLOURS[colour % 8], "linestyle": _LINES[line % 4], "marker": MARKERS[line % 5]}
             axes.plot(rows["eval_level"], rows["accuracy"], label=pipeline, **look)
-        axes.set(title=mode, xlabel="level", xticks=part["eval_level"].unique(), ylim=(0, 1.03))
+        over_levels(axes, mode, part["eval_level"])
     grid[0, 0].set_ylabel("accuracy, trained on level 1")
     percent(grid[0, 0].yaxis)
     legend(figure)

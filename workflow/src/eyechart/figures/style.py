@@ -79,6 +79,11 @@ def percent(axis: Any) -> None:
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
+def over_levels(axes: Axes, mode: str, levels: pd.Series) -> None:
+    """Frame a panel of scores from 0 to 1 along a mode's levels."""
+    axes.set(title=mode, xlabel="level", xticks=levels.unique(), ylim=(0, 1.03))
+
+
 def band(axes: Axes, x: pd.Series, rows: pd.DataFrame, column: str, **style: Any) -> None:
     """A line with its interval."""
     axes.plot(x, rows[column], **style)

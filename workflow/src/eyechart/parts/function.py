@@ -25,7 +25,9 @@ def _as_guest(file: Path, name: str) -> Iterator[None]:
 @functools.cache
 def _load_module(file: Path) -> Any:
     sys.dont_write_bytecode = True
-    sys.path.append(str(file.parent))
+    sys.path.insert(
+        0, str(file.parent)
+    )  # As when Python runs it: a neighbour predict.py is theirs, not ours.
     spec = importlib.util.spec_from_file_location(f"eyechart_part_{file.stem}", file)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
