@@ -109,7 +109,7 @@ def plain_grid(train: Rows, test: Rows) -> None:
         for cell in np.unique((unknown * bins).astype(int)):
             members = (known * bins - cell >= -overlap) & (known * bins - cell < 1 + overlap)
             subset = train.take(members) if members.sum() >= 5 else train
-            if (classes := len(set(subset.labels))) > 1:
+            if 1 < (classes := len(set(subset.labels))) < len(subset.labels):  # Or else the solver fails.
                 k = 1 if name == "nn" else max(len(subset.labels) // classes // 4, 1)
                 classifier = (
                     LinearDiscriminantAnalysis("lsqr", 0.01) if name == "lin" else KNeighborsClassifier(k)
