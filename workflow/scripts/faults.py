@@ -13,7 +13,7 @@ with DataJob(snakemake) as job:
     rows = subsample_sides(
         job.truth.labels, job.held_out, settings.faults["images"], 2 * settings.folds, settings.seed
     )
-    verifier = Verifier.of(job.truth.take(rows), settings, cross_validated=not job.held_out.any())
+    verifier = Verifier.of(job.truth.take(rows), settings, job.cross_validated(name))
     images = read_rows(job.input.images, "clean", rows)
     samples = sound_and_dim(images, Extractor(feature, settings.custom), verifier.blocks)
     trials = [

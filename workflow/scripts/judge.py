@@ -4,10 +4,10 @@ from eyechart.verify.tables import Verifier
 
 with DataJob(snakemake) as job:
     settings, votes = job.settings, job.input.votes
-    own_model = "model" in settings.judged
-    verifier = Verifier.of(job.truth, settings, cross_validated=not own_model and not job.held_out.any())
+    feature, classifier = settings.judged
+    verifier = Verifier.of(job.truth, settings, job.cross_validated(classifier))
     found = verifier.tables(votes, settings.modes)
     found |= breakdown_tables(votes, settings.modes, job.truth, job.manifest["name"])
     job.write({f"model_{name}": table for name, table in found.items()})
-    if own_model:
-        job.write({"robustness": as_robustness(found["levels"])}, feature="model", classifier="model")
+    if classifier == "model":
+        job.write({"robustness": as_robustness(found["levels"])}, feature=feature, classifier=classifier)

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from eyechart.figures.findings import Findings, by
-from eyechart.figures.style import BLUE, GREEN, GREY, legend, panels, percent, series
+from eyechart.figures.style import BLUE, GREEN, GREY, accuracy_axis, legend, panels, percent, series
 
 ALPHA = 0.01  # The paper's level for McNemar's test.
 
@@ -62,8 +62,8 @@ def adaptive(findings: Findings) -> Figure:
             label="equal-count bins (ours)",
         )
         axes.set_xticks(places, rows["pipeline"].str.replace(", ", "\n"))
-        axes.set(title=mode, ylabel="accuracy", ylim=(0, 1.04))
-        percent(axes.yaxis)
+        axes.set(title=mode, ylim=(0, 1.04))
+        accuracy_axis(axes)
     legend(figure, 2)
     return figure
 

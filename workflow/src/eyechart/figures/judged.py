@@ -10,6 +10,7 @@ from eyechart.figures.style import (
     BLUE,
     GREY,
     ORANGE,
+    accuracy_axis,
     band,
     legend,
     name_rows,
@@ -34,8 +35,7 @@ def accuracy_by_level(findings: Findings) -> Figure:
                 reached = rows["accuracy"].iloc[fall - 1]
                 axes.plot(fall, reached, "o", ms=11, mfc="none", color="black", label="falls off")
         over_levels(axes, mode, table["eval_level"])
-    grid[0, 0].set_ylabel("accuracy")
-    percent(grid[0, 0].yaxis)
+    accuracy_axis(grid[0, 0])
     legend(figure)
     return figure
 

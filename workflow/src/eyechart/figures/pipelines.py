@@ -8,6 +8,7 @@ from eyechart.figures.style import (
     COLOURS,
     GREY,
     MARKERS,
+    accuracy_axis,
     dots,
     legend,
     name_rows,
@@ -34,8 +35,7 @@ def pipelines_by_level(findings: Findings) -> Figure:
             look = {"color": COLOURS[colour % 8], "linestyle": _LINES[line % 4], "marker": MARKERS[line % 5]}
             axes.plot(rows["eval_level"], rows["accuracy"], label=pipeline, **look)
         over_levels(axes, mode, part["eval_level"])
-    grid[0, 0].set_ylabel("accuracy, trained on level 1")
-    percent(grid[0, 0].yaxis)
+    accuracy_axis(grid[0, 0], "accuracy, trained on level 1")
     legend(figure)
     return figure
 

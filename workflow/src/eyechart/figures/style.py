@@ -75,6 +75,11 @@ def legend(figure: Figure, columns: int = 4) -> None:
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
 
 
+def accuracy_axis(axes: Axes, label: str = "accuracy") -> None:
+    axes.set_ylabel(label)
+    percent(axes.yaxis)
+
+
 def percent(axis: Any) -> None:
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
 

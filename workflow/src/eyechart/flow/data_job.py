@@ -30,6 +30,10 @@ class DataJob(Job):
     def held_out(self) -> np.ndarray:
         return (self.manifest["split"] == "test").to_numpy()
 
+    def cross_validated(self, classifier: str) -> bool:
+        """Whether a classifier's votes come from folds, and not from the user's own model or split."""
+        return classifier != "model" and not self.held_out.any()
+
     @property
     def votes(self) -> dict[Pair, str]:
         """The files of votes, by feature and classifier."""
