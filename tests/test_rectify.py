@@ -43,6 +43,11 @@ def test_the_rule_for_many_classes(votes, label):
     assert rectify(np.array([votes]), Rule(0.15, 0.3), BLOCKS, positive=None) == [label]
 
 
+@pytest.mark.parametrize("positive", [None, 0, 1])
+def test_pictures_without_blocks_keep_their_labels(positive):
+    assert list(rectify(np.array([[0], [1]]), Rule(0.2, 0.2), BLOCKS, positive)) == [0, 1]
+
+
 def test_rho_weighs_the_two_kinds_of_block():
     assert rho(np.array([0, 1, 0, 1, 0, 1, 1, 1, 0]), 1, BLOCKS, Weights()) == 0.65
 

@@ -88,7 +88,7 @@ class Rule:
 
 def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int | None) -> np.ndarray:
     """Labels from votes (..., views). Without a rule, or without blocks, the whole image's label stays."""
-    if rule is None:
+    if rule is None or votes.shape[-1] == 1:
         return votes[..., 0]
     return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)
 
