@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN = .venv/bin
 PINS = uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint bench pins
+.PHONY: run test test-hub lint bench schema pins
 
 run: .venv/ready
 	$(BIN)/snakemake --cores all
@@ -10,15 +10,24 @@ run: .venv/ready
 test: .venv/ready-dev
 	$(BIN)/pytest -n auto --dist loadfile
 
+# The tests that need torch, which takes several GB.
+test-hub: .venv/ready-dev
+	$(BIN)/pip install --quiet -r envs/requirements-hub.txt
+	$(BIN)/pytest tests/test_hub.py
+
 lint: .venv/ready-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
 bench: .venv/ready-dev
 	$(BIN)/python benchmarks/speed.py
+
+schema: .venv/ready
+	$(BIN)/python -m eyechart.config.schema > workflow/schemas/config.schema.yaml
 
 .venv/ready: envs/requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -34,4 +43,4 @@ bench: .venv/ready-dev
 pins:
 	$(PINS) pyproject.toml --extra onnx --extra slurm > envs/requirements.txt
 	echo "-r requirements.txt" > envs/requirements-dev.txt
-	$(PINS) pyproject.toml --all-extras | grep -vxFf envs/requirements.txt >> envs/requirements-dev.txt
+	$(PINS) pyproject.toml --extra onnx --extra slurm --extra dev | grep -vxFf envs/requirements.txt >> envs/requirements-dev.txt

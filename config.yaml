@@ -30,9 +30,10 @@ seed: 0 # The one seed of noise, samples, folds and forests.
 sample: null # Use a seeded, stratified subset of this many images.
 kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
-framing: resize # `resize` the whole picture, or `crop` its centre.
-size: 128 # The working size in pixels, or [height, width]. An ONNX network of fixed size sets it.
-shard_size: 500 # Images per job when degrading and extracting. It changes no result.
+# `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
+framing: null # By default what a model states, or else `resize`.
+size: null # The working size in pixels, or [height, width]. By default what a model states, or else 128.
+shard_size: 500 # Images per job when degrading, extracting or asking a model. It changes no result.
 
 # What to test. Every feature meets every classifier, in every mode and at every stage.
 modes: [blur, noise, scale] # Also `mixed`. Clean images are always tested.
@@ -45,12 +46,20 @@ svm: {cost: 10, miss_cost: 3} # Missing the positive class costs as much as `mis
 
 # A trained model of your own. With one, `features` and `classifiers` are empty unless you name some.
 model:
-  path: null # FILE.onnx or FILE.py:FUNCTION
-  classes: null # The order of its scores. By default from the network's metadata, or else sorted.
-  mean: null # A network gets (pixel / 255 - mean) / std. By default from its metadata, or else 0 and 1.
+  path: null # FILE.onnx, FILE.py:FUNCTION, FILE.eyechart, hub:ORG/NAME, or a folder in the hub's layout.
+  others: [] # More models, each a path, or a mapping with `path` and any of the next six settings.
+  baseline: null # The model in production, given likewise. No model may be clearly worse than it.
+  # Each of these six is by default what the model states.
+  classes: null # The order of its scores. Or else sorted, or ImageNet's for 1,000 scores.
+  mean: null # A network gets (pixel / 255 - mean) / std. Or else 0 and 1.
   std: null
-  block_levels: [1, 5, 9] # The levels at which its blocks are tested.
+  bgr: null # Whether it takes blue first.
+  crop: null # The share of the resized image that it sees, such as 0.875 for 224 of 256 px. Or else 1.
+  interpolation: null # bicubic, bilinear, nearest, lanczos, box or hamming. Or else bicubic.
+  block_levels: [1] # The levels at which its blocks are tested.
   resize_blocks: true # Enlarge blocks to the working size, so that the model sees one size only.
+  rectify: false # Tune a rectifier for it. With a split, the training side then goes through it too.
+  device: auto # cpu, gpu, or auto for a GPU where onnxruntime or torch has one.
 
 # Blocks and rectification (Xu et al.)
 blocks:

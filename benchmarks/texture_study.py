@@ -20,13 +20,14 @@ from sklearn.neighbors import KNeighborsClassifier
 import kernels
 import references
 from eyechart import features, measures
-from eyechart.adapt.grid import Rows, grid_predictions
 from eyechart.classify.build import build_classifier
+from eyechart.classify.variant import Variant
 from eyechart.data.textures import write_textures
+from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
-from eyechart.degrade.levels import degrade
+from eyechart.degrade.table import DEGRADATIONS
 from eyechart.images import load
-from eyechart.predict.variant import Variant
+from eyechart.papers.adaptation.grid import Rows, grid_predictions
 
 GRID = list(product(range(1, 34, 4), (0, 0.02, 0.04, 0.06, 0.08)))
 FEATURES, CLASSIFIERS, MODES = ("lbp", "fra", "hog", "ecm"), ("nn", "knn", "lin"), ("blur", "noise", "scale")
@@ -69,7 +70,7 @@ def study(images: list[np.ndarray], describe: Callable, grid: Callable) -> None:
 
 
 def our_describe(image: np.ndarray, mode: str) -> list[np.ndarray]:
-    levels = degrade(image, Ladder(mode, "crop", (128, 128)))
+    levels = Ladder(DEGRADATIONS[mode], Frame("crop")).pictures(image)
     return [*(getattr(features, name)(levels) for name in FEATURES), getattr(measures, mode)(levels)]
 
 

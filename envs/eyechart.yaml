@@ -10,12 +10,14 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
+      - onnx==1.24.0
       - onnxruntime==1.32.0
       - opencv-python-headless==5.1.0.95
       - pandas==3.1.2
       - pillow==13.0.0
       - pooch==1.9.0
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1

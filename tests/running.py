@@ -1,5 +1,6 @@
 """Running the command as a user would, on small generated data sets."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import pandas as pd
 import yaml
 
-from eyechart.config.files import ROOT
+from eyechart.core.home import ROOT
 from eyechart.data.textures import write_textures
 
 SMALL = {
@@ -60,6 +61,10 @@ def textures(folder, names, **options):
 
 def table(out, name):
     return pd.read_csv(out / "tables" / f"{name}.csv", dtype={"label": str, "predicted": str})
+
+
+def summary(out):
+    return json.loads((out / "summary.json").read_text())
 
 
 def all_tables(out):

@@ -10,10 +10,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from eyechart.adapt.grid import Rows, grid_predictions, refit_predictions
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.build import build_classifier
-from eyechart.predict.variant import Variant
+from eyechart.classify.variant import Variant
+from eyechart.papers.adaptation.grid import Rows, grid_predictions, refit_predictions
 from eyechart.rectify.estimator import TunedRectifier
 
 

@@ -1,38 +1,48 @@
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 from eyechart.blocks import Blocks, crop
-from eyechart.degrade.ladder import MODES, Ladder, plan_ladder
-from eyechart.degrade.levels import degrade
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
+from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
 
 IMAGE = np.random.default_rng(0).integers(64, 192, (260, 300), dtype=np.uint8)
 CENTRE = np.s_[98:162, 118:182]
 
 
-@pytest.mark.parametrize("mode", MODES)
+def ladder(mode, framing, shape):
+    return Ladder(DEGRADATIONS[mode], Frame(framing, shape))
+
+
+def degrade(image, ladder, seed=0):
+    return ladder.pictures(image, seed)
+
+
+@pytest.mark.parametrize("mode", DEGRADATIONS)
 def test_level_one_is_the_original(mode):
-    levels = degrade(IMAGE, Ladder(mode, "crop", (64, 64)))
+    levels = degrade(IMAGE, ladder(mode, "crop", (64, 64)))
     assert len(levels) == (1 if mode == "clean" else 9)
     assert np.array_equal(levels[0], IMAGE[CENTRE])
 
 
 def test_blur_comes_before_the_crop():
-    for level, patch in enumerate(degrade(IMAGE, Ladder("blur", "crop", (64, 64)))):
+    for level, patch in enumerate(degrade(IMAGE, ladder("blur", "crop", (64, 64)))):
         assert np.abs(patch - ndimage.gaussian_filter(IMAGE.astype(float), level / 2)[CENTRE]).max() < 0.51
 
 
 def test_noise_comes_after_resizing_and_per_channel():
-    levels = degrade(np.full((900, 700, 3), 128, np.uint8), Ladder("noise", "resize", (128, 128)))
+    levels = degrade(np.full((900, 700, 3), 128, np.uint8), ladder("noise", "resize", (128, 128)))
     assert levels.std(axis=(1, 2, 3)) == pytest.approx(np.arange(0, 33, 4), rel=0.02)
     assert abs(np.corrcoef(levels[8, ..., 0].ravel(), levels[8, ..., 1].ravel())[0, 1]) < 0.03
 
 
 def test_noise_is_clipped_and_follows_the_seed_and_the_content():
     def noise(value, seed):
-        return degrade(np.full((32, 32), value, np.uint8), Ladder("noise", "resize", (32, 32)), seed)[
+        return degrade(np.full((32, 32), value, np.uint8), ladder("noise", "resize", (32, 32)), seed)[
             1
         ] - float(value)
 
@@ -44,16 +54,16 @@ def test_noise_is_clipped_and_follows_the_seed_and_the_content():
 
 def test_a_crop_shrinks_the_pattern_without_aliasing():
     waves = np.tile(128 + 100 * np.sin(np.arange(256) * 2 * np.pi / 32), (256, 1)).astype(np.uint8)
-    rows = degrade(waves, Ladder("scale", "crop", (64, 64)))[[0, 4, 8], 0].astype(float)
+    rows = degrade(waves, ladder("scale", "crop", (64, 64)))[[0, 4, 8], 0].astype(float)
     assert list(np.abs(np.fft.rfft(rows - 128)).argmax(axis=1)) == [2, 4, 8]
     stripes = np.tile(np.array([0, 0, 255], np.uint8), (256, 86))
-    assert degrade(stripes, Ladder("scale", "crop", (64, 64)))[8, :, 2:-2].std() < 10
+    assert degrade(stripes, ladder("scale", "crop", (64, 64)))[8, :, 2:-2].std() < 10
 
 
 def test_resizing_keeps_the_corners():
     image = np.zeros((400, 200), np.uint8)
     image[:80, :40] = 255
-    assert (degrade(image, Ladder("scale", "resize", (64, 64)))[:, 1, 1] > 240).all()
+    assert (degrade(image, ladder("scale", "resize", (64, 64)))[:, 1, 1] > 240).all()
 
 
 @pytest.mark.parametrize(
@@ -61,13 +71,13 @@ def test_resizing_keeps_the_corners():
     [("scale", 576, 128, 9), ("scale", 300, 75, 9), ("scale", 200, 70, 7), ("blur", 113, 113, 9)],
 )
 def test_small_images_shrink_the_patch_and_then_the_ladder(mode, side, patch, levels):
-    ladder = plan_ladder(mode, "crop", (128, 128), side)
-    assert degrade(np.zeros((side, side + 7), np.uint8), ladder).shape == (levels, patch, patch)
+    fitted = ladder(mode, "crop", (128, 128)).fitted(side)
+    assert degrade(np.zeros((side, side + 7), np.uint8), fitted).shape == (levels, patch, patch)
 
 
 def test_an_image_too_small_to_crop_is_an_error():
     with pytest.raises(InputError, match="--framing resize"):
-        plan_ladder("blur", "crop", (128, 128), 50)
+        ladder("blur", "crop", (128, 128)).fitted(50)
 
 
 @pytest.mark.parametrize("name", RELATIONS)
@@ -82,3 +92,13 @@ def test_blocks_are_the_quadrants_and_the_halves():
     image = np.array([[[1, 2], [3, 4]]])
     views = [crop(image, box).ravel().tolist() for box in Blocks().boxes(2, 2)]
     assert views == [[1, 2, 3, 4], [1], [2], [3], [4], [1, 2], [3, 4], [1, 3], [2, 4]]
+
+
+def test_centre_resizes_the_shorter_side_and_crops_the_middle():
+    expected = np.asarray(Image.fromarray(IMAGE).resize((73, 64), Image.Resampling.BILINEAR))[4:60, 8:64]
+    assert np.array_equal(Frame("centre", (56, 56), 0.875, "bilinear")(IMAGE), expected)
+
+
+@pytest.mark.parametrize("mode", DEGRADATIONS)
+def test_a_crop_that_is_not_fitted_keeps_its_size_on_a_small_image(mode):
+    assert degrade(IMAGE[:40, :101], ladder(mode, "crop", (64, 80))).shape[1:] == (64, 80)

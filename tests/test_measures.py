@@ -7,8 +7,9 @@ from scipy import ndimage, stats
 
 import references
 from eyechart import measures
-from eyechart.degrade.ladder import plan_ladder
-from eyechart.degrade.levels import degrade
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.ladder import Ladder
+from eyechart.degrade.table import DEGRADATIONS
 from eyechart.images import load
 
 every_measure = pytest.mark.parametrize("name", ["blur", "noise", "scale"])
@@ -78,7 +79,7 @@ def test_bad_images_are_refused(name):
 
 def rank_correlation(name, image):
     """Between a measure and the level of its own mode, on the central 128 pixels."""
-    levels = degrade(image, plan_ladder(name, "crop", (128, 128), min(image.shape)))
+    levels = Ladder(DEGRADATIONS[name], Frame("crop")).fitted(min(image.shape)).pictures(image)
     return stats.spearmanr(getattr(measures, name)(levels), range(9)).statistic
 
 

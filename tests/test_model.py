@@ -1,7 +1,8 @@
-"""The model file, and users' own models."""
+"""The model file."""
 
 import json
 import zipfile
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +11,19 @@ from PIL import Image
 
 from eyechart.artcodes.generate import write_markers
 from eyechart.blocks import Blocks
+from eyechart.classify import CLASSIFIERS
 from eyechart.classify.build import build_classifier
+from eyechart.classify.pipeline import Pipeline
+from eyechart.classify.variant import Variant
+from eyechart.core.samples import Samples
 from eyechart.errors import InputError
-from eyechart.extract.extractor import Extractor
-from eyechart.extract.measure import measure
-from eyechart.extract.samples import Samples
 from eyechart.features import FEATURES
+from eyechart.features.extractor import Extractor
+from eyechart.measures import measure
 from eyechart.model import Model, load, save
-from eyechart.model.archive import FORMAT_VERSION
-from eyechart.parts.network import Network
-from eyechart.parts.spec import fingerprint
-from eyechart.parts.user_model import UserModel
-from eyechart.predict.pipeline import Pipeline
-from eyechart.predict.variant import Variant
-from eyechart.rectify.rule import Rule
+from eyechart.model.format import RECORDS, VERSION, Record
+from eyechart.rectify.rule import Rule, Weights
 from eyechart.store import write_arrays
-from networks import write_network
 from running import eyechart
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -65,7 +63,7 @@ def test_a_saved_model_answers_as_before_and_tells_hues_apart(name, options, tmp
     assert [row["label"] for row in rows] == ["01", "é"] * 5
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_every_format_version_still_opens(version):
     """The fixtures hold every feature, so their scores also pin the features' values."""
     model, expected = load(FIXTURES / f"format-{version}.eyechart"), FIXTURES / f"format-{version}.json"
@@ -73,6 +71,33 @@ def test_every_format_version_still_opens(version):
     rows = model.predict(sorted(FIXTURES.glob("*.png")))
     for column, values in json.loads(expected.read_text()).items():
         assert list(rows[column]) == (values if column == "label" else pytest.approx(values, rel=1e-3))
+
+
+@pytest.mark.parametrize("name", ["lin", "nn", "knn", "rf", "borrowed", "one-class"])
+def test_format_1_opens_with_every_kind_of_classifier(name):
+    """The first release wrote these, and gave these answers."""
+    model = load(FIXTURES / f"format-1/{name}.eyechart")
+    labels, scores = json.loads((FIXTURES / "format-1/answers.json").read_text())[name]
+    rows = [model.classify(image) for image in IMAGES[30:]]
+    assert [row["label"] for row in rows] == labels
+    assert [row["score"] for row in rows] == pytest.approx(scores, abs=1e-4)
+
+
+def test_renaming_an_attribute_leaves_the_file_as_it_is(tmp_path, monkeypatch):
+    @dataclass
+    class Renamed:
+        small: float
+        large: float
+
+    model = replace(trained(), rule=Rule(0.1, 0.9, Weights(0.2, 0.3)))
+    save(model, tmp_path / "before")
+    monkeypatch.setitem(RECORDS, "weights", Record(Renamed, {"separation": "small", "occlusion": "large"}))
+    save(replace(model, rule=Rule(0.1, 0.9, Renamed(0.2, 0.3))), tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+
+
+def test_every_classifier_has_its_place_in_the_format():
+    assert all(type(build_classifier(name)) is RECORDS[name].kind for name in CLASSIFIERS)
 
 
 def test_an_image_unlike_any_in_training_is_flagged():
@@ -125,64 +150,6 @@ def test_a_bad_model_file_gets_a_clear_error(spoil, message, tmp_path):
     spoil(tmp_path / "my.eyechart")
     with pytest.raises(InputError, match=rf"my\.eyechart: .*{message}"):
         load(tmp_path / "my.eyechart")
-
-
-@pytest.mark.parametrize("shape", [("n", 3, 8, 8), (1, 3, 8, 8), (4, 8, 8, 3), ("n", 3, "h", "w")])
-def test_a_network_gets_normalised_pixels_in_its_own_layout(shape, tmp_path):
-    path = write_network(tmp_path / "net.onnx", shape, mean=[0.5, 0, 0], std=[2])
-    images = np.full((5, 20, 20, 3), (255, 51, 0), np.uint8)
-    assert Network(path)(images) == pytest.approx(np.tile([0.25, 0.1, 0], (5, 1)), abs=1e-5)
-    assert Network(path, mean=[0], std=[1])(images)[0] == pytest.approx([1, 0.2, 0], abs=1e-5)
-
-
-def function(tmp_path, result):
-    (tmp_path / "mine.py").write_text(f"def f(images):\n    return {result}\n")
-    return f"{tmp_path}/mine.py:f"
-
-
-@pytest.mark.parametrize(
-    ("result", "classes", "order", "expected"),
-    [
-        ("['b', 'a']", "ab", None, [1, 0]),
-        ("[1, 0]", "ab", None, [1, 0]),
-        ("[[0.9, 0.1], [0.2, 0.8]]", "ab", ["b", "a"], [1, 0]),
-        ("[2, 1]", ["01", "02"], None, [1, 0]),
-    ],
-)
-def test_a_function_may_answer_with_labels_or_scores(result, classes, order, expected, tmp_path):
-    assert list(UserModel(function(tmp_path, result), list(classes), order)(IMAGES[:2])) == expected
-
-
-@pytest.mark.parametrize(
-    ("result", "message"),
-    [
-        ("['a']", "expected 2 labels"),
-        ("['a', 'z']", "answered z"),
-        ("[[1, 2, 3]] * 2", "gave 3 scores an image, but there are 2 classes"),
-        ("[0.3, 0.8]", "one score an image"),
-        ("1 / 0", "ZeroDivisionError"),
-    ],
-)
-def test_a_function_that_does_not_fit_is_named(result, message, tmp_path):
-    with pytest.raises(InputError, match=rf"mine\.py:f.*{message}"):
-        UserModel(function(tmp_path, result), ["a", "b"])(IMAGES[:2])
-
-
-def test_numbers_that_sort_two_ways_need_an_order(tmp_path):
-    spec = function(tmp_path, "[[1, 0], [0, 1]]")
-    with pytest.raises(InputError, match=r"model\.classes"):
-        UserModel(spec, ["10", "2"])(IMAGES[:2])
-    assert list(UserModel(spec, ["10", "2"], ["2", "10"])(IMAGES[:2])) == [1, 0]
-
-
-def test_new_weights_beside_a_function_count_as_a_new_model(tmp_path):
-    spec = function(tmp_path, "open('weights.bin')")
-    (tmp_path / "weights.bin").write_text("old")
-    before = fingerprint(spec)
-    (tmp_path / "notes.txt").touch()
-    assert fingerprint(spec) == before
-    (tmp_path / "weights.bin").write_text("newer")
-    assert fingerprint(spec) != before
 
 
 def test_the_decode_command(tmp_path):

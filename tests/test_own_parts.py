@@ -1,32 +1,16 @@
 """Runs with a user's model, features, degradations and classifiers."""
 
 import io
-import json
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 
+from making import HUES, write_hues
 from networks import write_network
-from running import eyechart, table, write_config
+from running import eyechart, summary, table, write_config
 
-# Of one brightness, so that the classes differ in hue alone.
-HUES = {"red": (170, 110, 110), "green": (100, 147, 100), "blue": (120, 120, 190)}
 ONLY_MODEL = {"features": [], "classifiers": []}
-
-
-def write_hues(folder, count=9, seed=0):
-    rng = np.random.default_rng(seed)
-    for name, hue in HUES.items():
-        (folder / name).mkdir(parents=True)
-        for index in range(count):
-            pixels = hue + rng.normal(0, 12, (40, 40, 1))
-            Image.fromarray(pixels.astype(np.uint8)).save(folder / name / f"{index}.png")
-    return folder
-
-
-def summary(out):
-    return json.loads((out / "summary.json").read_text())
 
 
 def test_a_good_network_passes_the_check_on_the_test_split_alone(tmp_path):
@@ -42,6 +26,7 @@ def test_a_good_network_passes_the_check_on_the_test_split_alone(tmp_path):
     assert set(robustness["feature"]) == set(robustness["classifier"]) == {"model"}
     assert (robustness["accuracy"] == 1).all()
     assert not (out / "model.eyechart").exists()
+    assert not (out / "work/degraded").exists()
 
 
 def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
@@ -82,7 +67,7 @@ def test_a_model_that_does_not_fit_the_classes_is_bad_input(tmp_path):
     done = eyechart(
         "run", write_hues(tmp_path / "data"), "--out", tmp_path / "out", "--model", network, status=2
     )
-    assert "net.onnx: its classes (x, y, z) are not the data's" in done.stderr
+    assert "net.onnx: none of its 3 classes is 'blue', 'green', 'red'" in done.stderr
 
 
 def test_own_feature_degradation_and_classifier(tmp_path):

@@ -35,7 +35,7 @@ def test_a_changed_set_gives_the_tables_of_a_fresh_run_that_was_killed(data, tmp
     out, config = tmp_path / "fresh", write_config(tmp_path / "sharded.yaml", shard_size=7)
     arguments = ("run", data, "--out", out, "--config", config, "--cores", 1, "--", "tables")
     with subprocess.Popen(command(*arguments), env=environment(), stderr=subprocess.DEVNULL) as victim:
-        while not (out / "work/degraded/0.npz").exists():
+        while not (out / "work/degraded/clean/0.npz").exists():
             assert victim.poll() is None
             time.sleep(0.05)
         assert "in use by another" in eyechart(*arguments, status=2).stderr
@@ -48,13 +48,13 @@ def test_a_changed_set_gives_the_tables_of_a_fresh_run_that_was_killed(data, tmp
 
 def test_a_full_disk_leaves_nothing_that_looks_finished(data, tmp_path):
     def cramp():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (140_000, 140_000))
 
     out, config = tmp_path / "out", write_config(tmp_path / "config.yaml")
     done = eyechart("run", data, "--out", out, "--config", config, status=3, preexec_fn=cramp)
     assert "The job degrade failed" in done.stderr
     assert "File too large" in done.stderr
-    assert not [*out.glob("work/degraded/*"), *out.glob("tables/*"), *out.glob("report.html")]
+    assert not [*out.glob("work/degraded/blur/*"), *out.glob("tables/*"), *out.glob("report.html")]
 
 
 def _empty(data):

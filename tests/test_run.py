@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from eyechart.config.files import ROOT
-from eyechart.flow.outputs import FIGURES, TABLES
+from eyechart.core.home import ROOT
+from eyechart.report.contents import FIGURES, TABLES
 from running import eyechart, planned, table, textures, write_config
 
 CLASSES = ["<b>x $a_b$ {é}", "=1+1"]
@@ -21,7 +21,7 @@ SETTINGS = {
     "faults": {"trials": 1},
     "study": {"runs": 1, "analysis_runs": 2},
 }
-LAST = {"gather", "draw", "summarise", "publish"}
+LAST = {"gather", "examples", "draw", "summarise", "publish"}
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,10 @@ def run(tmp_path_factory):
 
 
 def test_every_table_and_figure_comes_out(run):
-    assert {path.stem for path in (run.out / "tables").iterdir()} == set(TABLES)
+    assert {path.stem for path in (run.out / "tables").iterdir()} == set(TABLES) - {
+        "model_differences",
+        "model_regressions",
+    }
     expected = {f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")}
     assert {path.name for path in (run.out / "figures").iterdir()} == expected
     assert {"path", "label", "group"} <= set(pd.read_csv(run.out / "manifest.csv"))
@@ -143,14 +146,24 @@ class TestReruns:
 
     def test_one_more_feature(self, run):
         jobs = run.would_run(features=["lbp", "hog"])
-        assert {"extract/hog/0", "predict/hog/lin"} <= jobs
-        assert all("hog" in job for job in jobs if "/" in job)
+        assert {"extract/hog/blur/0", "predict/hog/lin/blur"} <= jobs
+        assert all("hog" in job or "recommended" in job for job in jobs if "/" in job)
         assert "index" not in jobs
 
     def test_one_more_classifier(self, run):
         jobs = run.would_run(classifiers=["lin", "nn"])
-        assert "predict/lbp/nn" in jobs
-        assert all(job.endswith("/nn") for job in jobs if "/" in job)
+        assert "predict/lbp/nn/blur" in jobs
+        assert all("nn" in job or "recommended" in job for job in jobs if "/" in job)
+
+    def test_one_more_mode(self, run):
+        jobs = run.would_run(modes=["blur", "noise"])
+        assert {
+            "degrade/noise/0",
+            "extract/lbp/noise/0",
+            "predict/lbp/lin/noise",
+            "adapt/lbp/lin/noise",
+        } <= jobs
+        assert not [job for job in jobs if {"blur", "clean", "index", "folds", "study"} & set(job.split("/"))]
 
     def test_the_code_of_a_feature(self, run):
         with edited(run, "features/binary_patterns.py"):
@@ -163,7 +176,7 @@ class TestReruns:
             assert run.would_run() == set()
 
     def test_the_code_of_a_plot(self, run):
-        with edited(run, "figures/style.py"):
+        with edited(run, "charts/style.py"):
             assert run.would_run() == {"draw", "publish"}
 
     def test_the_page_after_clearing_the_degraded_images(self, run):

@@ -1,25 +1,28 @@
 """Folds, scores, and the choice among pipelines."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import matthews_corrcoef
 
-from eyechart import scores
-from eyechart.adapt.calibration import rank_correlations
-from eyechart.adapt.experiment import mcnemar_p
-from eyechart.adapt.robustness import falls_off_at, level_rows
-from eyechart.adapt.sets import plan_experiments
 from eyechart.blocks import Blocks
 from eyechart.classify.build import build_classifier
-from eyechart.extract.samples import Samples
-from eyechart.predict.crossval import CrossValidation
-from eyechart.predict.folds import make_folds, subsample_sides
-from eyechart.predict.variant import Variant
-from eyechart.predict.votes import Votes
-from eyechart.scores import ABSENT, Truth
-from eyechart.select.nested import Selector, fixed
+from eyechart.classify.crossval import CrossValidation
+from eyechart.classify.variant import Variant
+from eyechart.core import scores
+from eyechart.core.folds import Votes, make_folds, subsample_sides
+from eyechart.core.predictions import ABSENT
+from eyechart.core.samples import Samples
+from eyechart.core.significance import sign_flip_p
+from eyechart.core.truth import Truth
+from eyechart.evaluate.levels import falls_off_at, level_rows
+from eyechart.papers.adaptation.calibration import rank_correlations
+from eyechart.papers.adaptation.experiment import mcnemar_p
+from eyechart.papers.adaptation.sets import plan_experiments
+from eyechart.rectify.nested import Selector, fixed
 
 SOURCES = np.arange(120) // 2
 TRUTH = Truth(SOURCES % 3, SOURCES, ("a", "b", "c"))
@@ -44,18 +47,18 @@ def test_no_vote_depends_on_the_labels_of_the_fold_that_scores_it(held_out):
     samples = Samples.of_views(np.random.default_rng(0).normal(size=(120, 9, 4)).astype(np.float32))
     scored = folds.outer[0] == 0
     first, second = (
-        CrossValidation(build_classifier("nn"), samples, labels, folds)
+        CrossValidation(build_classifier("nn"), samples, replace(TRUTH, labels=labels), folds)
         for labels in (TRUTH.labels, np.where(scored, (TRUTH.labels + 1) % 3, TRUTH.labels))
     )
     inner = first.inner(Variant())[0, 0]
     assert np.array_equal(inner, second.inner(Variant())[0, 0])
     assert np.array_equal(inner[:, 0, 0] == ABSENT, scored[folds.tuning])
-    assert np.array_equal(first.outer(Variant())[0, scored], second.outer(Variant())[0, scored])
+    assert np.array_equal(first.outer().votes[0, scored], second.outer().votes[0, scored])
 
 
 def test_the_best_of_many_guessers_scores_at_chance():
     folds, guesses = folds_of(repeats=1), np.random.default_rng(0).integers(3, size=(300, 120, 1, 1))
-    candidates = {index: Votes.of_fixed_model(votes, folds) for index, votes in enumerate(guesses)}
+    candidates = {index: Votes.of_trained(votes, folds) for index, votes in enumerate(guesses)}
     predicted, _ = Selector(TRUTH, folds, Blocks()).predict(candidates, fixed(None))
     winner = (guesses[..., 0, 0] == TRUTH.labels).mean(axis=1).max()
     assert scores.accuracy(predicted, TRUTH)["accuracy"] < 1 / 3 + 0.086 < winner  # Two standard errors.
@@ -94,6 +97,20 @@ def test_mcc_is_scikit_learns():
     found = scores.score(predicted[:, None], TRUTH)
     assert found["mcc"] == pytest.approx(matthews_corrcoef(TRUTH.labels, predicted))
     assert found["mcc_low"] < found["mcc"] < found["mcc_high"]
+
+
+def test_mcc_counts_classes_that_only_the_model_knows():
+    rng = np.random.default_rng(0)
+    predicted = np.where(rng.random(120) < 0.6, TRUTH.labels, rng.integers(900, size=120))
+    assert scores.mcc(predicted[:, None], TRUTH) == pytest.approx(matthews_corrcoef(TRUTH.labels, predicted))
+
+
+@pytest.mark.parametrize("differences", [[3, -1, 0, 2, 2, 9, -4, 1], [1] * 7, [-2, -1], [0, 0]])
+def test_the_sign_flip_test_is_scipys_exact_one(differences):
+    reference = stats.permutation_test(
+        [differences], np.sum, permutation_type="samples", alternative="greater"
+    )
+    assert sign_flip_p(np.array(differences)) == pytest.approx(reference.pvalue)
 
 
 def test_copies_do_not_narrow_an_interval():

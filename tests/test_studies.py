@@ -5,7 +5,7 @@ import pandas as pd
 import yaml
 from PIL import Image
 
-from eyechart.config.files import PRESETS
+from eyechart.core.home import PRESETS
 from loopback import serve, write_kylberg_archives
 from running import SMALL, eyechart, table, textures, write_config
 

@@ -6,16 +6,16 @@ from statsmodels.stats.multitest import multipletests
 
 from eyechart.blocks import Blocks
 from eyechart.classify.build import build_classifier
-from eyechart.extract.samples import Samples
-from eyechart.predict.crossval import CrossValidation
-from eyechart.predict.folds import make_folds
-from eyechart.predict.variant import Variant
-from eyechart.rectify.rule import Weights
-from eyechart.scores import Truth
-from eyechart.verify.faults import FAULTS, FaultStudy
-from eyechart.verify.paper import dunnett, p_values
-from eyechart.verify.tables import Verifier
-from eyechart.verify.verdict import holm, judge, passes
+from eyechart.classify.crossval import CrossValidation
+from eyechart.core.folds import make_folds
+from eyechart.core.samples import Samples
+from eyechart.core.settings import Settings
+from eyechart.core.significance import holm
+from eyechart.core.truth import Truth
+from eyechart.evaluate.faults import FAULTS, FaultStudy
+from eyechart.evaluate.verdict import judge, passes
+from eyechart.papers.metamorphic.study_one import dunnett, flags, p_values
+from making import predictions
 
 
 def truth_of(labels, positive=None, sources=None):
@@ -27,7 +27,10 @@ def verdicts(votes, truth, cross_validated=False):
     """From votes (images, 9), or one answer an image that all its blocks share."""
     votes = np.broadcast_to(np.reshape(votes, (len(votes), -1)), (len(votes), 9))
     return {
-        row["relation"]: row for row in judge(votes[None, :, None], truth, Blocks(), 0.05, cross_validated)[0]
+        row["relation"]: row
+        for row in judge(
+            predictions(votes[None, :, None], truth.classes, cross_validated), truth, Blocks(), 0.05
+        )[0]
     }
 
 
@@ -85,7 +88,7 @@ def test_false_holds_under_200_shuffles_are_consistent_with_alpha():
     for seed in range(200):
         truth = truth_of(rng.permutation(labels), positive=1)
         folds = make_folds(truth, np.zeros(60, bool), folds=5, repeats=1, seed=seed)
-        votes = CrossValidation(build_classifier("lin"), samples, truth.labels, folds).outer(Variant())
+        votes = CrossValidation(build_classifier("lin"), samples, truth, folds).outer().votes
         found = verdicts(votes[0, :, 0], truth, cross_validated=True)
         holds = {
             relation: count + (found[relation]["verdict"] == "holds") for relation, count in holds.items()
@@ -97,9 +100,8 @@ def test_seeded_faults_are_found_and_the_papers_tests_miss_an_inversion():
     samples, labels = images(strength=3)
     truth = truth_of(labels, positive=1)
     dim = Samples.of_views(np.concatenate([samples.whole, samples.blocks[:, 0]], axis=1) / 16)
-    trials = [make_folds(truth, np.zeros(60, bool), folds=3, repeats=1, seed=seed) for seed in range(3)]
-    study = FaultStudy(Verifier(truth, Blocks(), Weights(), 0.05, 20, 0, True), min_auc=0.7)
-    table = study.run(build_classifier("lin"), samples, dim, trials).set_index("fault")
+    study = FaultStudy(truth, np.zeros(60, bool), Settings(folds=3, faults={"trials": 3}), {"paper": flags})
+    table = study.run(build_classifier("lin"), samples, dim).set_index("fault")
     assert list(table.index) == list(FAULTS)
     assert list(table.loc["none", ["loss", "flagged_by_check", "flagged_by_paper"]]) == [0, 0, 0]
     assert list(table.loc["labels swapped", ["flagged_by_verdict", "flagged_by_paper"]]) == [1, 0]

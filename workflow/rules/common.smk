@@ -11,36 +11,48 @@ if SOURCE.is_dir():
     sys.path.insert(0, str(SOURCE))
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(SOURCE), os.getenv("PYTHONPATH")])))
 
+from eyechart.config.fitting import needed_folds
 from eyechart.config.layers import prepared, resolve
+from eyechart.core.home import CAPTIONS
+from eyechart.degrade.table import degradation_of
 from eyechart.errors import InputError
-from eyechart.flow.outputs import FIGURES, FORMATS, figures_for, tables_for
+from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
-from eyechart.parts.spec import fingerprint
+from eyechart.report import contents
+from eyechart.report.contents import FIGURES, FORMATS, RECOMMENDED, figures_for, tables_for
 
 ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config" if config else "config.yaml")
 try:
-    SETTINGS = resolve(prepared(dict(config), ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
-    PLANS = {settings["name"]: Plan(settings) for settings in SETTINGS}
+    RESULTS, DATASETS = resolve(prepared(dict(config), ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
+    PLANS = {settings.name: Plan(RESULTS, settings) for settings in DATASETS}
 except InputError as error:
     print(error, file=sys.stderr)
     sys.exit(2)
 
-OUT = Path(SETTINGS[0]["results"])
+OUT = Path(RESULTS)
 WORK, LOGS = OUT / "work", OUT / "logs"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "eyechart.yaml"))
-CAPTIONS = Path(workflow.basedir, "workflow", "report")
+# The settings that decide what a trained model is shown.
+ASKING = ("seed", "framing", "size", "blocks", "model.block_levels", "model.resize_blocks", "model.device")
 
 
 wildcard_constraints:
     dataset="|".join(map(re.escape, PLANS)),
     feature=r"[\w+-]+",
     classifier=r"[\w-]+",
+    mode=r"[\w-]+",
+    subject=r"[\w.+-]+",
+    index=r"\d+",
     shard=r"\d+",
 
 
 def plan(wildcards):
     """A flat output folder has no wildcard, and one data set."""
-    return PLANS[wildcards.get("dataset", SETTINGS[0]["name"])]
+    return PLANS[wildcards.get("dataset", DATASETS[0].name)]
+
+
+def params(wildcards, script, *keys, **more):
+    return job_params(plan(wildcards).settings, script, *keys, **more)
 
 
 def for_each_dataset(files):
@@ -60,54 +72,74 @@ def of(plan, pattern, **values):
     return expand(pattern, dataset=plan.name, **values)
 
 
-def per_shard(pattern):
-    return lambda wildcards: of(plan(wildcards), pattern, shard=plan(wildcards).shards)
+def shards(plan, pattern, modes, **values):
+    return of(plan, pattern, **values, mode=list(dict.fromkeys(modes)), shard=plan.shards)
 
 
-def per_pair(plan, pattern, pairs):
-    return [of(plan, pattern, feature=feature, classifier=classifier)[0] for feature, classifier in pairs]
-
-
-def feature_shards(plan, features, pattern=None):
-    """The files of each part of the features, shard by shard."""
-    pattern = pattern or rules.extract.output.features
+def per_pair(plan, pattern, pairs, **values):
     return [
-        file for part in parts_of(features) for file in of(plan, pattern, feature=part, shard=plan.shards)
+        file for pair in pairs for file in of(plan, pattern, feature=pair[0], classifier=pair[1], **values)
     ]
 
 
-def own_features(wildcards):
-    return feature_shards(plan(wildcards), [wildcards.feature])
+def per_model(pattern):
+    return lambda wildcards: of(plan(wildcards), pattern, index=range(len(plan(wildcards).roster.models)))
 
 
-def candidate_votes(wildcards):
-    return per_pair(plan(wildcards), rules.predict.output.votes, plan(wildcards).candidates)
+def framed_originals(wildcards):
+    """Unless they are cropped, other modes start from the clean pictures, as large files are slow to decode."""
+    if wildcards.mode == "clean" or plan(wildcards).frame.framing == "crop":
+        return []
+    return of(plan(wildcards), WORK / "degraded/clean/{shard}.npz", shard=wildcards.shard)
 
 
-def judged_votes(wildcards):
-    """The votes of the user's model, or else of the recommended one."""
-    return per_pair(plan(wildcards), rules.predict.output.votes, [plan(wildcards).judged])[0]
+def feature_shards(plan, features, modes):
+    return shards(plan, rules.extract.output.features, modes, feature=parts_of(features))
+
+
+def all_measures(wildcards):
+    return shards(plan(wildcards), rules.measure.output.measures, plan(wildcards).settings.modes)
+
+
+def measure_of(wildcards):
+    return degradation_of(wildcards.mode, plan(wildcards).settings).measure
+
+
+def votes_of(plan, pairs):
+    return per_pair(plan, rules.predict.output.votes, pairs, mode=plan.settings.modes)
+
+
+def predictions_of(wildcards):
+    """Every subject has some, whichever rule makes them."""
+    own, subject = plan(wildcards), wildcards.subject
+    if subject == RECOMMENDED:
+        return of(own, rules.ship.output.predictions)
+    if subject.isdigit():
+        return of(own, rules.answers.output.predictions, index=subject)
+    return per_pair(own, rules.predict.output.predictions, [subject.split(".")], mode=own.settings.modes)
+
+
+def columns_of(wildcards):
+    return list(plan(wildcards).subjects[wildcards.subject].items())
 
 
 def stage_tables(plan):
     """The tables of every job that has some."""
-    trains, positive = bool(plan.pairs), "positive" in plan.traits
-    wanted = {
-        rules.judge.output.tables: plan.labelled,
-        rules.shortcut.output.tables: plan.labelled,
-        rules.relate.output.tables: "relations" in plan.traits,
-        rules.calibrate.output.tables: trains,
-        rules.compare.output.tables: trains,
-        rules.ship.output.tables: trains,
-        rules.faults.output.tables: "faults" in plan.traits,
-        rules.study.output.tables: trains and positive,
+    needs = {
+        rules.shortcut.output.tables: {contents.LABELS},
+        rules.differ.output.tables: {contents.LABELS, contents.BASELINE},
+        rules.calibrate.output.tables: {contents.TRAINING},
+        rules.compare.output.tables: {contents.TRAINING},
+        rules.ship.output.tables: {contents.TRAINING},
+        rules.faults.output.tables: {contents.FAULTS},
+        rules.study.output.tables: {contents.TRAINING, contents.POSITIVE},
     }
-    tested = plan.tested if plan.labelled else []
+    rectified = [subject for subject in plan.subjects if plan.labelled and subject != RECOMMENDED]
     return [
-        *(of(plan, pattern)[0] for pattern, present in wanted.items() if present),
-        *per_pair(plan, rules.adapt.output.tables, plan.pairs),
-        *per_pair(plan, rules.rectify.output.tables, tested),
-        *per_pair(plan, rules.verify.output.tables, tested),
+        *(of(plan, pattern)[0] for pattern, traits in needs.items() if traits <= set(plan.traits)),
+        *per_pair(plan, rules.adapt.output.tables, plan.pairs, mode=plan.settings.modes),
+        *of(plan, rules.rectify.output.tables, subject=rectified),
+        *of(plan, rules.verify.output.tables, subject=list(plan.subjects)),
     ]
 
 

@@ -11,7 +11,12 @@ rule download:
         mem_mb=1500,
         runtime=240,
     params:
-        settings=lambda w: plan(w).params("download", "download", "mirror", "per_class"),
+        job=lambda w: params(
+            w,
+            "download",
+            name=plan(w).settings.download,
+            options=plan(w).settings.model_dump(include={"mirror", "per_class"}),
+        ),
     script:
         "../scripts/download.py"
 
@@ -29,7 +34,13 @@ rule generate:
         mem_mb=1500,
         runtime=minutes(2),
     params:
-        settings=lambda w: plan(w).params("generate", "seed", recipe=plan(w).recipe),
+        job=lambda w: params(
+            w,
+            "generate",
+            "seed",
+            kind=plan(w).settings.generate.kind,
+            arguments=plan(w).settings.generate.arguments,
+        ),
     script:
         "../scripts/generate.py"
 
@@ -38,8 +49,8 @@ rule index:
     """Decode every image, and list it with its class and source."""
     input:
         images=lambda w: [
-            *of(plan(w), rules.download.output.images if plan(w).settings["download"] else []),
-            *of(plan(w), rules.generate.output.images if plan(w).settings["generate"] else []),
+            *of(plan(w), rules.download.output.images if plan(w).settings.download else []),
+            *of(plan(w), rules.generate.output.images if plan(w).settings.generate else []),
         ],
     output:
         sheet=OUT / "manifest.csv",
@@ -54,8 +65,8 @@ rule index:
         mem_mb=memory(50),
         runtime=minutes(10),
     params:
-        settings=lambda w: plan(w).params(
-            "index", "path", "sample", "seed", "kylberg_names", files=plan(w).files
+        job=lambda w: params(
+            w, "index", "sample", "seed", "kylberg_names", path=plan(w).settings.path, files=plan(w).files
         ),
     script:
         "../scripts/index.py"
@@ -77,15 +88,16 @@ rule folds:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params(
+        job=lambda w: params(
+            w,
             "folds",
             "folds",
             "repeats",
             "seed",
             "tuning.images",
             "positive",
-            needed=plan(w).needed_folds,
-            origin=plan(w).settings["path"] or plan(w).name,
+            needed=needed_folds(plan(w).settings),
+            origin=plan(w).settings.path or plan(w).name,
         ),
     script:
         "../scripts/folds.py"

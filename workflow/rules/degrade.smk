@@ -1,12 +1,13 @@
 rule degrade:
-    """Frame the images of a shard, at every level of every mode."""
+    """The pictures of one mode, for the images of a shard. Only pipelines that are fitted need them on disk."""
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
+        originals=framed_originals,
     output:
-        images=WORK / "degraded/{shard}.npz",
+        pictures=WORK / "degraded/{mode}/{shard}.npz",
     log:
-        LOGS / "degrade/{shard}.log",
+        LOGS / "degrade/{mode}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -14,15 +15,8 @@ rule degrade:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=lambda w: plan(w).params(
-            "degrade",
-            "modes",
-            "framing",
-            "size",
-            "relations",
-            "seed",
-            shards=len(plan(w).shards),
-            **plan(w).custom_modes,
+        job=lambda w: params(
+            w, "degrade", "seed", modes=[w.mode], frame=plan(w).frame, shards=len(plan(w).shards)
         ),
     script:
         "../scripts/degrade.py"

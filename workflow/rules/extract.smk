@@ -1,11 +1,11 @@
 rule extract:
-    """One feature of a shard's images and of their blocks."""
+    """One feature of a shard's pictures and of their blocks."""
     input:
-        images=rules.degrade.output.images,
+        pictures=rules.degrade.output.pictures,
     output:
-        features=WORK / "features/{feature}/{shard}.npz",
+        features=WORK / "features/{feature}/{mode}/{shard}.npz",
     log:
-        LOGS / "extract/{feature}/{shard}.log",
+        LOGS / "extract/{feature}/{mode}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -13,19 +13,19 @@ rule extract:
         mem_mb=2000,
         runtime=120,
     params:
-        settings=lambda w: plan(w).params("extract", "blocks", "block_levels", features=[w.feature]),
+        job=lambda w: params(w, "extract", "blocks", "block_levels", features=[w.feature]),
     script:
         "../scripts/extract.py"
 
 
 rule measure:
-    """How blurred, noisy and coarse each image of a shard is."""
+    """How blurred, noisy and coarse each picture of a shard is."""
     input:
-        images=rules.degrade.output.images,
+        pictures=rules.degrade.output.pictures,
     output:
-        measures=WORK / "measures/{shard}.npz",
+        measures=WORK / "measures/{mode}/{shard}.npz",
     log:
-        LOGS / "measure/{shard}.log",
+        LOGS / "measure/{mode}/{shard}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -33,28 +33,6 @@ rule measure:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=lambda w: plan(w).params(
-            "measure",
-        ),
+        job=lambda w: params(w, "measure"),
     script:
         "../scripts/measure.py"
-
-
-rule extract_layouts:
-    """One feature of clean images, for every layout of blocks in Study 2."""
-    input:
-        images=rules.degrade.output.images,
-    output:
-        features=WORK / "layouts/{feature}/{shard}.npz",
-    log:
-        LOGS / "extract_layouts/{feature}/{shard}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=120,
-    params:
-        settings=lambda w: plan(w).params("extract_layouts", "blocks", features=[w.feature]),
-    script:
-        "../scripts/extract_layouts.py"

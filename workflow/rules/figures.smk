@@ -1,10 +1,10 @@
 rule examples:
-    """Keep the few images that figures and the report show, so that they outlive the degraded ones."""
+    """Make again the few pictures that figures and the report show."""
     input:
         manifest=rules.index.output.manifest,
-        images=per_shard(rules.degrade.output.images),
-        judged=lambda w: of(plan(w), rules.judge.output.tables if plan(w).labelled else []),
-        related=lambda w: of(plan(w), rules.relate.output.tables if plan(w).settings["relations"] else []),
+        facts=rules.index.output.facts,
+        cards=per_model(rules.answers.output.card),
+        tables=WORK / "tables/all",
     output:
         examples=WORK / "examples.npz",
     log:
@@ -16,7 +16,9 @@ rule examples:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("examples", "modes", "positive", "relations", judged=plan(w).judged),
+        job=lambda w: params(
+            w, "examples", "modes", "seed", "positive", modes=plan(w).settings.modes, frame=plan(w).frame
+        ),
     script:
         "../scripts/examples.py"
 
@@ -50,13 +52,14 @@ for each in PLANS.values():
             mem_mb=2000,
             runtime=30,
         params:
-            settings=each.params(
+            job=job_params(
+                each.settings,
                 "draw",
                 "positive",
                 "blocks",
                 "thresholds",
-                "check.auc",
-                traits=each.traits,
+                modes=each.settings.modes,
+                figures=figures_for(each.traits),
                 judged=each.judged,
             ),
         script:

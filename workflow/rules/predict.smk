@@ -1,14 +1,15 @@
 rule predict:
-    """Out-of-fold votes on images and blocks, plain and adapted, in outer and inner folds."""
+    """Out-of-fold predictions of one pipeline in one mode, and the votes of its variants in outer and inner folds."""
     input:
         manifest=rules.index.output.manifest,
         folds=rules.folds.output.folds,
-        features=own_features,
-        measures=per_shard(rules.measure.output.measures),
+        features=lambda w: feature_shards(plan(w), [w.feature], ["clean", w.mode]),
+        measures=lambda w: shards(plan(w), rules.measure.output.measures, ["clean", w.mode]),
     output:
-        votes=WORK / "votes/{feature}/{classifier}.npz",
+        predictions=WORK / "predictions/{feature}.{classifier}/{mode}.npz",
+        votes=WORK / "votes/{feature}/{classifier}/{mode}.npz",
     log:
-        LOGS / "predict/{feature}/{classifier}.log",
+        LOGS / "predict/{feature}/{classifier}/{mode}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -16,63 +17,79 @@ rule predict:
         mem_mb=memory(400),
         runtime=minutes(20),
     params:
-        settings=lambda w: plan(w).params(
+        job=lambda w: params(
+            w,
             "predict",
-            "modes",
             "seed",
             "positive",
-            "relations",
             "adaptive.candidates",
             "tuning.train_on_blocks",
             classifiers=[w.classifier],
+            modes=[w.mode],
+            measure=measure_of(w),
         ),
     script:
         "../scripts/predict.py"
 
 
 rule ask:
-    """Put a shard through the user's model."""
+    """Stream one mode of a shard through the user's models."""
     input:
+        manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
-        images=rules.degrade.output.images,
     output:
-        answers=WORK / "answers/{shard}.npz",
+        records=WORK / "answers/{mode}/{shard}.npz",
     log:
-        LOGS / "ask/{shard}.log",
+        LOGS / "ask/{mode}/{shard}.log",
     priority: 10  # A model that does not fit the data should fail early.
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda w: plan(w).threads
     resources:
         mem_mb=4000,
         runtime=240,
+        gpu=lambda w: plan(w).gpus,
     params:
-        settings=lambda w: plan(w).params(
-            "ask", "model", "blocks", "size", file=fingerprint(plan(w).settings["model"]["path"])
+        job=lambda w: params(
+            w,
+            "ask",
+            *ASKING,
+            "model.rectify",
+            modes=[w.mode],
+            features=plan(w).settings.custom.features,
+            models=plan(w).models,
+            shards=len(plan(w).shards),
         ),
     script:
         "../scripts/ask.py"
 
 
 rule answers:
-    """Keep the model's answers like any classifier's votes."""
+    """Read one model's answers as Predictions, by one rule for the whole run."""
     input:
-        folds=rules.folds.output.folds,
-        answers=per_shard(rules.ask.output.answers),
+        manifest=rules.index.output.manifest,
+        facts=rules.index.output.facts,
+        records=lambda w: shards(plan(w), rules.ask.output.records, plan(w).settings.modes),
     output:
-        votes=WORK / "votes/model/model.npz",
+        predictions=WORK / "predictions/{index}.npz",
+        card=WORK / "cards/{index}.json",
     log:
-        LOGS / "answers.log",
+        LOGS / "answers/{index}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(50),
+        mem_mb=4000,
         runtime=minutes(1),
+        gpu=lambda w: plan(w).gpus if plan(w).settings.model.device == "gpu" else 0,
     params:
-        settings=lambda w: plan(w).params("answers", "modes", "relations"),
+        job=lambda w: params(
+            w,
+            "answers",
+            *ASKING,
+            "positive",
+            features=plan(w).settings.custom.features,
+            model=plan(w).models[int(w.index)],
+        ),
     script:
         "../scripts/answers.py"
-
-
-ruleorder: answers > predict

@@ -3,6 +3,7 @@ rule summarise:
     input:
         facts=rules.index.output.facts,
         tables=WORK / "tables/all",
+        cards=per_model(rules.answers.output.card),
         choice=lambda w: of(plan(w), rules.ship.output.choice if plan(w).pairs else []),
     output:
         summary=OUT / "summary.json",
@@ -15,8 +16,13 @@ rule summarise:
         mem_mb=2000,
         runtime=30,
     params:
-        settings=lambda w: plan(w).params(
-            "summarise", config=plan(w).settings, judged=plan(w).judged, skipped=plan(w).skipped
+        job=lambda w: params(
+            w,
+            "summarise",
+            config=plan(w).settings.model_dump(),
+            baseline=plan(w).roster.baseline,
+            frame=plan(w).frame,
+            skipped=plan(w).listing.skipped if plan(w).listing else {},
         ),
     script:
         "../scripts/summarise.py"
@@ -41,6 +47,6 @@ rule publish:
         mem_mb=2000,
         runtime=30,
     params:
-        settings=lambda w: plan(w).params("publish"),
+        job=lambda w: params(w, "publish"),
     script:
         "../scripts/publish.py"

@@ -18,6 +18,6 @@ for each in PLANS.values():
             mem_mb=2000,
             runtime=30,
         params:
-            settings=each.params("gather"),
+            job=job_params(each.settings, "gather", judged=each.judged, traits=each.traits),
         script:
             "../scripts/gather.py"

@@ -1,12 +1,12 @@
 rule verify:
-    """The verdicts and the paper's four tests, for one feature and classifier."""
+    """Evaluate one subject: where it breaks, its verdicts and its label-free relations."""
     input:
         manifest=rules.index.output.manifest,
-        votes=rules.predict.output.votes,
+        predictions=predictions_of,
     output:
-        tables=directory(WORK / "tables/verify/{feature}/{classifier}"),
+        tables=directory(WORK / "tables/verify/{subject}"),
     log:
-        LOGS / "verify/{feature}/{classifier}.log",
+        LOGS / "verify/{subject}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -14,22 +14,32 @@ rule verify:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params(
-            "verify", "modes", "positive", "blocks", "weights", "seed", "verify"
+        job=lambda w: params(
+            w,
+            "verify",
+            "modes",
+            "positive",
+            "blocks",
+            "weights",
+            "seed",
+            "verify",
+            modes=plan(w).settings.modes,
+            columns=columns_of(w),
+            judged=plan(w).subjects[w.subject]["model"] in plan(w).judged,
         ),
     script:
         "../scripts/verify.py"
 
 
-rule judge:
-    """Verdicts and failures of the user's model, or else of the recommended one."""
+rule differ:
+    """Hold each model against the baseline."""
     input:
         manifest=rules.index.output.manifest,
-        votes=judged_votes,
+        predictions=per_model(rules.answers.output.predictions),
     output:
-        tables=directory(WORK / "tables/judge"),
+        tables=directory(WORK / "tables/differ"),
     log:
-        LOGS / "judge.log",
+        LOGS / "differ.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -37,32 +47,11 @@ rule judge:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params(
-            "judge", "modes", "positive", "blocks", "weights", "seed", "verify", judged=plan(w).judged
+        job=lambda w: params(
+            w, "differ", "modes", "verify.alpha", names=plan(w).judged, baseline=plan(w).roster.baseline
         ),
     script:
-        "../scripts/judge.py"
-
-
-rule relate:
-    """How often each classifier breaks the label-free relations."""
-    input:
-        manifest=rules.index.output.manifest,
-        votes=lambda w: per_pair(plan(w), rules.predict.output.votes, plan(w).related),
-    output:
-        tables=directory(WORK / "tables/relate"),
-    log:
-        LOGS / "relate.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(50),
-        runtime=minutes(1),
-    params:
-        settings=lambda w: plan(w).params("relate", "relations", pairs=plan(w).related),
-    script:
-        "../scripts/relate.py"
+        "../scripts/differ.py"
 
 
 rule faults:
@@ -70,7 +59,7 @@ rule faults:
     input:
         manifest=rules.index.output.manifest,
         choice=rules.ship.output.choice,
-        images=per_shard(rules.degrade.output.images),
+        originals=lambda w: shards(plan(w), rules.degrade.output.pictures, ["clean"]),
     output:
         tables=directory(WORK / "tables/faults"),
     log:
@@ -82,7 +71,8 @@ rule faults:
         mem_mb=2000,
         runtime=120,
     params:
-        settings=lambda w: plan(w).params(
+        job=lambda w: params(
+            w,
             "faults",
             "positive",
             "blocks",
@@ -92,7 +82,8 @@ rule faults:
             "folds",
             "faults",
             "check.auc",
-            **plan(w).candidate_parts,
+            features=plan(w).parts,
+            classifiers=[pair.classifier for pair in plan(w).candidates],
         ),
     script:
         "../scripts/faults.py"
@@ -102,8 +93,9 @@ rule shortcut:
     """Score a baseline that sees only size and colour."""
     input:
         manifest=rules.index.output.manifest,
+        facts=rules.index.output.facts,
         folds=rules.folds.output.folds,
-        images=per_shard(rules.degrade.output.images),
+        cards=per_model(rules.answers.output.card),
     output:
         tables=directory(WORK / "tables/shortcut"),
     log:
@@ -115,6 +107,6 @@ rule shortcut:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        settings=lambda w: plan(w).params("shortcut", "seed"),
+        job=lambda w: params(w, "shortcut", "seed", frame=plan(w).frame),
     script:
         "../scripts/shortcut.py"

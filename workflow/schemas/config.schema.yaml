@@ -1,200 +1,585 @@
-$schema: https://json-schema.org/draft/2020-12/schema
-description: The settings of eyechart. Their defaults are in config.yaml.
-type: object
-additionalProperties: false
-
+# Written by `make schema` from eyechart/core/settings.py.
 $defs:
-  count: &count {type: integer, minimum: 1}
-  share: &share {type: number, minimum: 0, maximum: 1}
-  level: &level {type: integer, minimum: 1, maximum: 9}
-  names: &names {type: array, items: {type: string}, uniqueItems: true}
-  levels: &levels {type: array, items: *level, minItems: 1, uniqueItems: true}
-  counts: &counts {type: array, items: *count, minItems: 1, uniqueItems: true}
-  mean: &mean {type: [array, "null"], items: {type: number}, minItems: 1, maxItems: 3}
-  std: &std {type: [array, "null"], items: {type: number, exclusiveMinimum: 0}, minItems: 1, maxItems: 3}
-  group: &group {type: object, additionalProperties: false}
-  parts: &parts {type: object, propertyNames: {pattern: "^[A-Za-z][A-Za-z0-9_-]*$"}}
-
-properties:
-  datasets:
-    description: The data sets. Each may also hold any other setting, for itself alone.
-    type: array
-    minItems: 1
-    items:
-      type: object
-      required: [name]
-      properties:
-        name: {description: The name of its results folder., type: string, pattern: "^\\w[\\w.-]*$"}
-        path: {description: A folder with a subfolder per class or a CSV sheet., type: string, minLength: 1}
-        download: {description: A public data set., type: string, enum: [kylberg, kylberg6, kth-tips]}
-        mirror: {description: Another address for the download's archives., type: string}
-        per_class: {description: The images per class that the mirror holds., <<: *count}
-        generate:
-          description: Seeded, generated images.
-          <<: *group
-          required: [kind]
-          properties:
-            kind: {description: What to generate., type: string, enum: [textures, markers]}
-            size: {description: The side in pixels., type: integer, minimum: 32, maximum: 4096}
-            classes: {description: Texture classes., type: integer, minimum: 2}
-            per_class: {description: Textures per class., <<: *count}
-            colour: {description: Whether textures are in colour., type: boolean}
-            markers: {description: Valid Artcodes., <<: *count}
-            others: {description: Other drawings., <<: *count}
-  results: {description: "The output folder; with several data sets it holds {dataset}.", type: string}
-  seed: {description: The seed of all that is random., type: integer, minimum: 0, maximum: 4294967295}
-  sample: {description: The size of a stratified subset., type: [integer, "null"], minimum: 1}
-  kylberg_names: {description: Whether file names give the class and the sample., type: boolean}
-  positive: {description: The positive one of two classes., type: [string, "null"]}
-  framing: {description: How an image comes to the working size., type: string, enum: [resize, crop]}
-  size:
-    description: The working size in pixels, as one side or as height and width.
-    type: array
-    items: {type: integer, minimum: 16, maximum: 2048}
-    minItems: 1
-    maxItems: 2
-  shard_size: {description: Images per degrading or extracting job., <<: *count}
-  modes: {description: The degradations to test., <<: *names}
-  features: {description: The features to test., <<: *names}
-  classifiers: {description: The classifiers to test., <<: *names}
-  folds: {description: Cross-validation folds. Nesting needs three., type: integer, minimum: 3, maximum: 20}
-  repeats: {description: Repeats of the cross-validation., <<: *count}
-  rf:
-    description: The random forest.
-    <<: *group
+  Adaptive:
+    additionalProperties: false
     properties:
-      trees: {description: Its size., <<: *count}
-  svm:
-    description: The support vector machine.
-    <<: *group
-    properties:
-      cost: {description: The cost of an error., type: number, exclusiveMinimum: 0}
-      miss_cost: {description: A missed positive in false alarms., type: number, exclusiveMinimum: 0}
-  model:
-    description: A trained model to test.
-    <<: *group
-    properties:
-      path: {description: "FILE.onnx or FILE.py:FUNCTION.", type: [string, "null"]}
-      classes: {description: The order of its scores., <<: *names, type: [array, "null"]}
-      mean: {description: Subtracted from pixel / 255., <<: *mean}
-      std: {description: Then divided by., <<: *std}
-      block_levels: {description: The levels at which its blocks are tested., <<: *levels}
-      resize_blocks: {description: Whether blocks are enlarged to the working size., type: boolean}
-  blocks:
-    description: The blocks of an image.
-    <<: *group
-    properties:
-      grid: {description: Separation blocks per side., type: integer, minimum: 2, maximum: 8}
-      masks:
-        description: Occlusion blocks as top, left, bottom and right, in shares of the image.
-        type: array
-        items: {type: array, items: *share, minItems: 4, maxItems: 4}
+      bins:
+        default: [1, 5, 9, 13, 17, 21, 25, 29, 33]
+        description: The grid of C.
+        items: {minimum: 1, type: integer}
         minItems: 1
-  block_levels: {description: The levels whose blocks vote., <<: *levels}
-  weights:
-    description: The weight of one block in rho.
-    <<: *group
-    properties:
-      separation: {description: Of a separation block., type: number, minimum: 0}
-      occlusion: {description: Of an occlusion block., type: number, minimum: 0}
-  thresholds:
-    description: The fixed pairs of t1 and t2.
-    type: array
-    items: {type: array, items: {type: number, minimum: 0}, minItems: 2, maxItems: 2}
-    minItems: 1
-    uniqueItems: true
-  study:
-    description: Study 2 of Xu et al.
-    <<: *group
-    properties:
-      runs: {description: Runs of cross-validation for the metrics., <<: *count}
-      analysis_runs: {description: Runs for the analysis of changes., <<: *count}
-      trees: {description: Forest sizes., <<: *counts}
-      analysis_trees: {description: The forest size to analyse., <<: *count}
-  adaptive:
-    description: Degradation-adaptive classification.
-    <<: *group
-    properties:
-      bins: {description: The grid of C., <<: *counts}
-      overlaps: {description: The grid of d., type: array, items: {type: number, minimum: 0}, minItems: 1}
-      level_counts: {description: Numbers of levels to repeat the experiment on., <<: *levels}
+        type: array
       candidates:
+        default:
+        - {binning: count, bins: 4, overlap: 0.5}
+        - {binning: count, bins: 9, overlap: 1}
+        - {binning: width, bins: 5, overlap: 0.08}
+        - {binning: width, bins: 13, overlap: 0.08}
         description: The settings that inner folds choose from.
+        items: {$ref: '#/$defs/Bins'}
         type: array
-        uniqueItems: true
-        items:
-          <<: *group
-          required: [binning, bins, overlap]
-          properties:
-            binning: {description: Bins of equal width or count., type: string, enum: [width, count]}
-            bins: {description: C., <<: *count}
-            overlap: {description: d., type: number, minimum: 0}
-  tuning:
-    description: The inner folds.
-    <<: *group
+      level_counts:
+        default: [1, 3, 5, 7, 9]
+        description: Numbers of levels to repeat the experiment on.
+        items: {maximum: 9, minimum: 1, type: integer}
+        minItems: 1
+        type: array
+      overlaps:
+        default: [0, 0.02, 0.04, 0.06, 0.08]
+        description: The grid of d.
+        items: {minimum: 0, type: number}
+        minItems: 1
+        type: array
+    title: Adaptive
+    type: object
+  Bins:
+    additionalProperties: false
     properties:
-      images: {description: The most images that they use., <<: *count}
-      train_on_blocks: {description: Whether a classifier trained on blocks is tried., type: boolean}
-  recommend:
-    description: More candidates for the recommended model.
-    <<: *group
+      binning:
+        description: Bins of equal width or count.
+        enum: [width, count]
+        type: string
+      bins: {description: C., minimum: 1, type: integer}
+      overlap: {description: d., minimum: 0, type: number}
+    required: [binning, bins, overlap]
+    title: Bins
+    type: object
+  BlockWeights:
+    additionalProperties: false
     properties:
-      features: {description: Features besides the join of all., <<: *names}
-      classifiers: {description: The classifiers to try on them., <<: *names}
-  verify:
-    description: The verdicts.
-    <<: *group
+      occlusion: {default: 0.15, description: Of an occlusion block., minimum: 0, type: number}
+      separation: {default: 0.1, description: Of a separation block., minimum: 0, type: number}
+    title: BlockWeights
+    type: object
+  Check:
+    additionalProperties: false
     properties:
-      alpha: {description: The level of the tests., type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
-      groups: {description: Negative groups in the paper's table., <<: *count}
-  relations: {description: The label-free relations., <<: *names}
-  faults:
-    description: The study of seeded faults.
-    <<: *group
-    properties:
-      trials: {description: Trials per fault., type: integer, minimum: 0}
-      images: {description: The most images that it uses., <<: *count}
-  check:
-    description: What --check demands.
-    <<: *group
-    properties:
-      auc: {description: The least effect of separation and occlusion., <<: *share}
+      auc: {default: 0.7, description: The least effect of separation and occlusion., maximum: 1, minimum: 0, type: number}
       floors:
+        default: []
         description: The least accuracies.
+        items: {$ref: '#/$defs/Floor'}
         type: array
-        items:
-          <<: *group
-          required: [mode, level, accuracy]
-          properties:
-            mode: {description: A mode that is tested., type: string}
-            level: {description: Its level., <<: *level}
-            accuracy: {description: The floor as a fraction., <<: *share}
-      violation_rate: {description: The most that a label-free relation may fail., <<: *share, type: [number, "null"]}
-  custom:
-    description: Parts of your own.
-    <<: *group
+      violation_rate:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        description: The most that a label-free relation may fail.
+    title: Check
+    type: object
+  Custom:
+    additionalProperties: false
     properties:
-      features:
-        description: Features by name.
-        <<: *parts
-        additionalProperties:
-          <<: *group
-          required: [path]
-          properties:
-            path: {description: "FILE.onnx or FILE.py:FUNCTION.", type: string}
-            colour: {description: Whether a function takes RGB., type: boolean}
-            mean: {description: Subtracted from a network's pixel / 255., <<: *mean}
-            std: {description: Then divided by., <<: *std}
-      degradations:
-        description: "Degradations by name, each FILE.py:FUNCTION."
-        <<: *parts
-        additionalProperties: {type: string}
       classifiers:
+        default: {}
         description: Classifiers of scikit-learn by name.
-        <<: *parts
-        additionalProperties:
-          <<: *group
-          required: [class]
-          properties:
-            class: {description: Its public name., type: string}
-            params: {description: Its parameters., type: object}
+        patternProperties:
+          ^[A-Za-z][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnClassifier'}
+        type: object
+      degradations:
+        default: {}
+        description: Degradations by name, each FILE.py:FUNCTION.
+        patternProperties:
+          ^[A-Za-z][A-Za-z0-9_-]*$: {type: string}
+        type: object
+      features:
+        default: {}
+        description: Features by name.
+        patternProperties:
+          ^[A-Za-z][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnFeature'}
+        type: object
+    title: Custom
+    type: object
+  Dataset:
+    additionalProperties: false
+    description: A data set, which may hold any other setting for itself alone.
+    properties:
+      adaptive: {$ref: '#/properties/adaptive'}
+      block_levels: {$ref: '#/properties/block_levels'}
+      blocks: {$ref: '#/properties/blocks'}
+      check: {$ref: '#/properties/check'}
+      classifiers: {$ref: '#/properties/classifiers'}
+      custom: {$ref: '#/properties/custom'}
+      download:
+        anyOf:
+        - enum: [kylberg, kylberg6, kth-tips]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: A public data set.
+      faults: {$ref: '#/properties/faults'}
+      features: {$ref: '#/properties/features'}
+      folds: {$ref: '#/properties/folds'}
+      framing: {$ref: '#/properties/framing'}
+      generate:
+        anyOf:
+        - {$ref: '#/$defs/Recipe'}
+        - {type: 'null'}
+        default: null
+        description: Seeded, generated images.
+      kylberg_names: {$ref: '#/properties/kylberg_names'}
+      mirror:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: Another address for the download's archives.
+      model: {$ref: '#/properties/model'}
+      modes: {$ref: '#/properties/modes'}
+      name: {description: The name of its results folder., pattern: '^\w[\w.-]*$', type: string}
+      path:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: A folder with a subfolder per class, or a CSV sheet.
+      per_class:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        description: The images per class that the mirror holds.
+      positive: {$ref: '#/properties/positive'}
+      recommend: {$ref: '#/properties/recommend'}
+      relations: {$ref: '#/properties/relations'}
+      repeats: {$ref: '#/properties/repeats'}
+      rf: {$ref: '#/properties/rf'}
+      sample: {$ref: '#/properties/sample'}
+      seed: {$ref: '#/properties/seed'}
+      shard_size: {$ref: '#/properties/shard_size'}
+      size: {$ref: '#/properties/size'}
+      study: {$ref: '#/properties/study'}
+      svm: {$ref: '#/properties/svm'}
+      thresholds: {$ref: '#/properties/thresholds'}
+      tuning: {$ref: '#/properties/tuning'}
+      verify: {$ref: '#/properties/verify'}
+      weights: {$ref: '#/properties/weights'}
+    required: [name]
+    title: Dataset
+    type: object
+  Faults:
+    additionalProperties: false
+    properties:
+      images: {default: 400, description: The most images that it uses., minimum: 1, type: integer}
+      trials: {default: 10, description: Trials per fault., minimum: 0, type: integer}
+    title: Faults
+    type: object
+  Floor:
+    additionalProperties: false
+    properties:
+      accuracy: {description: The floor as a fraction., maximum: 1, minimum: 0, type: number}
+      level: {description: Its level., maximum: 9, minimum: 1, type: integer}
+      mode: {description: A mode that is tested., type: string}
+    required: [mode, level, accuracy]
+    title: Floor
+    type: object
+  Forest:
+    additionalProperties: false
+    properties:
+      trees: {default: 100, description: Its size., minimum: 1, type: integer}
+    title: Forest
+    type: object
+  Layout:
+    additionalProperties: false
+    properties:
+      grid: {default: 2, description: Separation blocks per side., maximum: 8, minimum: 2, type: integer}
+      masks:
+        default:
+        - [0, 0, 0.5, 1]
+        - [0.5, 0, 1, 1]
+        - [0, 0, 1, 0.5]
+        - [0, 0.5, 1, 1]
+        description: Occlusion blocks as top, left, bottom and right, in shares of the image.
+        items:
+          items: {maximum: 1, minimum: 0, type: number}
+          maxItems: 4
+          minItems: 4
+          type: array
+        minItems: 1
+        type: array
+    title: Layout
+    type: object
+  Machine:
+    additionalProperties: false
+    properties:
+      cost: {default: 10, description: The cost of an error., exclusiveMinimum: 0, type: number}
+      miss_cost: {default: 3, description: 'A missed positive, in false alarms.', exclusiveMinimum: 0, type: number}
+    title: Machine
+    type: object
+  Models:
+    additionalProperties: false
+    description: The first trained model, any others, and how all of them are tested.
+    properties:
+      baseline:
+        anyOf:
+        - {type: string}
+        - {$ref: '#/$defs/Trained'}
+        - {type: 'null'}
+        default: null
+        description: The model in production, which the others are held against.
+      bgr:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+        description: Whether a network takes blue first.
+      block_levels:
+        default: [1]
+        description: The levels at which blocks are tested.
+        items: {maximum: 9, minimum: 1, type: integer}
+        minItems: 1
+        type: array
+      classes:
+        anyOf:
+        - items: {type: string}
+          type: array
+        - {type: 'null'}
+        default: null
+        description: The order of its scores.
+      crop:
+        anyOf:
+        - {maximum: 1, minimum: 0.1, type: number}
+        - {type: 'null'}
+        default: null
+        description: The share of the resized image that it sees.
+      device:
+        default: auto
+        description: Where networks run.
+        enum: [auto, cpu, gpu]
+        type: string
+      interpolation:
+        anyOf:
+        - enum: [bicubic, bilinear, nearest, lanczos, box, hamming]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: How its images are resized.
+      mean:
+        anyOf:
+        - items: {type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Subtracted from pixel / 255.
+      others:
+        default: []
+        description: More models to test on the same pictures.
+        items:
+          anyOf:
+          - {type: string}
+          - {$ref: '#/$defs/Trained'}
+        type: array
+      path:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.
+      rectify: {default: false, description: Whether a rectifier is tuned., type: boolean}
+      resize_blocks: {default: true, description: Whether blocks are enlarged to the working size., type: boolean}
+      std:
+        anyOf:
+        - items: {exclusiveMinimum: 0, type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Then divided by.
+    title: Models
+    type: object
+  OwnClassifier:
+    additionalProperties: false
+    properties:
+      class: {description: Its public name., type: string}
+      params:
+        additionalProperties: true
+        default: {}
+        description: Its parameters.
+        type: object
+    required: [class]
+    title: OwnClassifier
+    type: object
+  OwnFeature:
+    additionalProperties: false
+    properties:
+      colour: {default: false, description: Whether a function takes RGB., type: boolean}
+      mean:
+        anyOf:
+        - items: {type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Subtracted from a network's pixel / 255.
+      path: {description: 'FILE.onnx or FILE.py:FUNCTION.', type: string}
+      std:
+        anyOf:
+        - items: {exclusiveMinimum: 0, type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Then divided by.
+    required: [path]
+    title: OwnFeature
+    type: object
+  Recipe:
+    additionalProperties: false
+    properties:
+      classes: {default: 6, description: Texture classes., minimum: 2, type: integer}
+      colour: {default: false, description: Whether textures are in colour., type: boolean}
+      kind:
+        description: What to generate.
+        enum: [textures, markers]
+        type: string
+      markers: {default: 47, description: Valid Artcodes., minimum: 1, type: integer}
+      others: {default: 116, description: Other drawings., minimum: 1, type: integer}
+      per_class: {default: 24, description: Textures per class., minimum: 1, type: integer}
+      size: {default: 256, description: The side in pixels., maximum: 4096, minimum: 32, type: integer}
+    required: [kind]
+    title: Recipe
+    type: object
+  Recommend:
+    additionalProperties: false
+    properties:
+      classifiers:
+        default: [lin]
+        description: The classifiers to try on them.
+        items: {type: string}
+        type: array
+      features:
+        default: [scalespace+colour]
+        description: Features besides the join of all.
+        items: {type: string}
+        type: array
+    title: Recommend
+    type: object
+  Study:
+    additionalProperties: false
+    properties:
+      analysis_runs: {default: 10, description: Runs for the analysis of changes., minimum: 1, type: integer}
+      analysis_trees: {default: 30, description: The forest size to analyse., minimum: 1, type: integer}
+      runs: {default: 5, description: Runs of cross-validation for the metrics., minimum: 1, type: integer}
+      trees:
+        default: [10, 30, 100]
+        description: Forest sizes.
+        items: {minimum: 1, type: integer}
+        minItems: 1
+        type: array
+    title: Study
+    type: object
+  Trained:
+    additionalProperties: false
+    description: One trained model.
+    properties:
+      bgr:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+        description: Whether a network takes blue first.
+      classes:
+        anyOf:
+        - items: {type: string}
+          type: array
+        - {type: 'null'}
+        default: null
+        description: The order of its scores.
+      crop:
+        anyOf:
+        - {maximum: 1, minimum: 0.1, type: number}
+        - {type: 'null'}
+        default: null
+        description: The share of the resized image that it sees.
+      interpolation:
+        anyOf:
+        - enum: [bicubic, bilinear, nearest, lanczos, box, hamming]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: How its images are resized.
+      mean:
+        anyOf:
+        - items: {type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Subtracted from pixel / 255.
+      path:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.
+      std:
+        anyOf:
+        - items: {exclusiveMinimum: 0, type: number}
+          maxItems: 3
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: Then divided by.
+    title: Trained
+    type: object
+  Tuning:
+    additionalProperties: false
+    properties:
+      images: {default: 1000, description: The most images that they use., minimum: 1, type: integer}
+      train_on_blocks: {default: false, description: Whether a classifier trained on blocks is tried., type: boolean}
+    title: Tuning
+    type: object
+  Verify:
+    additionalProperties: false
+    properties:
+      alpha: {default: 0.05, description: The level of the tests., exclusiveMaximum: 0.5, exclusiveMinimum: 0, type: number}
+      groups: {default: 20, description: Negative groups in the paper's table., minimum: 1, type: integer}
+    title: Verify
+    type: object
+$schema: https://json-schema.org/draft/2020-12/schema
+additionalProperties: false
+description: The settings of eyechart. config.yaml lists their defaults.
+properties:
+  adaptive:
+    $ref: '#/$defs/Adaptive'
+    default: {}
+    description: Degradation-adaptive classification.
+  block_levels:
+    default: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+    description: The levels whose blocks vote.
+    items: {maximum: 9, minimum: 1, type: integer}
+    minItems: 1
+    type: array
+  blocks:
+    $ref: '#/$defs/Layout'
+    default: {}
+    description: The blocks of an image.
+  check:
+    $ref: '#/$defs/Check'
+    default: {}
+    description: What --check demands.
+  classifiers:
+    default: [nn, lin]
+    description: The classifiers to test.
+    items: {type: string}
+    type: array
+  custom:
+    $ref: '#/$defs/Custom'
+    default: {}
+    description: Parts of your own.
+  datasets:
+    anyOf:
+    - items: {$ref: '#/$defs/Dataset'}
+      minItems: 1
+      type: array
+    - {type: 'null'}
+    default: null
+    description: The data sets.
+  faults:
+    $ref: '#/$defs/Faults'
+    default: {}
+    description: The study of seeded faults.
+  features:
+    default: [lbp, ecm]
+    description: The features to test.
+    items: {type: string}
+    type: array
+  folds: {default: 5, description: Cross-validation folds. Nesting needs three., maximum: 20, minimum: 3, type: integer}
+  framing:
+    anyOf:
+    - enum: [resize, crop, centre]
+      type: string
+    - {type: 'null'}
+    default: null
+    description: How an image comes to the working size.
+  kylberg_names: {default: false, description: Whether file names give the class and the sample., type: boolean}
+  model:
+    $ref: '#/$defs/Models'
+    default: {}
+    description: Trained models to test.
+  modes:
+    default: [blur, noise, scale]
+    description: The degradations to test.
+    items: {type: string}
+    type: array
+  positive:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: The positive one of two classes.
+  recommend:
+    $ref: '#/$defs/Recommend'
+    default: {}
+    description: More candidates for the recommended model.
+  relations:
+    default: [flip_horizontal, flip_vertical, quarter_turn, brightness, translation]
+    description: The label-free relations.
+    items: {type: string}
+    type: array
+  repeats: {default: 1, description: Repeats of the cross-validation., minimum: 1, type: integer}
+  results: {default: 'results/{dataset}', description: 'The output folder; with several data sets it holds {dataset}.',
+    type: string}
+  rf:
+    $ref: '#/$defs/Forest'
+    default: {}
+    description: The random forest.
+  sample:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: 'null'}
+    default: null
+    description: The size of a stratified subset.
+  seed: {default: 0, description: The seed of all that is random., exclusiveMaximum: 4294967296, minimum: 0, type: integer}
+  shard_size: {default: 500, description: 'Images per job that degrades, extracts or asks a model.', minimum: 1,
+    type: integer}
+  size:
+    anyOf:
+    - {maximum: 2048, minimum: 16, type: integer}
+    - items: {maximum: 2048, minimum: 16, type: integer}
+      type: array
+    - {type: 'null'}
+    default: null
+    description: The working size in pixels, as one side or as height and width.
+  study:
+    $ref: '#/$defs/Study'
+    default: {}
+    description: Study 2 of Xu et al.
+  svm:
+    $ref: '#/$defs/Machine'
+    default: {}
+    description: The support vector machine.
+  thresholds:
+    default:
+    - [0.2, 0.2]
+    - [0.15, 0.3]
+    description: Fixed [t1, t2].
+    items:
+      items: {minimum: 0, type: number}
+      maxItems: 2
+      minItems: 2
+      type: array
+    minItems: 1
+    type: array
+  tuning:
+    $ref: '#/$defs/Tuning'
+    default: {}
+    description: The inner folds.
+  verify:
+    $ref: '#/$defs/Verify'
+    default: {}
+    description: The verdicts.
+  weights:
+    $ref: '#/$defs/BlockWeights'
+    default: {}
+    description: The weight of one block in rho.
+title: Config
+type: object

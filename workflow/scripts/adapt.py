@@ -1,23 +1,24 @@
-from eyechart.adapt.sets import plan_experiments
-from eyechart.adapt.study import run_experiments
-from eyechart.classify import is_quick
-from eyechart.classify.build import build_classifier
-from eyechart.extract.samples import Shards
-from eyechart.flow.data_job import DataJob
+from eyechart.classify import Pair, is_quick
+from eyechart.classify.build import configured_classifier
+from eyechart.classify.crossval import CrossValidation
+from eyechart.classify.variant import Adaptable
+from eyechart.core.folds import test_side
+from eyechart.flow.job import Job
+from eyechart.flow.shelf import Shelf
+from eyechart.flow.tables import write_tables
+from eyechart.papers.adaptation.sets import plan_experiments
+from eyechart.papers.adaptation.study import run_experiments
 
-with DataJob(snakemake) as job:
-    settings, name = job.settings, job.wildcards.classifier
+with Job(snakemake) as job:
+    settings, truth, mode = job.settings, job.truth, job.wildcards.mode
+    pair = Pair(job.wildcards.feature, job.wildcards.classifier)
+    samples = Shelf(job.input.features, job.input.measures)(pair.feature, mode, block_levels=())
+    classifier = configured_classifier(pair.classifier, settings, truth.positive)
     tables = run_experiments(
-        build_classifier(name, settings.options[name], settings.seed, job.truth.positive),
-        Shards(job.input.features, job.input.measures),
-        job.truth,
-        job.folds,
-        plan_experiments(job.truth, job.manifest["part"].to_numpy(), job.held_out, settings.seed),
-        modes=settings.modes,
-        bins=settings.bins,
-        overlaps=settings.overlaps,
-        level_counts=settings.level_counts,
-        quick=is_quick(name),
-        seed=settings.seed,
+        CrossValidation(classifier, samples, truth, job.folds.first_repeat()),
+        plan_experiments(truth, job.manifest["part"].to_numpy(), test_side(job.manifest), settings.seed),
+        Adaptable.of(mode, job.given.measure),
+        settings,
+        is_quick(pair.classifier),
     )
-    job.write(tables, **job.pair)
+    write_tables(job.output.tables, tables, mode=mode, **pair.columns)

@@ -1,14 +1,14 @@
-from eyechart.blocks import Blocks
-from eyechart.extract.shard import describe_shard
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures
+from eyechart.evaluate.stream import Stream, asked_rows
 from eyechart.flow.job import Job
-from eyechart.parts.user_model import UserModel
-from eyechart.predict.ask import as_describer
-from eyechart.store import read_json, write_arrays
+from eyechart.flow.records import save_records
+from eyechart.subjects.kinds import Opener
 
 with Job(snakemake) as job:
-    settings, given = job.settings, job.settings.model
-    classes = sorted(read_json(job.input.facts)["classes"]) or None
-    model = UserModel(given["path"], classes, given["classes"], given["mean"], given["std"])
-    describe = as_describer(model, settings.size if given["resize_blocks"] else None)
-    answers = describe_shard(job.input.images, describe, Blocks(**settings.blocks), given["block_levels"])
-    write_arrays(job.output.answers, answers)
+    subjects = [Opener.of_json(model, job.settings, job.threads).open() for model in job.given.models]
+    stream = Stream(subjects, Pictures(job.read_image, Frame(), job.settings, job.facts), job.threads)
+    save_records(
+        job.output.records,
+        stream(job.wildcards.mode, job.rows, asked_rows(job.column("split"), job.settings)),
+    )

@@ -1,9 +1,12 @@
-from eyechart.adapt.calibration import calibration_rows
-from eyechart.extract.samples import gather
-from eyechart.flow.data_job import DataJob, by_mode
+from eyechart.core.tables import keyed, stacked
+from eyechart.flow.job import Job
+from eyechart.flow.shelf import Shelf
+from eyechart.flow.tables import write_tables
+from eyechart.papers.adaptation.calibration import calibration_rows
 
-with DataJob(snakemake) as job:
-    table = by_mode(
-        job.settings.modes, lambda mode: calibration_rows(gather([job.input.measures], f"{mode}/whole"))
+with Job(snakemake) as job:
+    shelf = Shelf([], job.input.measures)
+    parts = (
+        keyed({"measures": calibration_rows(shelf.measures(mode))}, mode=mode) for mode in job.settings.modes
     )
-    job.write({"measures": table})
+    write_tables(job.output.tables, stacked(parts))

@@ -1,15 +1,24 @@
 from eyechart.blocks import Blocks
-from eyechart.flow.data_job import DataJob, by_mode
+from eyechart.classify import Pair
+from eyechart.core.predictions import REPAIRED
+from eyechart.core.tables import keyed, stacked
+from eyechart.flow.job import Job
+from eyechart.flow.kept import load_predictions, vote_source
+from eyechart.flow.tables import write_tables
+from eyechart.papers.comparison import comparison_rows
+from eyechart.rectify.nested import Selector
 from eyechart.rectify.rule import fixed_rules
-from eyechart.select.comparison import comparison_rows, load_candidates
-from eyechart.select.nested import Selector
+from eyechart.store import read_json
 
-with DataJob(snakemake) as job:
-    settings = job.settings
-    rules = fixed_rules(settings.thresholds, settings.weights)
-    selector = Selector(job.truth, job.folds, Blocks(**settings.blocks))
-    table = by_mode(
-        settings.modes,
-        lambda mode: comparison_rows(load_candidates(job.votes, mode), settings.configured, rules, selector),
+with Job(snakemake) as job:
+    settings, choice, parts = job.settings, read_json(job.input.choice), []
+    selector, pairs = (
+        Selector(job.truth, job.folds, Blocks.of(settings)),
+        [Pair(*each) for each in job.given.pairs],
     )
-    job.write({"comparison": table})
+    votes, shipped = vote_source(job.input.votes), load_predictions(job.input.shipped)[REPAIRED]
+    for mode in settings.modes:
+        candidates = {(pair, variant): cast for pair in pairs for variant, cast in votes(pair, mode).items()}
+        rows = comparison_rows(candidates, shipped[mode].labels, choice, fixed_rules(settings), selector)
+        parts.append(keyed({"comparison": rows}, mode=mode))
+    write_tables(job.output.tables, stacked(parts))

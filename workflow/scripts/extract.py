@@ -1,11 +1,13 @@
 from eyechart.blocks import Blocks
-from eyechart.extract.extractor import Extractor
-from eyechart.extract.shard import describe_shard
+from eyechart.features.extractor import Extractor
 from eyechart.flow.job import Job
+from eyechart.flow.shelf import described
 from eyechart.store import write_arrays
 
 with Job(snakemake) as job:
     settings = job.settings
-    extractor = Extractor(job.wildcards.feature, settings.custom)
-    arrays = describe_shard(job.input.images, extractor, Blocks(**settings.blocks), settings.block_levels)
-    write_arrays(job.output.features, arrays)
+    extractor = Extractor(job.wildcards.feature, settings.custom.own_features)
+    write_arrays(
+        job.output.features,
+        described(job.input.pictures, extractor, Blocks.of(settings), settings.block_levels),
+    )

@@ -1,16 +1,17 @@
 import numpy as np
 
 from eyechart.blocks import Blocks
-from eyechart.degrade.shards import read_mode
-from eyechart.extract.extractor import Extractor
+from eyechart.core.predictions import CLEAN
+from eyechart.features.extractor import Extractor
 from eyechart.flow.job import Job
-from eyechart.rectify.layouts import Layouts
+from eyechart.flow.shards import read_mode
+from eyechart.papers.metamorphic.layouts import Layouts
 from eyechart.store import write_arrays
 
 with Job(snakemake) as job:
-    extractor = Extractor(job.wildcards.feature, job.settings.custom)
-    layouts = Layouts(Blocks(**job.settings.blocks))
+    extractor = Extractor(job.wildcards.feature, job.settings.custom.own_features)
+    layouts = Layouts(Blocks.of(job.settings))
     views = [
-        extractor(image, layouts.boxes(*image.shape[1:3])) for image in read_mode(job.input.images, "clean")
+        extractor(image, layouts.boxes(*image.shape[1:3])) for image in read_mode(job.input.pictures, CLEAN)
     ]
     write_arrays(job.output.features, [("views", np.concatenate(views))])

@@ -1,27 +1,22 @@
-from eyechart.classify.build import build_classifier
-from eyechart.degrade.shards import read_rows
-from eyechart.extract.extractor import Extractor
-from eyechart.flow.data_job import DataJob
-from eyechart.predict.folds import make_folds, subsample_sides
+from eyechart.blocks import Blocks
+from eyechart.classify.build import configured_classifier
+from eyechart.core.folds import subsample_sides, test_side
+from eyechart.evaluate.faults import FaultStudy, sound_and_dim
+from eyechart.features.extractor import Extractor
+from eyechart.flow.job import Job
+from eyechart.flow.shards import original_reader
+from eyechart.flow.tables import write_tables
+from eyechart.papers.metamorphic import study_one
 from eyechart.store import read_json
-from eyechart.verify.faults import FaultStudy, sound_and_dim
-from eyechart.verify.tables import Verifier
 
-with DataJob(snakemake) as job:
-    settings, choice = job.settings, read_json(job.input.choice)
-    feature, name = choice["feature"], choice["classifier"]
+with Job(snakemake) as job:
+    settings, choice, held_out = job.settings, read_json(job.input.choice), test_side(job.manifest)
+    feature, name, original = choice["feature"], choice["classifier"], original_reader(job.input.originals)
     rows = subsample_sides(
-        job.truth.labels, job.held_out, settings.faults["images"], 2 * settings.folds, settings.seed
+        job.truth.labels, held_out, settings.faults.images, 2 * settings.folds, settings.seed
     )
-    verifier = Verifier.of(job.truth.take(rows), settings, job.cross_validated(name))
-    images = read_rows(job.input.images, "clean", rows)
-    samples = sound_and_dim(images, Extractor(feature, settings.custom), verifier.blocks)
-    trials = [
-        make_folds(
-            verifier.truth, job.held_out[rows], folds=settings.folds, repeats=1, seed=settings.seed + trial
-        )
-        for trial in range(settings.faults["trials"])
-    ]
-    classifier = build_classifier(name, settings.options[name], settings.seed, job.truth.positive)
-    table = FaultStudy(verifier, settings.auc).run(classifier, *samples, trials)
-    job.write({"faults": table}, feature=feature, classifier=name)
+    extractor = Extractor(feature, settings.custom.own_features)
+    samples = sound_and_dim((original(row)[None] for row in rows), extractor, Blocks.of(settings))
+    study = FaultStudy(job.truth.take(rows), held_out[rows], settings, {"paper": study_one.flags})
+    table = study.run(configured_classifier(name, settings, job.truth.positive), *samples)
+    write_tables(job.output.tables, {"faults": table}, feature=feature, classifier=name)

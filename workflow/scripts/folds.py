@@ -1,18 +1,12 @@
 from pathlib import Path
 
+from eyechart.core.folds import folds_of
 from eyechart.data.manifest import check_manifest
-from eyechart.flow.data_job import DataJob
-from eyechart.predict.folds import make_folds
+from eyechart.flow.job import Job
+from eyechart.store import write_arrays
 
-with DataJob(snakemake) as job:
-    settings = job.settings
-    check_manifest(job.manifest, Path(settings.origin), folds=settings.needed, positive=settings.positive)
-    folds = make_folds(
-        job.truth,
-        job.held_out,
-        folds=settings.folds,
-        repeats=settings.repeats,
-        seed=settings.seed,
-        tuning_images=settings.images,
+with Job(snakemake) as job:
+    check_manifest(
+        job.manifest, Path(job.given.origin), folds=job.given.needed, positive=job.settings.positive
     )
-    folds.save(job.output.folds)
+    write_arrays(job.output.folds, vars(folds_of(job.manifest, job.settings)).items())

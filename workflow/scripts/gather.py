@@ -1,20 +1,18 @@
 from pathlib import Path
 
-from eyechart.adapt.robustness import summarise_robustness
-from eyechart.flow.data_job import DataJob
-from eyechart.flow.outputs import TABLES
+from eyechart.flow.job import Job
+from eyechart.flow.tables import read_tables, write_tables
+from eyechart.report.contents import TABLES
+from eyechart.report.tables import public_tables
 from eyechart.spreadsheet import to_csv
 from eyechart.store import write_text
-from eyechart.tables import read_tables
 
-with DataJob(snakemake) as job:
-    tables = read_tables(*job.input)
-    if "robustness" in tables:
-        tables["robustness_summary"] = summarise_robustness(tables["robustness"])
-    job.write(tables)
-
-    sheets = {Path(sheet).stem: Path(sheet) for sheet in job.output.sheets}
-    for name, sheet in sheets.items():
-        write_text(sheet, to_csv(tables[name]))
-    for stale in TABLES.keys() - sheets.keys():
-        sheet.with_stem(stale).unlink(missing_ok=True)
+with Job(snakemake) as job:
+    tables = public_tables(read_tables(*job.input), job.given.judged, job.given.traits)
+    write_tables(job.output.tables, tables)
+    folder = Path(job.output.sheets[0]).parent
+    for name in TABLES:
+        if name in tables:
+            write_text(folder / f"{name}.csv", to_csv(tables[name]))
+        else:
+            (folder / f"{name}.csv").unlink(missing_ok=True)

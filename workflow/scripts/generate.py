@@ -5,6 +5,5 @@ from eyechart.data.textures import write_textures
 from eyechart.flow.job import Job
 
 with Job(snakemake) as job:
-    recipe = dict(job.settings.recipe)
-    write = {"textures": write_textures, "markers": write_markers}[recipe.pop("kind")]
-    write(Path(job.output.images), seed=job.settings.seed, **recipe)
+    write = {"textures": write_textures, "markers": write_markers}[job.given.kind]
+    write(Path(job.output.images), seed=job.settings.seed, **job.given.arguments)

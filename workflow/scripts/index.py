@@ -8,7 +8,7 @@ from eyechart.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
     settings = job.settings
-    listing = list_images(Path(settings.path or job.input.images[0]).absolute())
+    listing = list_images(Path(job.given.path or job.input.images[0]).absolute())
     manifest, facts = build_manifest(
         listing, sample=settings.sample, seed=settings.seed, kylberg_names=settings.kylberg_names
     )

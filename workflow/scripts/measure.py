@@ -1,6 +1,11 @@
-from eyechart.extract.measure import measure_shard
+from eyechart.blocks import Blocks
 from eyechart.flow.job import Job
+from eyechart.flow.shelf import described
+from eyechart.measures import measure
 from eyechart.store import write_arrays
 
 with Job(snakemake) as job:
-    write_arrays(job.output.measures, measure_shard(job.input.images))
+    arrays = described(
+        job.input.pictures, lambda pictures, _: measure(pictures)[:, None], Blocks(), block_levels=[]
+    )
+    write_arrays(job.output.measures, arrays)

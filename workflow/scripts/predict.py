@@ -1,22 +1,26 @@
-from eyechart.classify import is_quick
-from eyechart.classify.build import build_classifier
-from eyechart.extract.samples import Shards
-from eyechart.flow.data_job import DataJob
-from eyechart.predict.crossval import cross_predict
-from eyechart.predict.variant import variants_for
-from eyechart.predict.votes import save_votes
+from eyechart.classify.build import configured_classifier
+from eyechart.classify.crossval import CrossValidation
+from eyechart.classify.variant import Adaptable, variants_for
+from eyechart.core.predictions import CLEAN, RELATED, REPAIRED
+from eyechart.flow.job import Job
+from eyechart.flow.kept import save_predictions, save_votes
+from eyechart.flow.shelf import Shelf
 
-with DataJob(snakemake) as job:
-    settings, name = job.settings, job.wildcards.classifier
-    classifier = build_classifier(name, settings.options[name], settings.seed, job.truth.positive)
-    variants = {
-        mode: variants_for(
-            mode, settings.candidates, quick=is_quick(name), on_blocks=settings.train_on_blocks
-        )
-        for mode in settings.modes
-    }
-    shards = Shards(job.input.features, job.input.measures)
-    ballots = cross_predict(
-        classifier, shards, job.truth.labels, job.folds, variants, bool(settings.relations)
+with Job(snakemake) as job:
+    settings, feature, name, mode = (
+        job.settings,
+        job.wildcards.feature,
+        job.wildcards.classifier,
+        job.wildcards.mode,
     )
-    save_votes(job.output.votes, ballots)
+    shelf, classifier = (
+        Shelf(job.input.features, job.input.measures),
+        configured_classifier(name, settings, job.truth.positive),
+    )
+    validation = CrossValidation(classifier, shelf(feature, mode), job.truth, job.folds)
+    plain, votes = validation.trials(variants_for(name, Adaptable.of(mode, job.given.measure), settings))
+    predictions = {mode: plain}
+    if mode == CLEAN and settings.relations:
+        predictions[RELATED] = validation.outer(scored=shelf(feature, RELATED))
+    save_predictions(job.output.predictions, {REPAIRED: predictions})
+    save_votes(job.output.votes, votes)

@@ -1,15 +1,15 @@
-from eyechart.blocks import Blocks
-from eyechart.flow.data_job import DataJob, by_mode
-from eyechart.predict.votes import load_votes
-from eyechart.rectify.rule import fixed_rules
-from eyechart.select.nested import Selector
-from eyechart.select.repairs import repair_rows, without_adaptation
+from eyechart.core.predictions import AS_GIVEN
+from eyechart.core.tables import stacked
+from eyechart.flow.job import Job
+from eyechart.flow.kept import load_predictions, load_votes
+from eyechart.flow.tables import write_tables
+from eyechart.rectify.repairs import Repairs
 
-with DataJob(snakemake) as job:
-    settings = job.settings
-    rules = fixed_rules(settings.thresholds, settings.weights)
-    selector = Selector(job.truth, job.folds, Blocks(**settings.blocks))
-    repairs = by_mode(
-        settings.modes, lambda mode: repair_rows(load_votes(job.input.votes, mode), rules, selector)
-    )
-    job.write({"repairs": repairs, "rectification": without_adaptation(repairs)}, **job.pair)
+with Job(snakemake) as job:
+    repairs = Repairs(job.truth, job.folds, job.settings)
+    if job.input.votes:
+        files = zip(job.settings.modes, job.input.votes, strict=True)
+        tables = stacked(repairs.of_pipeline(mode, load_votes(file)) for mode, file in files)
+    else:
+        tables = repairs.of_trained(load_predictions(*job.input.predictions)[AS_GIVEN])
+    write_tables(job.output.tables, tables, **dict(job.given.columns))

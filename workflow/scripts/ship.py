@@ -1,35 +1,24 @@
-from eyechart.blocks import Blocks
-from eyechart.classify import is_quick
-from eyechart.classify.build import build_classifier
-from eyechart.degrade.ladder import plan_ladder
-from eyechart.extract.samples import Shards, by_part
-from eyechart.flow.data_job import DataJob
+from eyechart.classify import Pair
+from eyechart.core.predictions import REPAIRED
+from eyechart.degrade.framing import Frame
+from eyechart.flow.job import Job
+from eyechart.flow.kept import save_predictions, vote_source
+from eyechart.flow.shelf import Shelf
+from eyechart.flow.tables import write_tables
 from eyechart.model import save
+from eyechart.model.recommend import Recommender
 from eyechart.model.shipment import assemble, describe, refit_table
-from eyechart.predict.variant import variants_for
-from eyechart.predict.votes import save_votes
-from eyechart.select.nested import Selector
-from eyechart.select.recommend import Recommender
-from eyechart.store import read_json, write_json
+from eyechart.store import write_json
 
-with DataJob(snakemake) as job:
-    settings, truth, facts = job.settings, job.truth, read_json(job.input.facts)
-    files = dict(zip(settings.parts, by_part(job.input.features, len(job.input.measures)), strict=True))
-    recommender = Recommender(
-        Selector(truth, job.folds.first_repeat(), Blocks(**settings.blocks)),
-        settings.modes,
-        settings.block_levels,
-        lambda name: Shards([file for part in name.split("+") for file in files[part]], job.input.measures),
-        lambda name: build_classifier(name, settings.options[name], settings.seed, truth.positive),
-        lambda name: variants_for(
-            "mixed", settings.candidates, quick=is_quick(name), on_blocks=settings.train_on_blocks
-        ),
+with Job(snakemake) as job:
+    shelf = Shelf(job.input.features, job.input.measures)
+    recommender = Recommender(job.truth, job.folds.first_repeat(), shelf, job.settings)
+    by_fold, final = recommender.choose(
+        [Pair(*each) for each in job.given.pairs], vote_source(job.input.votes)
     )
-    by_fold, final = recommender.choose(job.votes)
-    ballots = recommender.score(by_fold, bool(settings.relations))
+    predictions = recommender.predict(by_fold)
 
-    ladder = plan_ladder("clean", settings.framing, settings.size, facts["smallest_side"])
-    save(assemble(final, recommender, ladder, facts, settings.custom), job.output.model)
-    save_votes(job.output.votes, ballots)
-    write_json(job.output.choice, describe(final, ballots, recommender))
-    job.write({"refit": refit_table(final, recommender, job.manifest)})
+    save(assemble(final, recommender, Frame(**job.given.frame), job.facts), job.output.model)
+    save_predictions(job.output.predictions, predictions)
+    write_json(job.output.choice, describe(final, predictions[REPAIRED], recommender))
+    write_tables(job.output.tables, {"refit": refit_table(final, recommender, job.manifest["name"])})

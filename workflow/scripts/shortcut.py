@@ -1,7 +1,15 @@
-from eyechart.degrade.shards import read_mode
-from eyechart.flow.data_job import DataJob
-from eyechart.verify.shortcut import shortcut_table
+from eyechart.evaluate.shortcut import shortcut_table
+from eyechart.flow.job import Job
+from eyechart.flow.judged import judged_pictures
+from eyechart.flow.tables import write_tables
 
-with DataJob(snakemake) as job:
-    images = (image for shard in job.input.images for image in read_mode(shard, "clean"))
-    job.write({"shortcut": shortcut_table(job.manifest, images, job.truth, job.folds, job.settings.seed)})
+with Job(snakemake) as job:
+    pictures, *_ = judged_pictures(job).values()
+    write_tables(
+        job.output.tables,
+        {
+            "shortcut": shortcut_table(
+                job.manifest, pictures.original, job.truth, job.folds, job.settings.seed
+            )
+        },
+    )

@@ -1,18 +1,23 @@
-import numpy as np
-
 from eyechart.blocks import Blocks
-from eyechart.flow.data_job import DataJob, by_pair
-from eyechart.rectify.layouts import Layouts
+from eyechart.classify import Pair
+from eyechart.core.tables import keyed, stacked
+from eyechart.flow.job import Job
+from eyechart.flow.kept import load_entries
+from eyechart.flow.tables import write_tables
+from eyechart.papers.metamorphic.layouts import Layouts
+from eyechart.papers.metamorphic.study_two import StudyTwo
 from eyechart.rectify.rule import fixed_rules
-from eyechart.rectify.study import StudyTwo
 
-with DataJob(snakemake) as job:
-    settings = job.settings
-    rules, layouts = fixed_rules(settings.thresholds, settings.weights), Layouts(Blocks(**settings.blocks))
-    study = StudyTwo(job.truth, job.manifest["name"], layouts, rules, settings.runs)
-
-    def tables(path):
-        with np.load(path) as votes:
-            return study.tables({int(trees): votes[trees] for trees in votes.files}, settings.analysis_trees)
-
-    job.write(by_pair(job.votes, tables))
+with Job(snakemake) as job:
+    settings, parts = job.settings, []
+    study = StudyTwo(
+        job.truth,
+        job.manifest["name"],
+        Layouts(Blocks.of(settings)),
+        fixed_rules(settings),
+        settings.study.runs,
+    )
+    for pair, file in zip(job.given.pairs, job.input.votes, strict=True):
+        by_trees = {trees: votes for trees, (votes,) in load_entries(file)}
+        parts.append(keyed(study.tables(by_trees, settings.study.analysis_trees), **Pair(*pair).columns))
+    write_tables(job.output.tables, stacked(parts))

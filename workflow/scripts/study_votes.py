@@ -1,17 +1,23 @@
-from eyechart.classify.build import build_classifier
-from eyechart.extract.samples import Samples, by_part, gather
-from eyechart.flow.data_job import DataJob
-from eyechart.predict.folds import make_folds
-from eyechart.rectify.study_votes import study_votes
-from eyechart.store import write_arrays
+import numpy as np
 
-with DataJob(snakemake) as job:
-    settings, name = job.settings, job.wildcards.classifier
-    classifier = build_classifier(name, settings.options[name], settings.seed, job.truth.positive)
-    samples = Samples.of_views(gather(by_part(job.input.features, settings.shards), "views"))
-    runs = max(settings.runs, settings.analysis_runs)
-    folds = make_folds(job.truth, job.held_out, folds=settings.folds, repeats=runs, seed=settings.seed)
-    votes = study_votes(
-        classifier, samples, job.truth.labels, folds, settings.trees if name == "rf" else None
+from eyechart.classify.build import configured_classifier
+from eyechart.classify.crossval import CrossValidation
+from eyechart.core.folds import make_folds, test_side
+from eyechart.core.samples import Samples
+from eyechart.flow.job import Job
+from eyechart.flow.kept import save_entries
+from eyechart.papers.metamorphic.runs import votes_by_trees
+
+with Job(snakemake) as job:
+    settings, truth, name = job.settings, job.truth, job.wildcards.classifier
+    parts = np.reshape(job.input.features, (-1, job.given.shards))
+    views = np.concatenate(
+        [np.concatenate([np.load(file)["views"] for file in part]) for part in parts], axis=-1
     )
-    write_arrays(job.output.votes, votes, compress=True)
+    runs = max(settings.study.runs, settings.study.analysis_runs)
+    folds = make_folds(truth, test_side(job.manifest), folds=settings.folds, repeats=runs, seed=settings.seed)
+    validation = CrossValidation(
+        configured_classifier(name, settings, truth.positive), Samples.of_views(views), truth, folds
+    )
+    votes = votes_by_trees(validation, settings.study.trees if name == "rf" else None)
+    save_entries(job.output.votes, [(trees, [cast]) for trees, cast in votes.items()])

@@ -1,11 +1,18 @@
+from eyechart.core.settings import Dataset
+from eyechart.degrade.framing import Frame
 from eyechart.flow.job import Job
-from eyechart.report.summary import summarise
+from eyechart.flow.tables import read_tables
+from eyechart.report.summary import Run, summarise
 from eyechart.store import read_json, write_json
-from eyechart.tables import read_tables
 
 with Job(snakemake) as job:
-    settings = job.settings
-    facts = read_json(job.input.facts) | {"skipped": settings.skipped}
-    choice = read_json(job.input.choice[0]) if job.input.choice else None
-    summary = summarise(read_tables(job.input.tables), facts, choice, settings.config, settings.judged)
-    write_json(job.output.summary, summary)
+    given = job.given
+    run = Run(
+        Dataset.model_validate(given.config),
+        job.facts | {"skipped": given.skipped},
+        [read_json(card) for card in job.input.cards],
+        given.baseline,
+        given.frame and Frame(**given.frame),
+        read_json(job.input.choice[0]) if job.input.choice else None,
+    )
+    write_json(job.output.summary, summarise(read_tables(job.input.tables), run))

@@ -1,6 +1,10 @@
-from eyechart.flow.data_job import DataJob
-from eyechart.verify.tables import Verifier
+from eyechart.flow.job import Job
+from eyechart.flow.kept import load_predictions
+from eyechart.flow.tables import write_tables
+from eyechart.report.findings import subject_tables
 
-with DataJob(snakemake) as job:
-    verifier = Verifier.of(job.truth, job.settings, job.cross_validated(job.wildcards.classifier))
-    job.write(verifier.tables(job.input.votes, job.settings.modes), **job.pair)
+with Job(snakemake) as job:
+    tables = subject_tables(
+        load_predictions(*job.input.predictions), job.manifest, job.settings, job.given.judged
+    )
+    write_tables(job.output.tables, tables, **dict(job.given.columns))

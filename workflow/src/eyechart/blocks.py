@@ -8,6 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eyechart.core.predictions import RELATED
+from eyechart.core.settings import Settings
+from eyechart.errors import InputError
+
+SMALLEST = 4  # Pixels in a side of a block.
 # (top, left, bottom, right) as shares of the image: the top, bottom, left and right halves.
 HALVES = ((0, 0, 0.5, 1), (0.5, 0, 1, 1), (0, 0, 1, 0.5), (0, 0.5, 1, 1))
 
@@ -16,6 +21,10 @@ HALVES = ((0, 0, 0.5, 1), (0.5, 0, 1, 1), (0, 0, 1, 0.5), (0, 0.5, 1, 1))
 class Blocks:
     grid: int = 2
     masks: Sequence[Sequence[float]] = HALVES
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Blocks":
+        return cls(settings.blocks.grid, settings.blocks.masks)
 
     @property
     def separation(self) -> slice:
@@ -37,6 +46,14 @@ class Blocks:
     def boxes(self, height: int, width: int) -> np.ndarray:
         return to_pixels(self.shares(), height, width)
 
+    def require_room(self, shape: Sequence[int]) -> None:
+        for top, left, bottom, right in self.shares():
+            if min((bottom - top) * shape[0], (right - left) * shape[1]) < SMALLEST:
+                raise InputError(
+                    f"blocks: the block [{top:g}, {left:g}, {bottom:g}, {right:g}] "
+                    f"(top, left, bottom, right) has a side of under {SMALLEST} px"
+                )
+
 
 def to_pixels(shares: np.ndarray, height: int, width: int) -> np.ndarray:
     """Boxes of top, left, bottom and right, the last two exclusive."""
@@ -48,6 +65,6 @@ def crop(images: np.ndarray, box: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(images[:, top:bottom, left:right])
 
 
-def level_indices(levels: Sequence[int], available: int) -> np.ndarray:
-    """Where `levels` lie in a ladder; those past the end of a short ladder stand for its last level."""
-    return np.unique(np.minimum(levels, available)).astype(int) - 1
+def block_indices(mode: str, block_levels: Sequence[int], available: int) -> np.ndarray:
+    """Where in a ladder pictures are cut into blocks. Levels past its end stand for its last."""
+    return np.unique(np.minimum([] if mode == RELATED else block_levels, available)).astype(int) - 1

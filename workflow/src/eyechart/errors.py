@@ -13,3 +13,10 @@ def nearest(word: str, valid: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in valid}
     (match,) = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0)
     return f"The nearest is {by_folded[match]!r}."
+
+
+def some_of(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, for a message: "a, b and 7 more"."""
+    texts = [str(item) for item in items]
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest

@@ -48,7 +48,12 @@ def load_pixels(path: str | Path, white: int | None = None) -> np.ndarray:
             picture = image
         picture.load()  # A TIFF turns itself upright here and drops its tag.
         turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-        pixels = np.array(_opaque(picture if turn is None else picture.transpose(turn)))
+        return pixels_of(picture if turn is None else picture.transpose(turn))
+
+
+def pixels_of(picture: Image.Image) -> np.ndarray:
+    """An 8-bit picture as uint8 (h, w) if it is grey, or else (h, w, 3)."""
+    pixels = np.array(_opaque(picture))
     if pixels.ndim == 3 and all(np.array_equal(pixels[..., 0], pixels[..., c]) for c in (1, 2)):
         return pixels[..., 0].copy()
     return pixels

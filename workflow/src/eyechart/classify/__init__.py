@@ -9,6 +9,18 @@ class Classifier(NamedTuple):
     quick: bool = False  # Cheap enough to refit for every setting of the adaptation.
 
 
+class Pair(NamedTuple):
+    """What a pipeline is made of."""
+
+    feature: str
+    classifier: str
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """What names it in tables."""
+        return {"model": f"{self.feature}, {self.classifier}", **self._asdict()}
+
+
 CLASSIFIERS = {
     "lin": Classifier("eyechart.classify.linear", "LinearBayes", quick=True),
     "nn": Classifier("eyechart.classify.neighbours", "NearestNeighbour", quick=True),

@@ -2,8 +2,9 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -56,12 +57,19 @@ def run(
     ] = None,
     classifiers: Annotated[str | None, Option(metavar="A,B", help="Of nn, knn, lin, rf, svm.")] = None,
     framing: Annotated[
-        str | None, Option(metavar="crop|resize", help="The centre, or the whole picture.")
+        str | None,
+        Option(metavar="HOW", help="resize the whole image, crop its middle, or centre: both in turn."),
     ] = None,
     size: Annotated[str | None, Option(metavar="PIXELS", help="The working size, or HEIGHT,WIDTH.")] = None,
     positive: Annotated[str | None, Option(metavar="LABEL", help="The positive one of two classes.")] = None,
     model: Annotated[
-        str | None, Option(metavar="FILE", help="Your model: FILE.onnx or FILE.py:FUNCTION.")
+        list[str] | None,
+        Option(
+            metavar="M", help="FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME. May be repeated."
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None, Option(metavar="M", help="The model in production, to compare with.")
     ] = None,
     sample: Annotated[int | None, Option(metavar="N", help="Use a seeded, stratified subset.")] = None,
     check: Annotated[
@@ -72,15 +80,10 @@ def run(
     """Test a classifier, and write the report, the tables and a model."""
     from eyechart.command.run import configure, launch
 
-    flags = {
-        "modes": modes,
-        "features": features,
-        "classifiers": classifiers,
-        "framing": framing,
-        "size": size,
-    }
-    flags |= {"positive": positive, "model": model, "sample": None if sample is None else str(sample)}
-    chosen = configure(data, config, {key: value for key, value in flags.items() if value is not None})
+    flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
+    models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
+    others = {"size": size, "positive": positive, "sample": sample, "model": models or None}
+    chosen = configure(data, config, _given(flags | others))
     raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))
 
 
@@ -123,6 +126,10 @@ def clean(folder: Annotated[Path, Argument(metavar="DIR", help="The results of a
     from eyechart.command.folder import clear_degraded
 
     print(f"Freed {clear_degraded(folder) / 1e6:,.0f} MB.")
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value is not None}
 
 
 def _write(text: str) -> None:

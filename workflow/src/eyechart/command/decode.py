@@ -10,28 +10,22 @@ from PIL import Image
 from eyechart.artcodes.decode import decode
 from eyechart.artcodes.draw import draw_markers
 from eyechart.artcodes.rules import CLASSIC, LOOSE
-from eyechart.data.listing import find_images
-from eyechart.errors import InputError
+from eyechart.data.listing import each_image
 from eyechart.images import load_pixels, to_grey
 
 
 def decode_files(paths: Iterable[Path], *, classic: bool, drawings: Path | None) -> pd.DataFrame:
     """A row per image and distinct code. All bad files are listed in one error."""
-    rows, faults = [], []
-    for path in find_images(paths):
-        try:
-            image = load_pixels(path)
-        except InputError as fault:
-            faults.append(str(fault))
-            continue
+
+    def rows(path: Path) -> list[tuple[str, str]]:
+        image = load_pixels(path)
         markers = decode(to_grey(image) if image.ndim == 3 else image, CLASSIC if classic else LOOSE)
-        rows += [(str(path), code) for code in sorted({marker.text for marker in markers})]
         if drawings:
             drawings.mkdir(parents=True, exist_ok=True)
             Image.fromarray(draw_markers(image, markers)).save(_free_name(drawings, path.stem))
-    if faults:
-        raise InputError("\n".join(faults))
-    return pd.DataFrame(rows, columns=["path", "code"])
+        return [(str(path), code) for code in sorted({marker.text for marker in markers})]
+
+    return pd.DataFrame([row for found in each_image(paths, rows) for row in found], columns=["path", "code"])
 
 
 def _free_name(folder: Path, stem: str) -> Path:

@@ -71,7 +71,7 @@ def clear_degraded(out: Path) -> int:
         raise InputError(f"{out}: holds no results of eyechart")
     with locked(out):
         folders = [folder for work in works for folder in work.glob("degraded")]
-        size = sum(file.stat().st_size for folder in folders for file in folder.iterdir())
+        size = sum(file.stat().st_size for folder in folders for file in folder.rglob("*.npz"))
         for folder in folders:
             shutil.rmtree(folder)
     return size

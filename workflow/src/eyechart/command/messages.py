@@ -1,63 +1,57 @@
 """What `eyechart run` says before and after the work."""
 
-import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from rich.filesize import decimal
 
-from eyechart.blocks import Blocks
-from eyechart.degrade.ladder import LEVELS
+from eyechart.blocks import Blocks, block_indices
+from eyechart.command.events import Course
+from eyechart.degrade.table import degradation_of
+from eyechart.errors import InputError
+from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
-
-_FAILED = re.compile(r"^Error in rule (\S+):\n(?:    .*\n)*?    log: (\S+)", re.MULTILINE)
 
 
 def announce(plans: Sequence[Plan]) -> None:
     for plan in plans:
-        settings, (height, width) = plan.settings, plan.settings["size"]
-        degradations = len(settings["modes"]) - 1
-        versions = plan.images * (1 + LEVELS * degradations + len(settings["relations"]))
-        size = versions * height * width
-        lines = [
-            f"{plan.name}: {plan.images:,} images, {settings['framing']} to {height} x {width} px.",
-            f"{versions:,} versions of them take {decimal(size)} on disk, or {decimal(3 * size)} in colour.",
-        ]
-        if plan.has_model:
-            levels = 1 + len(settings["model"]["block_levels"]) * degradations
-            blocks = plan.images * levels * (Blocks(**settings["blocks"]).views - 1)
-            lines.append(f"Your model will classify {versions + blocks:,} images and blocks.")
-        if plan.pairs:
-            lines.append(f"Pipelines to train: {len(plan.candidates)}, from {', '.join(plan.parts)}.")
-        if plan.images > 1000 and not settings["sample"]:
-            lines.append("For a quicker look, add --sample 500.")
-        print("\n  ".join(lines), file=sys.stderr, flush=True)
+        print("\n  ".join(_expected(plan)), file=sys.stderr, flush=True)
 
 
-def explain_failure(out: Path, log: Path) -> None:
-    """Name the job that failed with the last line of its log, or else show Snakemake's last words."""
-    text = log.read_text(encoding="utf-8")
-    if failed := _FAILED.search(text):
-        own = out / failed[2]
-        lines = own.read_text(encoding="utf-8", errors="replace").splitlines() if own.exists() else []
-        cause = lines[-1] if lines else "it left no message, as when memory or the disk runs out"
-        text = f"The job {failed[1]} failed: {cause}\nSee {own} and {log}"
-    tail = "\n".join(text.splitlines()[-15:])
-    print(f"Error: {tail or 'Snakemake failed.'}\nThe same command resumes the run.", file=sys.stderr)
-
-
-def conclude(summary: Mapping[str, Any], report: Path, check: bool) -> bool:
-    """Print the answers, and return whether the check passed."""
-    print()
-    for topic, sentences in summary["answers"].items():
-        print(topic, *sentences, sep="\n  ")
-    if check:
-        print(
-            "Check passed." if summary["check"]["passed"] else "Check failed:",
-            *summary["check"]["failures"],
-            sep="\n  ",
+def _expected(plan: Plan) -> Iterator[str]:
+    settings = plan.settings
+    levels = {mode: 1 + len(degradation_of(mode, settings).strengths) for mode in settings.modes}
+    versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
+    yield f"{plan.name}: {plan.images:,} images, each in {versions} versions."
+    if plan.models:
+        cut = 1 + sum(
+            block_indices(mode, settings.model.block_levels, count).clip(max=1).sum()
+            for mode, count in levels.items()
         )
-    print(f"\nReport: {report}")
-    return summary["check"]["passed"]
+        blocks = cut * (Blocks.of(settings).views - 1) if plan.labelled else 0
+        who = " and ".join(plan.roster.models)
+        yield f"{who} will classify these and {blocks} blocks, for each image that is scored."
+    if plan.frame:
+        size = plan.images * versions * plan.frame.shape[0] * plan.frame.shape[1]
+        smaller = ", or less where the smallest image needs it" if plan.frame.framing == "crop" else ""
+        yield f"Pipelines to train: {len(plan.candidates)}, from {', '.join(plan.parts)}."
+        yield f"Their pictures are {plan.frame}{smaller}."
+        yield f"They take {decimal(size)} on disk, or {decimal(3 * size)} in colour."
+    if plan.images > 1000 and not settings.sample:
+        yield "For a quicker look, add --sample 500."
+
+
+def explain_failure(course: Course, out: Path, log: Path) -> None:
+    """Raise what a job found wrong with the input. Otherwise name the job that failed, or quote Snakemake."""
+    failures = [(job, Failure.of(out / job.logs[0])) for job in course.failed]
+    for _, failure in failures:
+        if failure.bad_input:
+            raise InputError(failure.message)
+    if failures:
+        job, failure = failures[0]
+        logs = " and ".join(str(out / each) for each in job.logs)
+        cause = f"The job {job.rule} failed: {failure.message}\nSee {logs}"
+    else:
+        cause = "\n".join(course.errors) or f"Snakemake failed. See its output, or {log}"
+    print(f"Error: {cause}\nThe same command resumes the run.", file=sys.stderr)

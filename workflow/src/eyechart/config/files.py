@@ -1,4 +1,4 @@
-"""The workflow's own files, and users' config files."""
+"""Reading config files."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,19 +6,16 @@ from typing import Any
 
 import yaml
 
+from eyechart.core.home import PRESETS
 from eyechart.errors import InputError, nearest
 
-Config = dict[str, Any]
+Layer = dict[str, Any]  # Some settings, as one file or command gives them.
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package; in a checkout the package lies inside the workflow.
-ROOT = _PACKAGE / "_workflow" if (_PACKAGE / "_workflow").is_dir() else _PACKAGE.parents[2]
-PRESETS = ROOT / "workflow" / "presets"
 MAX_BYTES = 2**20
 
 
 class _TextLoader(yaml.BaseLoader):
-    """Leaves every value as text for the schema to type, so that the class 01 is not the number 1."""
+    """Leaves every value as text for the settings to type, so that the class 01 is not the number 1."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         counts = Counter(str(key.value) for key, _ in node.value)
@@ -26,10 +23,6 @@ class _TextLoader(yaml.BaseLoader):
             if counts[str(key.value)] > 1:
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
         return super().construct_mapping(node, deep)
-
-
-def own_yaml(name: str) -> Config:
-    return yaml.safe_load((ROOT / name).read_bytes())
 
 
 def find_config(name: str) -> Path:
@@ -42,7 +35,7 @@ def find_config(name: str) -> Path:
     raise InputError(f"{name}: no such file or preset. {nearest(name, presets)}")
 
 
-def read_config(path: Path) -> Config:
+def read_config(path: Path) -> Layer:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a config may hold {MAX_BYTES >> 20} MB at most")
     try:

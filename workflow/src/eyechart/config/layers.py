@@ -1,97 +1,109 @@
 """From the defaults and the user's config to the full settings of each data set."""
 
 import copy
+import re
 from pathlib import Path
+from typing import Any
 
-from eyechart.config.checks import SOURCES, check_settings
-from eyechart.config.files import ROOT, Config, find_config, read_config
-from eyechart.config.schema import validated
-from eyechart.data.entries import composed
-from eyechart.errors import InputError
-from eyechart.parts.spec import locate, split_spec
+from pydantic import ValidationError
+
+from eyechart.config.checks import check_settings
+from eyechart.config.files import Layer, find_config, read_config
+from eyechart.core.home import ROOT
+from eyechart.core.predictions import CLEAN
+from eyechart.core.settings import Config, Dataset
+from eyechart.errors import InputError, nearest
+from eyechart.parts.spec import Kind, locate
 
 
-def prepared(config: Config, base: Path, origin: str) -> Config:
-    """A user's config, validated, with the paths in it made absolute from `base`."""
+def prepared(layer: Layer, base: Path, origin: str) -> Layer:
+    """A user's settings, typed and validated, with the paths in them made absolute from `base`."""
     try:
-        config = validated(config)
-        for layer in (config, *config.get("datasets", ())):
-            _locate_files(layer, base)
+        layer = Config.model_validate(layer).model_dump(exclude_unset=True)
+        for each in (layer, *(layer.get("datasets") or ())):
+            _locate_files(each, base)
+    except ValidationError as error:
+        raise InputError(f"{origin}: {_explain(error.errors()[0])}") from None
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    return config
+    return layer
 
 
-def merged(*layers: Config) -> Config:
+def merged(*layers: Layer) -> Layer:
     """Later layers win. Mappings merge, and lists are replaced."""
-    result: Config = {}
+    result: Layer = {}
     for key, value in (item for layer in layers for item in layer.items()):
         both = isinstance(value, dict) and isinstance(result.get(key), dict)
         result[key] = merged(result[key], value) if both else copy.deepcopy(value)
     return result
 
 
-def resolve(config: Config, origin: str) -> list[Config]:
-    """The settings of each data set, from a `prepared` config."""
-    defaults = prepared(read_config(ROOT / "config.yaml"), ROOT, "config.yaml")
-    demos, shared = defaults.pop("datasets"), {key: config[key] for key in config if key != "datasets"}
-    if "datasets" in config:
-        layers = [(defaults, merged(shared, dataset)) for dataset in config["datasets"]]
+def resolve(config: Layer, origin: str) -> tuple[str, list[Dataset]]:
+    """The pattern of the output folders and the settings of each data set, from a `prepared` config."""
+    defaults, shared = prepared(read_config(ROOT / "config.yaml"), ROOT, "config.yaml"), dict(config)
+    demos, datasets = defaults.pop("datasets"), shared.pop("datasets", None)
+    results = shared.pop("results", defaults.pop("results"))
+    if datasets:
+        layers = [(defaults, merged(shared, dataset)) for dataset in datasets]
     else:
         layers = [(merged(defaults, demo), shared) for demo in demos]
     try:
-        datasets = [_settings(default, named) for default, named in layers]
-        if len({each["results"].replace("{dataset}", each["name"]) for each in datasets}) < len(datasets):
+        found = [_settings(default, named) for default, named in layers]
+        if len({results.replace("{dataset}", each.name) for each in found}) < len(found):
             raise InputError("each data set needs a name of its own, and `results` must hold {dataset}")
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    return datasets
+    return results, found
 
 
-def custom_features(name: str) -> Config:
+def custom_features(name: str) -> Layer:
     """The user's own features, wherever a config file defines them."""
     file = find_config(name)
     config = prepared(read_config(file), file.parent, name)
-    return merged(
-        *(layer.get("custom", {}).get("features", {}) for layer in (config, *config.get("datasets", ())))
-    )
+    layers = (config, *(config.get("datasets") or ()))
+    return merged(*(layer.get("custom", {}).get("features", {}) for layer in layers))
 
 
-def _settings(defaults: Config, named: Config) -> Config:
-    settings = merged(dict.fromkeys(SOURCES), defaults, named)
-    if settings["model"]["path"] and not (named.get("features") or named.get("classifiers")):
-        settings["features"] = settings["classifiers"] = []
-    if not settings["features"] or ("features" in named and "features" not in named.get("recommend", {})):
-        settings["recommend"]["features"] = []
-    settings["modes"] = list(dict.fromkeys(["clean", *settings["modes"]]))
-    settings["size"] = _size(settings, "size" in named)
-    if settings["positive"] is not None:
-        settings["positive"] = composed(settings["positive"])
+def _settings(defaults: Layer, named: Layer) -> Dataset:
+    """Some defaults give way to what the user has named."""
+    settings = Dataset.model_validate(merged(defaults, named))
+    if settings.model.path and not (named.get("features") or named.get("classifiers")):
+        settings.features = settings.classifiers = []
+    if not settings.features or ("features" in named and "features" not in named.get("recommend", {})):
+        settings.recommend.features = []
+    settings.modes = list(dict.fromkeys([CLEAN, *settings.modes]))
     check_settings(settings)
     return settings
 
 
-def _size(settings: Config, named: bool) -> list[int]:
-    """[height, width], which a network of fixed size decides."""
-    size, model = (settings["size"] * 2)[:2], settings["model"]
-    if not model["path"] or split_spec(model["path"])[1]:
-        return size
-    from eyechart.parts.network import Network  # Slow to import, and most runs have no network.
+def _explain(error: Any) -> str:
+    steps = [str(step + 1 if isinstance(step, int) else step) for step in error["loc"] if step != "[key]"]
+    given = error["input"]
+    match error["type"]:
+        case "value_error":
+            cause = str(error["ctx"]["error"])
+        case "missing":
+            cause = "it must be given"
+        case "literal_error":
+            valid = re.findall(r"'(.*?)'", error["ctx"]["expected"])
+            cause = f"{given!r} is not valid. {nearest(str(given), valid)}"
+        case "string_pattern_mismatch":
+            cause = f"{given!r} is not a valid name; use letters, digits, - and _"
+        case "model_type" | "dict_type":
+            cause = f"{given!r} is not valid: expected lines of the form `setting: value`"
+        case _:
+            cause = f"{given!r} is not valid: {error['msg'][0].lower()}{error['msg'][1:]}"
+    return f"{'.'.join(steps)}: {cause}".removeprefix(": ")
 
-    fixed = list(Network(model["path"], model["mean"], model["std"]).size or size)
-    if named and fixed != size:
-        raise InputError(
-            f"{model['path']} takes {fixed[0]} x {fixed[1]} px, but size is {size[0]} x {size[1]}"
-        )
-    return fixed
 
-
-def _locate_files(layer: Config, base: Path) -> None:
-    if "path" in layer:
+def _locate_files(layer: Layer, base: Path) -> None:
+    if layer.get("path"):
         layer["path"] = str(base.absolute() / Path(layer["path"]).expanduser())
-    custom = layer.get("custom", {})
-    for part in (layer.get("model", {}), *custom.get("features", {}).values()):
+    model, custom = layer.get("model", {}), layer.get("custom", {})
+    for part in (model, *model.get("others", ()), model.get("baseline") or {}):
         if part.get("path"):
             part["path"] = locate(part["path"], base)
+    for part in custom.get("features", {}).values():
+        part["path"] = locate(part["path"], base, [Kind.NETWORK, Kind.FUNCTION])
     for name, spec in custom.get("degradations", {}).items():
-        custom["degradations"][name] = locate(spec, base)
+        custom["degradations"][name] = locate(spec, base, [Kind.FUNCTION])

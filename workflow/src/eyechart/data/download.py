@@ -16,9 +16,8 @@ import pooch
 
 from eyechart.data import kylberg
 from eyechart.data.catalogue import DATASETS, Dataset
-from eyechart.data.entries import some_of
 from eyechart.data.folder import is_system_name
-from eyechart.errors import InputError
+from eyechart.errors import InputError, some_of
 
 RETRIES = 3
 

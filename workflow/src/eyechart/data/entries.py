@@ -2,7 +2,6 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -70,10 +69,3 @@ def _stamp(path: Path) -> tuple[int, ...]:
 def composed(text: str) -> str:
     """One spelling for accents, which macOS stores apart from their letters."""
     return unicodedata.normalize("NFC", text)
-
-
-def some_of(items: Iterable[object], most: int = 5) -> str:
-    """The first few items, for a message: "a, b and 7 more"."""
-    texts = [str(item) for item in items]
-    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + rest

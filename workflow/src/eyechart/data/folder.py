@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from eyechart.data.entries import SPLIT_NAMES, Entry, Listing, composed, some_of
-from eyechart.errors import InputError
+from eyechart.data.entries import SPLIT_NAMES, Entry, Listing, composed
+from eyechart.errors import InputError, some_of
 
 READABLE = {
     ".png",

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from eyechart.data.entries import Listing, some_of
-from eyechart.errors import InputError
+from eyechart.data.entries import Listing
+from eyechart.errors import InputError, some_of
 
 PARTS = "abcd"
 # A few of the published files have a dot after the class, as in rice1.b-p001.png.

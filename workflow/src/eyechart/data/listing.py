@@ -3,18 +3,30 @@
 The workflow does this at every start, so it opens no image and needs only the standard library.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
-from eyechart.data.entries import Entry, Listing, composed, some_of
+from eyechart.data.entries import Entry, Listing, composed
 from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
 from eyechart.data.sheet import list_sheet
-from eyechart.errors import InputError, nearest
+from eyechart.errors import InputError, nearest, some_of
 
-__all__ = ["Entry", "Listing", "check_classes", "check_labels", "find_images", "list_images"]
+__all__ = [
+    "Entry",
+    "Listing",
+    "check_classes",
+    "check_labels",
+    "dataset_name",
+    "each_image",
+    "find_images",
+    "list_images",
+]
 
 MIN_TRAINING_SOURCES = 2
+T = TypeVar("T")
 
 
 def list_images(data: Path) -> Listing:
@@ -28,6 +40,10 @@ def list_images(data: Path) -> Listing:
     return list_sheet(data)
 
 
+def dataset_name(data: Path) -> str:
+    return re.sub(r"\W+", "-", data.resolve().stem).strip("-") or "data"
+
+
 def find_images(paths: Iterable[Path]) -> list[Path]:
     """Files as given, and the images at any depth of each folder."""
     found = []
@@ -39,6 +55,19 @@ def find_images(paths: Iterable[Path]) -> list[Path]:
         else:
             raise InputError(f"{path}: no images found")
     return found
+
+
+def each_image(paths: Iterable[Path], work: Callable[[Path], T]) -> list[T]:
+    """The result of `work` for each of the images. All bad files are listed in one error."""
+    results, faults = [], []
+    for path in find_images(paths):
+        try:
+            results.append(work(path))
+        except InputError as fault:
+            faults.append(str(fault))
+    if faults:
+        raise InputError("\n".join(dict.fromkeys(faults)))
+    return results
 
 
 def check_labels(listing: Listing) -> None:

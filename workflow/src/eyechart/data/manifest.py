@@ -1,8 +1,9 @@
 """The manifest: one row per image, verified, with the source that keeps it on one side of every split."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from eyechart.data import kylberg
-from eyechart.data.entries import Entry, Listing, some_of
+from eyechart.data.entries import Entry, Listing
 from eyechart.data.listing import check_classes, check_labels
 from eyechart.data.summary import summarise
-from eyechart.errors import InputError
+from eyechart.errors import InputError, some_of
 from eyechart.images import load_pixels, own_white
 
 COLUMNS = ["path", "name", "label", "group", "source", "split", "part", "digest", "width", "height"]
@@ -22,13 +23,18 @@ SAMPLE_FLOOR = 10
 
 
 def build_manifest(
-    listing: Listing, *, sample: int | None = None, seed: int = 0, kylberg_names: bool = False
+    listing: Listing,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    kylberg_names: bool = False,
+    read: Callable[[str], np.ndarray] | None = None,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Decode every image and return the manifest with a JSON-ready summary of it.
 
     Rows are ordered by their pixels, so that results do not depend on file names or formats.
     Groups and copies of a picture share a `source`. `sample` keeps a seeded, stratified subset, and
-    `kylberg_names` takes `label` and `part` from the file names.
+    `kylberg_names` takes `label` and `part` from the file names. `read` gives images that are no files.
     """
     if kylberg_names:
         listing = kylberg.labelled_by_name(listing)
@@ -38,8 +44,8 @@ def build_manifest(
     if sample is not None:
         table = _sample(table, sample, seed)
 
-    white = _shared_white(table["path"])
-    table = table.join(_inspect(table["path"], white, listing))
+    white = None if read else _shared_white(table["path"])
+    table = table.join(_inspect(table["path"], read or partial(load_pixels, white=white), listing))
     table = table.sort_values(["digest", "name"], ignore_index=True)
     table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if kylberg_names else ""
     table["group"] = _merge_groups(table)
@@ -99,11 +105,11 @@ def _shared_white(paths: Iterable[str]) -> int | None:
     return max(filter(None, whites), default=None)
 
 
-def _inspect(paths: pd.Series, white: int | None, listing: Listing) -> pd.DataFrame:
+def _inspect(paths: pd.Series, read: Callable[[str], np.ndarray], listing: Listing) -> pd.DataFrame:
     rows, faults = [], []
     for path in paths:
         try:
-            pixels = load_pixels(path, white)
+            pixels = read(path)
         except InputError as fault:
             faults.append(f"\n  {fault}")
             continue

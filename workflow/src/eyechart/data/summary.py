@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from eyechart.data.entries import Listing, some_of
+from eyechart.data.entries import Listing
+from eyechart.errors import some_of
 
 
 def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Framing, and the nine levels of each degradation."""
+"""Framing, and the levels of each degradation."""

@@ -1,37 +1,64 @@
 """Bringing an image, grey or RGB, to the working size."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
-from eyechart.images import to_grey
+from eyechart.core.pixels import resize
 
-
-def resize(image: np.ndarray, shape: Sequence[int], box: tuple[float, ...] | None = None) -> np.ndarray:
-    """Anti-aliased bicubic resampling of the image, or of its part (left, top, right, bottom)."""
-    height, width = shape
-    picture = Image.fromarray(image).resize((width, height), Image.Resampling.BICUBIC, box)  # type: ignore[arg-type]
-    return np.asarray(picture)
+DEFAULT_SHAPE = (128, 128)
+SMALLEST_PATCH = 64  # A fitted pipeline's crop may shrink to this, to fit small images.
+Slices = tuple[slice, slice]
 
 
-def frame(image: np.ndarray, framing: str, shape: Sequence[int]) -> np.ndarray:
-    """The whole picture at the working size, or its central patch."""
-    if framing == "resize":
-        return resize(image, shape)
-    patch, inner = central_patch(image, shape)
-    return patch[inner]
+@dataclass(frozen=True)
+class Frame:
+    """`resize` squeezes the whole image into the shape, and `crop` cuts the shape from its middle.
+
+    `centre` resizes the image in proportion until it covers the shape, and then cuts. Both ways of resizing
+    may overshoot, so that the shape is only the share `crop` of the resized image.
+    """
+
+    framing: str = "resize"
+    shape: Sequence[int] = DEFAULT_SHAPE
+    crop: float = 1
+    interpolation: str = "bicubic"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "shape", tuple(self.shape))
+
+    def __call__(self, image: np.ndarray) -> np.ndarray:
+        if self.framing == "crop":
+            window, inner = central_patch(image, self.shape)
+            return window[inner]
+        # Rounded as by torchvision's Resize and CenterCrop, so that a network gets the very same pixels.
+        size = np.floor(np.array(self.shape) / self.crop + 1e-9)
+        if self.framing == "centre":
+            size = np.floor(np.array(image.shape[:2]) * max(size / image.shape[:2]) + 1e-9)
+        top, left = np.rint((size - self.shape) / 2).astype(int)
+        resized = resize(image, size.astype(int).tolist(), interpolation=self.interpolation)
+        return resized[top : top + self.shape[0], left : left + self.shape[1]]
+
+    def __str__(self) -> str:
+        words = {"resize": "resized", "crop": "cropped", "centre": "resized and cropped"}
+        return f"{words[self.framing]} to {self.shape[0]} x {self.shape[1]} px"
 
 
 def central_patch(
     image: np.ndarray, shape: Sequence[int], factor: float = 1, margin: int = 0
-) -> tuple[np.ndarray, tuple[slice, slice]]:
+) -> tuple[np.ndarray, Slices]:
     """The centre of the image shrunk by `factor`, with up to `margin` pixels of its surroundings.
 
-    Only that part is resampled. The slices say where the patch lies within it.
+    Only that part is resampled. The slices say where the patch lies within it. An image that is then too
+    small for the patch is enlarged until it fills it.
     """
     room = (np.array(image.shape[:2]) / factor).astype(int)
-    start = np.maximum(room - shape, 0) // 2
+    if (room < shape).any():
+        room = np.maximum(room, 1)
+        enough = np.maximum(np.rint(room * max(np.array(shape) / room)).astype(int), shape)
+        return central_patch(resize(resize(image, room.tolist()), enough.tolist()), shape, 1, margin)
+    start = (room - shape) // 2
     low, high = np.maximum(start - margin, 0), np.minimum(start + shape + margin, room)
     if factor == 1:
         window = image[low[0] : high[0], low[1] : high[1]]
@@ -40,10 +67,3 @@ def central_patch(
         window = resize(image, (high - low).tolist(), (*low[::-1] * factor, *corner[::-1]))
     top, left = start - low
     return window, (slice(top, top + shape[0]), slice(left, left + shape[1]))
-
-
-def with_channels(images: np.ndarray, colour: bool) -> np.ndarray:
-    """A batch as RGB (n, height, width, 3) or as grey (n, height, width)."""
-    if colour == (images.ndim == 4):
-        return images
-    return np.repeat(images[..., None], 3, axis=-1) if colour else to_grey(images)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eyechart.degrade.framing import resize
+from eyechart.core.pixels import resize
 
 BRIGHTNESS = 20  # Grey levels.
 SHIFT = 0.03  # Of the height and width.

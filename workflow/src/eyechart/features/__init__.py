@@ -14,16 +14,15 @@ from typing import Any, NamedTuple
 class Feature(NamedTuple):
     module: str
     version: int  # Rises whenever the values change, since saved models depend on them.
-    from_papers: bool = False
     colour: bool = False  # Takes (n, height, width, 3) instead of grey.
 
 
 FEATURES = {
-    "lbp": Feature("eyechart.features.binary_patterns", 1, from_papers=True),
-    "fra": Feature("eyechart.features.fractal_spectrum", 1, from_papers=True),
-    "hog": Feature("eyechart.features.oriented_gradients", 1, from_papers=True),
-    "ecm": Feature("eyechart.features.edge_cooccurrence", 1, from_papers=True),
-    "soh": Feature("eyechart.features.histogram_shape", 1, from_papers=True),
+    "lbp": Feature("eyechart.features.binary_patterns", 1),
+    "fra": Feature("eyechart.features.fractal_spectrum", 1),
+    "hog": Feature("eyechart.features.oriented_gradients", 1),
+    "ecm": Feature("eyechart.features.edge_cooccurrence", 1),
+    "soh": Feature("eyechart.features.histogram_shape", 1),
     "topology": Feature("eyechart.features.nesting", 1),
     "scalespace": Feature("eyechart.features.local_structure", 1),
     "colour": Feature("eyechart.features.colour_statistics", 1, colour=True),

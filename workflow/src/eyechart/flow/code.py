@@ -3,15 +3,17 @@
 import ast
 import functools
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from eyechart.config.files import ROOT
+from eyechart.core.home import ROOT
 
 _SOURCE = Path(__file__).parents[2]
+_FRONT = _SOURCE / "eyechart" / "__init__.py"  # It names the whole library, and loads none of it.
 
 
-def code_digest(script: str, modules: Iterable[str] = ()) -> str:
+@functools.cache
+def code_digest(script: str, modules: tuple[str, ...] = ()) -> str:
     """Covers all that the script imports, at any depth, and the `modules` that it loads by name."""
     pending = [
         ROOT / "workflow" / "scripts" / f"{script}.py",
@@ -19,7 +21,7 @@ def code_digest(script: str, modules: Iterable[str] = ()) -> str:
     ]
     seen: set[Path] = set()
     while pending:
-        if (file := pending.pop()) not in seen:
+        if (file := pending.pop()) not in seen and file != _FRONT:
             seen.add(file)
             pending += _imported(file)
     templates = {template for file in seen for template in file.parent.glob(f"{file.stem}.*")}

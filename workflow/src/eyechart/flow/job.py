@@ -1,38 +1,90 @@
-"""The frame around every script: its settings, its log, and its errors."""
+"""The frame around every script: its settings, its common inputs, its log and its errors."""
 
 import os
 import sys
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace, TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
+from eyechart.core.folds import Folds
+from eyechart.core.settings import Settings
+from eyechart.core.truth import Truth
 from eyechart.errors import InputError
+from eyechart.flow.failure import Failure
+from eyechart.images import load_pixels
+from eyechart.store import read_json
 
-# Where the launcher wants to be told of bad input. Snakemake itself reports only that a job failed.
-COMPLAINTS = "EYECHART_COMPLAINTS"
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Job:
-    """Use as `with Job(snakemake) as job`. All output, of C libraries too, goes to the rule's log."""
+    """Use as `with Job(snakemake) as job`. All output, of C libraries too, goes to the rule's log.
+
+    `settings` holds only what the rule has declared, and `given` what else the plan has worked out for it.
+    """
 
     def __init__(self, snakemake: Any):
         self.input, self.output, self.wildcards = snakemake.input, snakemake.output, snakemake.wildcards
-        self.settings = SimpleNamespace(**snakemake.params.settings)
-        self._log, self._threads = snakemake.log[0], snakemake.threads
+        self.given = SimpleNamespace(**snakemake.params.job)
+        self.settings = Settings.model_validate(self.given.settings).without_defaults()
+        self.threads, self._log = snakemake.threads, Path(snakemake.log[0])
 
     def __enter__(self) -> Self:
+        Failure.beside(self._log).unlink(missing_ok=True)
+        os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # Snakemake limits the other pools.
         self._terminal = os.dup(sys.stderr.fileno())
-        with Path(self._log).open("w") as log:
+        with self._log.open("w") as log:
             for stream in (sys.stdout, sys.stderr):
                 os.dup2(log.fileno(), stream.fileno())
-        os.environ["OPENCV_FOR_THREADS_NUM"] = str(self._threads)  # Snakemake limits the other pools.
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         if isinstance(error, InputError):
-            message = f"{error}\n".encode(errors="backslashreplace")
+            Failure(str(error), bad_input=True).leave(self._log)
             for descriptor in (self._terminal, sys.stderr.fileno()):
-                os.write(descriptor, message)
-            if COMPLAINTS in os.environ:
-                Path(os.environ[COMPLAINTS]).write_bytes(message)
+                os.write(descriptor, f"{error}\n".encode(errors="backslashreplace"))
             raise SystemExit(2)
+        if error:
+            Failure(f"{type(error).__name__}: {error}").leave(self._log)
+
+    @cached_property
+    def manifest(self) -> "pd.DataFrame":
+        import pandas as pd  # Slow to import, and jobs on pictures need only a column or two.
+
+        return pd.read_parquet(self.input.manifest)
+
+    def column(self, name: str) -> list[Any]:
+        """Of the manifest."""
+        from pyarrow.parquet import ParquetFile
+
+        return ParquetFile(self.input.manifest).read([name])[name].to_pylist()
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return read_json(self.input.facts)
+
+    @cached_property
+    def truth(self) -> Truth:
+        return Truth.of(self.manifest, getattr(self.settings, "positive", None))
+
+    @cached_property
+    def folds(self) -> Folds:
+        with np.load(self.input.folds) as arrays:
+            return Folds(**arrays)
+
+    @property
+    def read_image(self) -> Callable[[int], np.ndarray]:
+        """By its row in the manifest."""
+        paths = self.column("path")
+        return lambda row: load_pixels(paths[row], self.facts["white"])
+
+    @property
+    def rows(self) -> range:
+        """Those of the manifest that are in this job's shard."""
+        images, shards, shard = self.facts["images"], self.given.shards, int(self.wildcards.shard)
+        return range(images * shard // shards, images * (shard + 1) // shards)

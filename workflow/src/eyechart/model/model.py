@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 
 from eyechart.blocks import Blocks
-from eyechart.classify.base import class_scores
-from eyechart.data.listing import find_images
-from eyechart.degrade.framing import frame, with_channels
-from eyechart.degrade.ladder import SMALLEST_PATCH
+from eyechart.classify.pipeline import Pipeline
+from eyechart.core.pixels import with_channels
+from eyechart.core.predictions import Predictions
+from eyechart.core.samples import MEASURES, Samples
+from eyechart.data.listing import each_image
+from eyechart.degrade.framing import SMALLEST_PATCH, Frame
 from eyechart.errors import InputError
-from eyechart.extract.extractor import Custom, Extractor
-from eyechart.extract.measure import measure
-from eyechart.extract.samples import MEASURES, Samples
+from eyechart.features.extractor import Custom, Extractor
 from eyechart.images import load_pixels
-from eyechart.predict.pipeline import Pipeline
-from eyechart.rectify.rule import Rule, rectify
+from eyechart.measures import measure
+from eyechart.rectify.rule import Rule, overrule
 from eyechart.store import PathLike
 
 COLUMNS = ["path", "label", "score", *MEASURES, "out_of_range"]
@@ -48,35 +48,31 @@ class Model:
         the measures that lie outside the range of the training images. All bad files are listed in one error.
         """
         paths = [paths] if isinstance(paths, str | Path) else paths
-        rows, faults = [], []
-        for path in find_images(map(Path, paths)):
-            try:
-                rows.append({"path": str(path), **self.classify(self._read(path))})
-            except InputError as fault:
-                faults.append(str(fault))
-        if faults:
-            raise InputError("\n".join(dict.fromkeys(faults)))
+        rows = each_image(
+            map(Path, paths), lambda path: {"path": str(path), **self.classify(self._read(path))}
+        )
         return pd.DataFrame(rows, columns=COLUMNS)
 
     def classify(self, image: np.ndarray) -> dict[str, Any]:
         """One row for one image, given as uint8 (height, width) or (height, width, 3)."""
-        if self.framing == "resize":
-            image = frame(image, "resize", self.shape)
-        framed = frame(with_channels(image[None], self.colour)[0], self.framing, self.shape)[None]
-        boxes = self.blocks.boxes(*framed.shape[1:3])[: None if self.rule else 1]
-        measures = measure(framed)
-        samples = Samples.of_views(self._extractor(framed, boxes), measures)
-        label = rectify(
-            self.pipeline.votes(samples, np.arange(1)), self.rule, self.blocks, self.positive
-        ).item()
-        inputs = self.pipeline.inputs(samples.whole, samples.measures)
-        outside = (measures[0] < self.measure_range[0]) | (measures[0] > self.measure_range[1])
+        shape = np.minimum(self.shape, image.shape[:2]).tolist() if self.framing == "crop" else self.shape
+        found, (measures,) = self.examine(Frame(self.framing, shape)(image)[None])
+        outside = (measures < self.measure_range[0]) | (measures > self.measure_range[1])
         return {
-            "label": self.classes[label],
-            "score": class_scores(self.pipeline.classifier, inputs, np.arange(len(self.classes)))[0, label],
-            **dict(zip(MEASURES, measures[0].tolist(), strict=True)),
+            "label": self.classes[found.classes[0, 0]],
+            "score": round(float(found.scores[0, 0]), 6),
+            **dict(zip(MEASURES, measures.tolist(), strict=True)),
             "out_of_range": " ".join(np.array(MEASURES)[outside]),
         }
+
+    def examine(self, pictures: np.ndarray, rectified: bool = True) -> tuple[Predictions, np.ndarray]:
+        """The prediction and the degradation measures of each framed picture."""
+        pictures, rule = with_channels(pictures, self.colour), self.rule if rectified else None
+        boxes, measures = self.blocks.boxes(*pictures.shape[1:3])[: None if rule else 1], measure(pictures)
+        samples = Samples.of_views(self._extractor(pictures, boxes), measures)
+        found = self.pipeline.predict(samples, np.arange(len(pictures)), self.classes)
+        overrule(found, rule, self.blocks, self.positive)
+        return found[:, 0, 0], measures
 
     def _read(self, path: Path) -> np.ndarray:
         image = load_pixels(path, self.white)

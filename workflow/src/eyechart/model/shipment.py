@@ -1,58 +1,59 @@
 """From the recommended choice to a model, and to what the report says of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from eyechart.core.predictions import CLEAN, ByMode
+from eyechart.core.samples import MEASURES
+from eyechart.core.scores import score
+from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
-from eyechart.extract.extractor import Custom
-from eyechart.extract.samples import MEASURES, gather
+from eyechart.degrade.table import DEGRADATIONS
 from eyechart.model.model import Model
-from eyechart.predict.votes import REPAIRED, Ballots
-from eyechart.scores import score
-from eyechart.select.recommend import Choice, Recommender
+from eyechart.model.recommend import Choice, Recommender
 
 
-def assemble(
-    choice: Choice, recommender: Recommender, ladder: Ladder, facts: Mapping[str, Any], custom: Custom
-) -> Model:
-    selector, files = recommender.selector, recommender.shards(choice.feature).measures
-    seen = [gather([files], f"{mode}/whole")[selector.folds.trainable()] for mode in recommender.modes]
+def assemble(choice: Choice, recommender: Recommender, frame: Frame, facts: Mapping[str, Any]) -> Model:
+    settings, rows = recommender.settings, recommender.folds.trainable()
+    seen = [recommender.samples(choice.pair.feature, mode, ()).measures[rows] for mode in settings.modes]
     measures = np.concatenate(seen, axis=1).reshape(-1, len(MEASURES))
+    frame = Ladder(DEGRADATIONS[CLEAN], frame).fitted(facts["smallest_side"]).frame
     return Model(
-        classes=list(selector.truth.classes),
-        positive=selector.truth.positive,
-        framing=ladder.framing,
-        shape=list(ladder.shape),
+        classes=list(recommender.truth.classes),
+        positive=recommender.truth.positive,
+        framing=frame.framing,
+        shape=list(frame.shape),
         colour=facts["colour"],
         white=facts["white"],
-        feature=choice.feature,
+        feature=choice.pair.feature,
         pipeline=choice.pipeline,
-        blocks=selector.blocks,
+        blocks=recommender.blocks,
         rule=choice.rule,
         measure_range=np.stack([measures.min(axis=0), measures.max(axis=0)]),
-        custom=custom,
+        custom=settings.custom.own_features,
     )
 
 
-def describe(choice: Choice, ballots: Ballots, recommender: Recommender) -> dict[str, Any]:
+def describe(choice: Choice, shipped: ByMode, recommender: Recommender) -> dict[str, Any]:
     """What was chosen, and how the way of choosing scored on the outer folds."""
-    variant, truth = choice.pipeline.variant, recommender.selector.truth
+    variant = choice.pipeline.variant
     adaptation = {key: value for key, value in asdict(variant).items() if key != "on_blocks"}
     return {
-        "feature": choice.feature,
-        "classifier": choice.classifier,
+        **choice.pair._asdict(),
         "adaptation": adaptation if variant.measures else None,
         "rectifier": asdict(choice.rule) if choice.rule else None,
-        "scores": {mode: score(ballots[mode][REPAIRED].outer[..., 0], truth) for mode in recommender.modes},
+        "scores": {
+            mode: score(shipped[mode].labels, recommender.truth) for mode in recommender.settings.modes
+        },
     }
 
 
-def refit_table(choice: Choice, recommender: Recommender, manifest: pd.DataFrame) -> pd.DataFrame:
+def refit_table(choice: Choice, recommender: Recommender, names: Sequence[str]) -> pd.DataFrame:
     """What the shipped pipeline says of each clean image, most of which it was trained on."""
-    predicted = np.array(recommender.selector.truth.classes)[recommender.labels(choice)]
-    table = pd.DataFrame({"path": manifest["name"], "label": manifest["label"], "predicted": predicted})
-    return table.sort_values("path")
+    classes = np.array(recommender.truth.classes)
+    labels = {"label": classes[recommender.truth.labels], "predicted": classes[recommender.labels(choice)]}
+    return pd.DataFrame({"path": names, **labels}).sort_values("path")

@@ -1,1 +1,1 @@
-"""Parts that users bring: Python functions and ONNX networks."""
+"""Running what users bring: Python functions, ONNX networks, torch modules and models from a hub."""

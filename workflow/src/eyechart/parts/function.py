@@ -4,6 +4,7 @@ import contextlib
 import functools
 import importlib.util
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,14 @@ from typing import Any
 from eyechart.errors import InputError
 from eyechart.parts.spec import split_spec
 
+_GUEST = threading.RLock()  # The working folder and standard output belong to all threads.
+
 
 @contextlib.contextmanager
 def _as_guest(file: Path, name: str) -> Iterator[None]:
     """Run the user's code in its own folder, off standard output, and blame it for its errors."""
     try:
-        with contextlib.chdir(file.parent), contextlib.redirect_stdout(sys.stderr):
+        with _GUEST, contextlib.chdir(file.parent), contextlib.redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
         raise InputError(f"{name}: {type(error).__name__}: {error}") from error
@@ -25,9 +28,8 @@ def _as_guest(file: Path, name: str) -> Iterator[None]:
 @functools.cache
 def _load_module(file: Path) -> Any:
     sys.dont_write_bytecode = True
-    sys.path.insert(
-        0, str(file.parent)
-    )  # As when Python runs it: a neighbour predict.py is theirs, not ours.
+    # As when Python runs it: a neighbour predict.py is theirs, not ours.
+    sys.path.insert(0, str(file.parent))
     spec = importlib.util.spec_from_file_location(f"eyechart_part_{file.stem}", file)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

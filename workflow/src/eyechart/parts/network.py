@@ -1,97 +1,141 @@
 """Running an ONNX network on uint8 images."""
 
-import json
-from collections.abc import Sequence
+import importlib
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from eyechart.degrade.framing import resize
+from eyechart.core.pixels import resize
 from eyechart.errors import InputError
-from eyechart.images import to_grey
+from eyechart.parts.feed import Feed
+from eyechart.parts.metadata import Metadata
 
 _TYPES = {"float": np.float32, "double": np.float64, "float16": np.float16, "uint8": np.uint8}
+_GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 
 class Network:
-    """A network with one image input, of 1 or 3 channels, first or last.
+    """A network with one image input, of 1 or 3 channels, first or last."""
 
-    A float input gets `(pixel / 255 - mean) / std`; a uint8 input gets the pixels. `mean`, `std` and
-    `classes` are read from the file's metadata, as JSON, unless they are given.
-    """
-
-    def __init__(self, path: str, mean: Sequence[float] | None = None, std: Sequence[float] | None = None):
+    def __init__(self, path: str, threads: int = 1, device: str = "cpu"):
         self.path = path
-        self._session = _open(path)
+        self._session = _open(path, threads, device)
+        self.metadata = Metadata(path, self._session.get_modelmeta().custom_metadata_map)
+        provider = self._session.get_providers()[0].removesuffix("ExecutionProvider")
+        self.device = "CPU" if provider == "CPU" else f"GPU ({provider})"
+        if device == "gpu" and provider == "CPU":
+            raise InputError(
+                f"{path}: model.device is gpu, but onnxruntime has none; install onnxruntime-gpu"
+            )
+        self._read_input()
+
+    def _read_input(self) -> None:
         inputs = self._session.get_inputs()
-        shape = [size if isinstance(size, int) and size > 0 else None for size in inputs[0].shape]
         kind = inputs[0].type.removeprefix("tensor(").removesuffix(")")
-        if len(inputs) != 1 or len(shape) != 4 or not {shape[1], shape[3]} & {1, 3} or kind not in _TYPES:
+        self._unbatched = len(inputs[0].shape) == 3
+        axes = [1] * self._unbatched + list(inputs[0].shape)
+        shape = [size if isinstance(size, int) and size > 0 else None for size in axes]
+        if (
+            len(inputs) != 1
+            or len(shape) != 4
+            or not {shape[1], shape[3]} & {1, 3, None}
+            or kind not in _TYPES
+        ):
             found = ", ".join(f"{entry.type} {entry.shape}" for entry in inputs)
             raise InputError(
-                f"{path}: expected one float or uint8 input of shape (n, channels, height, width) or "
+                f"{self.path}: expected one float or uint8 input of shape (n, channels, height, width) or "
                 f"(n, height, width, channels) with 1 or 3 channels, found {found}"
             )
+        named_last = shape[3] is None and (shape[1] is not None or str(axes[3]).casefold().startswith("c"))
+        self._channels_first = shape[1] in (1, 3) or not (shape[3] in (1, 3) or named_last)
         self._name, self._type, self._batch = inputs[0].name, _TYPES[kind], shape[0]
-        self._channels_first = shape[1] in (1, 3)
-        self._channels = shape[1] if self._channels_first else shape[3]
+        self.channels = shape[1 if self._channels_first else 3] or 3
         height, width = shape[2:] if self._channels_first else shape[1:3]
         self.size = (height, width) if height and width else None
-        self._mean = self._per_channel("mean", mean, 0)
-        self._std = self._per_channel("std", std, 1)
 
-    def metadata(self, key: str) -> Any:
-        text = self._session.get_modelmeta().custom_metadata_map.get(key, "null")
-        try:
-            return json.loads(text)
-        except ValueError:
-            raise InputError(
-                f"{self.path}: the metadata entry {key} must be JSON, found {text[:80]}"
-            ) from None
+    @property
+    def takes_pixels(self) -> bool:
+        """Whether the input is uint8, which is never normalised."""
+        return self._type is np.uint8
 
-    def _per_channel(self, key: str, given: Sequence[float] | None, default: float) -> np.ndarray:
-        values = given or self.metadata(key)
-        if values is not None and self._type is np.uint8:
-            raise InputError(f"{self.path}: takes uint8 pixels, so {key} does not apply")
-        array = np.asarray(default if values is None else values, np.float32).ravel()
-        if len(array) not in (1, self._channels):
-            raise InputError(
-                f"{self.path}: takes {self._channels} channel(s), but {key} has {len(array)} values"
-            )
-        return array
+    def feed(
+        self, mean: list[float] | None = None, std: list[float] | None = None, bgr: bool | None = None
+    ) -> Feed:
+        """What is given, or else what the file states, or else 0 to 1."""
+        if self.takes_pixels and (mean or std):
+            raise InputError(f"{self.path}: takes uint8 pixels, so mean and std do not apply")
+        feed = (self.metadata.feed or Feed()).overlaid(mean, std, bgr)
+        feed.require_fit(self.channels, self.path)
+        return feed
 
-    def __call__(self, images: np.ndarray) -> np.ndarray:
-        """The network's first output for RGB images (n, height, width, 3)."""
-        if self.size:
+    def __call__(self, images: np.ndarray, feed: Feed) -> np.ndarray:
+        """The network's first output, flattened, for RGB images (n, height, width, 3)."""
+        if self.size and self.size != images.shape[1:3]:
             images = np.stack([resize(image, self.size) for image in images])
-        batch = to_grey(images)[..., None] if self._channels == 1 else images
-        if self._type is not np.uint8:
-            batch = (batch / np.float32(255) - self._mean) / self._std
+        batch = feed.planes(images, self.channels) if self.takes_pixels else feed(images, self.channels)
         batch = np.ascontiguousarray(
-            batch.transpose(0, 3, 1, 2) if self._channels_first else batch, self._type
+            batch if self._channels_first else batch.transpose(0, 2, 3, 1), self._type
         )
-        step = self._batch or 16
+        step = self._batch or len(batch)
         return np.concatenate(
             [self._run(batch[start : start + step]) for start in range(0, len(batch), step)]
         )
 
     def _run(self, batch: np.ndarray) -> np.ndarray:
-        filled = np.resize(batch, (self._batch or len(batch), *batch.shape[1:]))
+        filled = (
+            batch if self._batch in (None, len(batch)) else np.resize(batch, (self._batch, *batch.shape[1:]))
+        )
         try:
-            return np.asarray(self._session.run(None, {self._name: filled})[0])[: len(batch)]
+            output = np.asarray(
+                self._session.run(None, {self._name: filled[0] if self._unbatched else filled})[0]
+            )
         except Exception as error:  # onnxruntime's errors share no base class.
             raise InputError(f"{self.path}: failed on an input of shape {filled.shape}: {error}") from error
+        if (
+            len(filled) > 1 and output.shape[:1] != filled.shape[:1]
+        ):  # For one image, the axis may be missing.
+            raise InputError(f"{self.path}: gave an output of shape {output.shape} for {len(filled)} images")
+        return output.reshape(len(filled), -1)[: len(batch)]
 
 
-def _open(path: str) -> Any:
+def weight_files(path: Path) -> set[Path]:
+    """The files in which a network keeps weights outside itself."""
+    onnx = _library("onnx", str(path))
+
+    def locations(message: Any) -> Iterator[str]:
+        if isinstance(message, onnx.TensorProto):
+            yield from (entry.value for entry in message.external_data if entry.key == "location")
+            return
+        for field, value in message.ListFields():
+            for part in ([value] if hasattr(value, "ListFields") else value) if field.message_type else ():
+                yield from locations(part)
+
     try:
-        import onnxruntime
-    except ImportError:
-        raise InputError(f"{path}: ONNX networks need onnxruntime: pip install onnxruntime") from None
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        files = {path.parent / name for name in locations(onnx.load(path, load_external_data=False))}
     except Exception as error:
         raise InputError(f"{path}: not a usable ONNX network: {error}") from error
+    if missing := sorted(file.name for file in files if not file.is_file()):
+        raise InputError(f"{path}: its weights are in {missing[0]}, which is not beside it")
+    return files
+
+
+def _open(path: str, threads: int, device: str) -> Any:
+    onnxruntime = _library("onnxruntime", path)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Idle while pictures are made.
+    options.log_severity_level = 4
+    gpus = [name for name in _GPUS if device != "cpu" and name in onnxruntime.get_available_providers()]
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=[*gpus, "CPUExecutionProvider"])
+    except Exception as error:
+        raise InputError(f"{path}: not a usable ONNX network: {error}") from error
+
+
+def _library(name: str, path: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        raise InputError(f"{path}: ONNX networks need {name}: pip install onnxruntime onnx") from None

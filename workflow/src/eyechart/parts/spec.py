@@ -1,52 +1,59 @@
-"""How a part is named: `FILE.onnx` or `FILE.py:FUNCTION`."""
+"""How a part is named: `FILE.onnx`, `FILE.py:FUNCTION`, `FILE.eyechart`, `hub:ORG/NAME` or a hub's folder."""
 
-import ast
-import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
 from pathlib import Path
 
 from eyechart.errors import InputError
 
+HUB = "hub:"
+
+
+class Kind(Enum):
+    NETWORK = "FILE.onnx"
+    FUNCTION = "FILE.py:FUNCTION"
+    SAVED = "FILE.eyechart"
+    HUB = "hub:ORG/NAME"
+
+
+def kind_of(spec: str) -> Kind:
+    file, function = split_spec(spec)
+    if function:
+        return Kind.FUNCTION
+    if spec.startswith(HUB) or file.is_dir():
+        return Kind.HUB
+    return Kind.SAVED if file.suffix.lower() == ".eyechart" else Kind.NETWORK
+
 
 def split_spec(spec: str) -> tuple[Path, str]:
-    """The part's file, and its function ("" for a network)."""
-    file, _, function = (spec, "", "") if spec.lower().endswith(".onnx") else spec.rpartition(":")
-    if function and not (file.endswith(".py") and function.isidentifier()):
-        raise InputError(f"{spec}: expected FILE.onnx or FILE.py:FUNCTION")
-    return Path(file).expanduser(), function
+    """The part's file, and its function if it has one."""
+    file, _, function = spec.rpartition(":")
+    if file.endswith(".py") and function.isidentifier():
+        return Path(file).expanduser(), function
+    return Path(spec).expanduser(), ""
 
 
-def locate(spec: str, base: Path) -> str:
-    """The spec with an absolute path, which must exist."""
+def locate(spec: str, base: Path, kinds: Sequence[Kind] = tuple(Kind)) -> str:
+    """The spec with an absolute path, which must exist and be of one of the `kinds`."""
     file, function = split_spec(spec)
     file = (base / file).resolve()
-    if not file.is_file():
+    found = spec if spec.startswith(HUB) else f"{file}:{function}" if function else str(file)
+    kind = kind_of(found)
+    if kind not in kinds or (kind is Kind.NETWORK and not spec.lower().endswith(".onnx")):
+        raise InputError(f"{spec}: expected {' or '.join(each.value for each in kinds)}")
+    if kind is not Kind.HUB and not file.is_file():
         raise InputError(f"{file}: no such file")
-    return f"{file}:{function}" if function else str(file)
+    return found
 
 
-def fingerprint(spec: str) -> str:
-    """A digest that changes with the part's file, or with the weights and modules that it names."""
-    file, function = split_spec(spec)
-    siblings = {path for path in file.parent.iterdir() if path.name.startswith(file.name)}
-    files = _named_files(file, set()) if function else siblings
-    states = [(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in sorted(files)]
-    return hashlib.sha256(repr(states).encode()).hexdigest()
-
-
-def _named_files(script: Path, seen: set[Path]) -> set[Path]:
-    """The script, the files that its string literals name, and likewise for neighbours that it imports."""
-    seen.add(script)
-    try:
-        nodes = list(ast.walk(ast.parse(script.read_bytes())))
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{script}: not valid Python: {error}") from None
-    words = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-    words = {word for word in words if 0 < len(word.encode(errors="replace")) < 255 and word.isprintable()}
-    folders = [script.parent, *(script.parent / word for word in words if (script.parent / word).is_dir())]
-    seen.update(folder / word for folder in folders for word in words if (folder / word).is_file())
-    for node in nodes:
-        module = node.name if isinstance(node, ast.alias) else getattr(node, "module", None)
-        neighbour = script.parent / f"{str(module).replace('.', '/')}.py"
-        if module and neighbour.is_file() and neighbour not in seen:
-            _named_files(neighbour, seen)
-    return seen
+def short_names(specs: Sequence[str]) -> list[str]:
+    """What tables call each model: its file, with as many folders as tell it from the others."""
+    words = [[spec] if spec.startswith(HUB) else list(Path(spec).parts) for spec in specs]
+    names, seen = [], Counter[str]()
+    for own in words:
+        others = [each for each in words if each != own]
+        depth = next(n for n in range(1, len(own) + 2) if all(own[-n:] != each[-n:] for each in others))
+        seen[name := "/".join(own[-depth:])] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

@@ -8,10 +8,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eyechart.blocks import Blocks
-from eyechart.predict.folds import deal
+from eyechart.core.folds import deal
+from eyechart.core.predictions import ABSENT
+from eyechart.core.truth import Truth
 from eyechart.rectify.rule import rectify
 from eyechart.rectify.tuning import tune
-from eyechart.scores import ABSENT, Truth
 
 
 class TunedRectifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):

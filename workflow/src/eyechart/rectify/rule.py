@@ -1,12 +1,12 @@
 """The rule of Xu et al. (section 3.3), and our form of it for many classes."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from eyechart.blocks import Blocks
-from eyechart.scores import ABSENT
+from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.settings import Settings
 
 DIGITS = 9  # rho often lands exactly on a threshold, where rounding error must not decide.
 
@@ -17,6 +17,10 @@ class Weights:
 
     separation: float = 0.1
     occlusion: float = 0.15
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Weights":
+        return cls(settings.weights.separation, settings.weights.occlusion)
 
     @classmethod
     def divided(cls, blocks: Blocks, separation_share: float, total: float = 1) -> "Weights":
@@ -93,5 +97,15 @@ def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int 
     return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)
 
 
-def fixed_rules(thresholds: Iterable[Sequence[float]], weights: Mapping[str, float]) -> list[Rule]:
-    return [Rule(t1, t2, Weights(**weights)) for t1, t2 in thresholds]
+def overrule(found: Predictions, rule: Rule | None, blocks: Blocks, positive: int | None) -> None:
+    """Put each whole image's rectified label first. Its other classes follow, and all keep their scores."""
+    labels = rectify(found.votes, rule, blocks, positive)[..., None]
+    classes, scores = found.classes[..., 0, :], found.scores[..., 0, :]
+    unranked = (classes != labels).all(axis=-1)
+    classes[unranked, -1], scores[unranked, -1] = labels[unranked, 0], 0
+    order = np.argsort(classes != labels, axis=-1, kind="stable")
+    classes[:], scores[:] = np.take_along_axis(classes, order, -1), np.take_along_axis(scores, order, -1)
+
+
+def fixed_rules(settings: Settings) -> list[Rule]:
+    return [Rule(t1, t2, Weights.of(settings)) for t1, t2 in settings.thresholds]

@@ -1,13 +1,14 @@
 """Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat."""
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement, product
 
 import numpy as np
 
 from eyechart.blocks import Blocks
-from eyechart.rectify.rule import Evidence, Rule, Weights, rectify
-from eyechart.scores import ABSENT, Truth, mcc, resampled_mcc
+from eyechart.core.predictions import ABSENT
+from eyechart.core.scores import mcc, resampled_mcc
+from eyechart.core.truth import Truth
+from eyechart.rectify.rule import Evidence, Rule, Weights
 
 SEPARATION_SHARES = (0.4, 0.0, 0.7)  # Of all the weight; the first is the paper's.
 THRESHOLDS = (0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95)
@@ -36,8 +37,3 @@ def tune(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
     if best is None or np.quantile(resampled_mcc(labels, truth) - resampled_mcc(original, truth), RISK) <= 0:
         return None
     return best
-
-
-def best_of(rules: Sequence[Rule], votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
-    """Whichever of no rule and the fixed `rules` has the best MCC."""
-    return max([None, *rules], key=lambda rule: mcc(rectify(votes, rule, blocks, truth.positive), truth))

@@ -1,11 +1,13 @@
 """The answers in plain words, for the terminal and the top of the report."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from eyechart.predict.votes import REPAIRED
+from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED
 
 Row = Mapping[str, Any]
+OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
+_BY_MODEL = ("scores", "levels", "breaks", "class_breaks", "verdicts", "invariance", "differences")
 
 _CLAIMS = {
     "separation": "It sees an image's class in small blocks of it",
@@ -23,12 +25,23 @@ _CLASSIFIERS = {
 
 def answers(summary: Row) -> dict[str, list[str]]:
     found = {
-        "Where does it break?": _breaks(summary),
+        "Is it worse than the baseline?": _each_model(summary, _differences),
+        "Where does it break?": _each_model(summary, _breaks),
         "Is it sound?": _soundness(summary),
         "Can it be repaired?": _repairs(summary),
         "What should I ship?": _shipment(summary),
     }
     return {question: sentences for question, each in found.items() if (sentences := list(each))}
+
+
+def as_text(summary: Row, check: bool) -> str:
+    """The answers, and if asked the outcome of the check, for a terminal."""
+    parts = dict(summary["answers"])
+    if check:
+        parts["Check passed." if summary["check"]["passed"] else "Check failed:"] = summary["check"][
+            "failures"
+        ]
+    return "\n".join("\n  ".join([heading, *sentences]) for heading, sentences in parts.items())
 
 
 def share(row: Row, key: str = "accuracy") -> str:
@@ -40,15 +53,33 @@ def points(row: Row) -> str:
     return f"{gain:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
+def _each_model(summary: Row, sentences: Callable[[Row], Iterator[str]]) -> Iterator[str]:
+    """The sentences about each judged subject. Of several, each sentence names its own."""
+    if len(summary["models"]) < 2:
+        yield from sentences(summary)
+        return
+    for model in summary["models"]:
+        own = {key: [row for row in summary[key] if row["model"] == model["name"]] for key in _BY_MODEL}
+        yield from (f"[{model['name']}] {each}" for each in sentences({**summary, **own, "models": [model]}))
+
+
+def _differences(summary: Row) -> Iterator[str]:
+    if rows := summary["differences"]:
+        worse = ", ".join(row["mode"] for row in rows if row["worse"])
+        yield f"{f'Clearly worse in: {worse}' if worse else 'In no mode is it clearly worse'}."
+        yield f"Against {rows[0]['baseline']}, in points of accuracy: {_by_mode(rows)}."
+
+
 def _breaks(summary: Row) -> Iterator[str]:
     if not summary["scores"]:
         return
-    who = (
-        "Your model"
-        if summary["judged"] == "model"
-        else "Trained on clean images alone, the recommended pipeline"
-    )
-    yield f"{who} gets {share(summary['scores'][0])} of clean images right."
+    who = "Trained on clean images alone, the recommended pipeline"
+    if summary["models"]:
+        who = "The baseline" if summary["models"][0]["baseline"] else "Your model"
+    top5 = summary["levels"][0].get("top5") if summary["models"] else None
+    also = "" if top5 is None else f", and has {top5:.1%} among its top five"
+    yield f"{who} gets {share(summary['scores'][0])} of clean images right{also}."
+    yield from (sentence for model in summary["models"] for sentence in model["advice"])
     for row in summary["breaks"]:
         if row["training"] == REPAIRED:
             continue
@@ -63,6 +94,24 @@ def _breaks(summary: Row) -> Iterator[str]:
         if first and (not row["falls_off_at"] or first["level"] < row["level"]):
             sentence += f" The class {first['label']} alone falls off at {_fall(first)}."
         yield sentence
+    yield from _overconfidence([row for row in summary["levels"] if row["training"] == AS_GIVEN])
+
+
+def _overconfidence(levels: Sequence[Row]) -> Iterator[str]:
+    """The level at which confidence most clearly fails to follow a fall in accuracy."""
+    gaps = [
+        (row["confidence"] - row["accuracy_high"], row) for row in levels if row.get("confidence") is not None
+    ]
+    fallen = [
+        (gap, row) for gap, row in gaps if row["gain_high"] < 0 and gap > max(OVERCONFIDENT, gaps[0][0])
+    ]
+    if fallen:
+        _, row = max(fallen, key=lambda pair: pair[0])
+        yield (
+            f"It stays sure while it goes wrong: at {row['mode']} level {row['eval_level']} "
+            f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, "
+            f"and its accuracy {row['accuracy']:.0%}."
+        )
 
 
 def _fall(row: Row) -> str:
@@ -71,7 +120,14 @@ def _fall(row: Row) -> str:
 
 
 def _soundness(summary: Row) -> Iterator[str]:
-    for row in (row for row in summary["verdicts"] if row["mode"] == "clean"):
+    yield from _each_model(summary, _verdicts)
+    if summary["verdicts"]:
+        yield "An effect of 0.5 is chance and 1 is perfect. To hold, a relation need only beat chance."
+    yield from _each_model(summary, _invariance)
+
+
+def _verdicts(summary: Row) -> Iterator[str]:
+    for row in (row for row in summary["verdicts"] if row["mode"] == CLEAN):
         effect = ""
         if row["effect"] is not None:
             effect = f"effect {row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f}), "
@@ -79,8 +135,11 @@ def _soundness(summary: Row) -> Iterator[str]:
         if row["relation"] == "larger_blocks" and row["verdict"] == "inconclusive":
             note = ", which passes"
         yield f"{_CLAIMS[row['relation']]}: {effect}{row['verdict']}{note}."
-    if summary["verdicts"]:
-        yield "An effect of 0.5 is chance and 1 is perfect. To hold, a relation need only beat chance."
+
+
+def _invariance(summary: Row) -> Iterator[str]:
+    if not summary["scores"]:
+        yield from (sentence for model in summary["models"] for sentence in model["advice"])
     if rates := summary["invariance"]:
         worst = max(rates, key=lambda row: row["rate"])
         if worst["violations"]:
@@ -91,13 +150,13 @@ def _soundness(summary: Row) -> Iterator[str]:
 
 
 def _repairs(summary: Row) -> Iterator[str]:
-    gains = [row for row in summary["scores"] if row["training"] == REPAIRED and row["mode"] != "clean"]
+    gains = [row for row in summary["scores"] if row["training"] == REPAIRED and row["mode"] != CLEAN]
     if gains:
         yield f"Training on degraded copies too, in points of accuracy: {_by_mode(gains)}."
     if not summary["repairs"]:
         return
     first = summary["repairs"][0]
-    who = "your model" if first["feature"] == "model" else f"{first['feature']} with {first['classifier']}"
+    who = first["model"] if summary["models"] else f"{first['feature']} with {first['classifier']}"
     kinds = {
         ("adaptive", "none"): "Adapting to the degradation",
         ("rectified", "tuned"): "Letting blocks overrule",

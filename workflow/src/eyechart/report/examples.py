@@ -1,61 +1,51 @@
-"""The few images that figures and the report show, as named arrays."""
+"""The few pictures that figures and the report show, made again from their images."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from eyechart.degrade.framing import resize
-from eyechart.degrade.shards import RELATED, read_rows
-from eyechart.store import PathLike
+from eyechart.core.pixels import resize
+from eyechart.core.predictions import CLEAN, RELATED
+from eyechart.core.tables import Tables
+from eyechart.degrade.pictures import Pictures
 
-GALLERY = 6  # Images per mode or relation.
+GALLERY = 6  # Images per mode.
 LONGEST_SIDE = 256
-Arrays = Iterator[tuple[str, np.ndarray]]
 
 
-@dataclass(frozen=True)
-class Examples:
-    shards: Sequence[PathLike]
-    manifest: pd.DataFrame
+def examples(
+    pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables
+) -> Iterator[tuple[str, np.ndarray]]:
+    """Named arrays, from each judged subject's pictures. A gallery's are named by their row in its table."""
+    first, rows = next(iter(pictures)), {name: row for row, name in enumerate(manifest["name"])}
+    settings = pictures[first].settings
 
-    def ladders(self, modes: Sequence[str]) -> Arrays:
-        for mode in modes:
-            yield (
-                f"ladder/{mode}",
-                np.stack([_small(image) for image in self._levels(self.manifest["name"].min(), mode)]),
-            )
+    def made(name: str, mode: str, levels: list[int] | None = None, model: str = first) -> np.ndarray:
+        wanted = levels or range(1, 1 + pictures[model].ladder(mode).levels)
+        return np.stack([_small(picture) for picture in pictures[model].of(rows[name], {mode: wanted})[mode]])
 
-    def positive(self, label: str | None) -> Arrays:
-        """The first positive image that is scored, or failing that any."""
-        if label is not None:
-            scored = self.manifest[self.manifest["split"] != "train"]
-            name = min(scored["name"][scored["label"] == label], default=scored["name"].min())
-            yield "positive/name", np.array(name)
-            yield "positive/image", _small(self._levels(name, "clean")[0])
-
-    def failures(self, table: pd.DataFrame) -> Arrays:
-        """The original and the first failing level of the first images of each mode."""
-        for row in first_of_each(table, "mode").itertuples():
-            levels = self._levels(row.path, row.mode)
-            yield f"failure/{row.Index}", np.stack([_small(levels[0]), _small(levels[row.level - 1])])
-
-    def offenders(self, table: pd.DataFrame, relations: Sequence[str]) -> Arrays:
-        for row in first_of_each(table, "relation", GALLERY // 2).itertuples():
-            changed = self._levels(row.path, RELATED)[relations.index(row.relation)]
-            yield (
-                f"offender/{row.Index}",
-                np.stack([_small(self._levels(row.path, "clean")[0]), _small(changed)]),
-            )
-
-    def _levels(self, name: str, mode: str) -> np.ndarray:
-        row = int((self.manifest["name"] == name).to_numpy().argmax())
-        return next(read_rows(self.shards, mode, [row]))
+    for mode in settings.modes:
+        yield f"ladder/{mode}", made(min(rows), mode)
+    if settings.positive is not None:  # The first positive image that is scored, or failing that any.
+        scored = manifest[manifest["split"] != "train"]
+        name = min(scored["name"][scored["label"] == settings.positive], default=scored["name"].min())
+        yield "positive/name", np.array(name)
+        yield "positive/image", made(name, CLEAN)[0]
+    for name, models in (("model_failures", [first]), ("model_regressions", list(pictures))):
+        for row in _first_of_each(tables.get(name), models, "mode", GALLERY):
+            yield f"{name}/{row.Index}", made(row.path, row.mode, [1, row.level], row.model)
+    for row in _first_of_each(tables.get("invariance_images"), [first], "relation", GALLERY // 2):
+        level = 2 + settings.relations.index(row.relation)
+        yield f"invariance_images/{row.Index}", made(row.path, RELATED, [1, level])
 
 
-def first_of_each(table: pd.DataFrame, column: str, count: int = GALLERY) -> pd.DataFrame:
-    return table.groupby(column, sort=False).head(count)
+def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:
+    if table is not None:
+        yield from (
+            table[table["model"].isin(models)].groupby(["model", column], sort=False).head(count).itertuples()
+        )
 
 
 def _small(image: np.ndarray) -> np.ndarray:

@@ -11,72 +11,83 @@ import numpy as np
 import yaml
 from PIL import Image
 
-from eyechart.flow.outputs import FIGURES
+from eyechart.core.home import CAPTIONS
+from eyechart.core.tables import Tables
+from eyechart.degrade.framing import Frame
+from eyechart.evaluate.breaks import confusion_matrix
 from eyechart.report.answers import points, share
-from eyechart.tables import Tables, of_pair
+from eyechart.report.contents import FIGURES
 
-MOST_CLASSES = 30  # Beyond this, the confusion matrix is a figure and not a table.
+MOST_CLASSES = 30  # Beyond this, the confusion is a figure and not a table.
+GALLERIES = ("model_failures", "model_regressions", "invariance_images")
 
 
 def render(
     summary: Mapping[str, Any],
     tables: Tables,
-    figures: Mapping[Path, Path],
+    figures: Mapping[str, bytes],
     examples: Mapping[str, np.ndarray],
 ) -> str:
-    """`figures` maps each PNG to the file of its caption."""
+    """`figures` are PNG files by name."""
+    return _template("page.html").render(
+        **summary,
+        figures={name: _figure(name, png) for name, png in figures.items()},
+        confusion=_confusion(tables),
+        galleries={name: _gallery(tables, name, examples) for name in GALLERIES},
+        changes=tables["changes"].to_dict("records") if "changes" in tables else [],
+        settings=yaml.safe_dump(summary["config"], default_flow_style=None, allow_unicode=True, width=90),
+    )
+
+
+def render_brief(summary: Mapping[str, Any], figures: Mapping[str, bytes]) -> str:
+    """The check and the answers, for a notebook."""
+    return _template("page.brief.html").render(
+        **summary, figures=[_figure(*item) for item in figures.items()]
+    )
+
+
+def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    environment.filters |= {"share": share, "points": points}
-    judged = [summary["judged"]] * 2
-    offenders = of_pair(tables["invariance_images"], judged) if "invariance_images" in tables else None
-    return environment.get_template("page.html").render(
-        **summary,
-        figures={file.stem: _figure(file, caption) for file, caption in figures.items()},
-        confusion=_confusion(tables),
-        failures=_gallery(tables.get("model_failures"), "failure", examples),
-        offenders=_gallery(offenders, "offender", examples),
-        changes=tables["changes"].to_dict("records") if "changes" in tables else [],
-        settings=yaml.safe_dump(summary["config"], default_flow_style=None, allow_unicode=True, width=90),
-    )
+    environment.filters |= {"share": share, "points": points, "frame": lambda fields: Frame(**fields)}
+    return environment.get_template(name)
 
 
 def _address(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def _figure(file: Path, caption: Path) -> dict[str, Any]:
-    with Image.open(file) as image:
-        width = image.width
-    text = caption.read_text(encoding="utf-8")
+def _figure(name: str, png: bytes) -> dict[str, Any]:
     return {
-        "title": FIGURES[file.stem].title,
-        "caption": text,
-        "source": _address(file.read_bytes()),
-        "width": width,
+        "title": FIGURES[name].title,
+        "caption": (CAPTIONS / f"{name}.rst").read_text(encoding="utf-8"),
+        "source": _address(png),
+        "width": Image.open(io.BytesIO(png)).width,
     }
 
 
 def _confusion(tables: Tables) -> dict[str, Any] | None:
     if "model_confusion" not in tables:
         return None
-    counts = tables["model_confusion"].pivot(index="label", columns="predicted", values="images")
-    return (
-        dict(zip(counts.index, counts.to_numpy().tolist(), strict=True))
-        if len(counts) <= MOST_CLASSES
-        else None
-    )
+    table = tables["model_confusion"]
+    table = table[table["model"] == table["model"].iloc[0]]
+    if max(table["label"].nunique(), table["predicted"].nunique()) > MOST_CLASSES:
+        return None
+    counts = confusion_matrix(table)
+    return {
+        "columns": list(counts.columns),
+        "rows": list(zip(counts.index, counts.to_numpy().tolist(), strict=True)),
+    }
 
 
-def _gallery(table: Any, kind: str, examples: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
+def _gallery(tables: Tables, name: str, examples: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
     """The rows of a table that have pictures, which are named by the row's number."""
-    numbers = [int(key.split("/")[1]) for key in examples if key.startswith(f"{kind}/")]
+    keys = {int(key.split("/")[1]): key for key in examples if key.startswith(f"{name}/")}
     return [
-        table.loc[number].to_dict()
-        | {"pictures": [_picture(image) for image in examples[f"{kind}/{number}"]]}
-        for number in numbers
+        tables[name].loc[row].to_dict() | {"pictures": list(map(_picture, examples[key]))}
+        for row, key in keys.items()
     ]
 
 

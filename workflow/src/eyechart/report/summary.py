@@ -2,124 +2,126 @@
 
 import json
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
 
 import pandas as pd
 
 from eyechart import __version__
-from eyechart.adapt.robustness import falls_off_at
-from eyechart.degrade.ladder import LEVELS, describe_level, plan_ladder
+from eyechart.core.settings import Dataset
+from eyechart.core.tables import Tables
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.ladder import Ladder
+from eyechart.degrade.table import degradation_of
+from eyechart.evaluate.breaks import find_breaks
+from eyechart.evaluate.check import check_failures
 from eyechart.report.answers import answers
-from eyechart.report.check import check_failures
-from eyechart.tables import Tables, of_pair
+from eyechart.report.contents import RECOMMENDED
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "opencv-python-headless", "pillow", "snakemake")
 Json = dict[str, Any]
 
 
-def summarise(tables: Tables, facts: Json, choice: Json | None, config: Json, judged: Sequence[str]) -> Json:
+@dataclass(frozen=True)
+class Run:
+    """All that a summary tells besides the tables."""
+
+    settings: Dataset
+    facts: Mapping[str, Any]
+    models: Sequence[Json] = ()  # The trained ones, each from `Card.introduced`.
+    baseline: str | None = None
+    frame: Frame | None = None  # Of the pipelines that were fitted.
+    choice: Json | None = None
+
+    @property
+    def judged(self) -> list[str]:
+        return [model["name"] for model in self.models] or [RECOMMENDED]
+
+
+def summarise(tables: Tables, run: Run) -> Json:
+    settings, labelled = run.settings, "model_levels" in tables
+    frame = Frame(**run.models[0]["frame"]) if run.models else run.frame or Frame()
     summary: Json = {
-        "dataset": config["name"],
-        "judged": judged[0],
-        "data": facts | {"notes": _notes(facts, config)},
-        **dict.fromkeys(
-            [
-                "scores",
-                "breaks",
-                "class_breaks",
-                "verdicts",
-                "invariance",
-                "repairs",
-                "comparison",
-                "shortcut",
-            ],
-            (),
-        ),
-        "recommended": choice,
+        "dataset": settings.name,
+        "judged": "model" if run.models else RECOMMENDED,
+        "models": [model | {"baseline": model["name"] == run.baseline} for model in run.models],
+        "data": {**run.facts, "notes": list(_notes(run))},
+        "scores": _records(tables.get("model_scores")),
+        "levels": _records(tables.get("model_levels")),
+        "breaks": list(find_breaks(tables["model_levels"], "training", settings)) if labelled else [],
+        "class_breaks": list(find_breaks(tables["model_class_levels"], "label", settings))
+        if labelled
+        else [],
+        "differences": _records(tables.get("model_differences")),
+        "verdicts": _records(tables.get("model_verification")),
+        "invariance": _records(_of(tables, run.judged).get("invariance"), without=["feature", "classifier"]),
+        "repairs": _records(_repairs(tables["repairs"], run)) if labelled else [],
+        "comparison": _records(tables.get("comparison")),
+        "shortcut": _records(tables.get("shortcut")),
+        "recommended": run.choice,
+        "check": _check(tables, run),
     }
-    if "model_levels" in tables:
-        summary |= {
-            "scores": _records(tables["model_scores"]),
-            "breaks": find_breaks(tables["model_levels"], "training"),
-            "class_breaks": find_breaks(tables["model_class_levels"], "label"),
-            "verdicts": _records(tables["model_verification"]),
-            "repairs": _records(_repairs(tables["repairs"])),
-            "shortcut": _records(tables["shortcut"]),
-        }
-    if "invariance" in tables:
-        summary["invariance"] = _records(
-            of_pair(tables["invariance"], judged).drop(columns=["feature", "classifier"])
-        )
-    if "comparison" in tables:
-        summary["comparison"] = _records(tables["comparison"])
-    failures = check_failures(summary, tables.get("model_levels"), config["check"])
-    summary["check"] = {"passed": not failures, "failures": failures}
-    versions = {"eyechart": __version__, "python": platform.python_version(), **_versions()}
-    return {
+    whole = {
         "answers": answers(summary),
         **summary,
-        "seed": config["seed"],
-        "config": config,
-        "versions": versions,
+        "seed": settings.seed,
+        "config": settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)},
+        "versions": {"eyechart": __version__, "python": platform.python_version(), **_versions()},
     }
+    return json.loads(json.dumps(whole))  # The same in memory as in the file.
 
 
-def _records(table: pd.DataFrame) -> list[Json]:
-    return json.loads(table.to_json(orient="records"))
+def _of(tables: Tables, models: Sequence[str]) -> Tables:
+    return {name: table[table["model"].isin(models)] for name, table in tables.items() if "model" in table}
+
+
+def _check(tables: Tables, run: Run) -> Json:
+    """The baseline is the yardstick, and is not itself checked."""
+    checked = [name for name in run.judged if name != run.baseline]
+    failures = [
+        f"{name}: {failure}" if len(run.judged) > 1 else failure
+        for name in checked
+        for failure in check_failures(_of(tables, [name]), run.settings.check)
+    ]
+    return {"passed": not failures, "failures": failures}
+
+
+def _records(table: pd.DataFrame | None, without: Sequence[str] = ()) -> list[Json]:
+    return [] if table is None else json.loads(table.drop(columns=list(without)).to_json(orient="records"))
 
 
 def _versions() -> dict[str, str]:
     return {name: found.version for name in PACKAGES for found in list(metadata.distributions(name=name))[:1]}
 
 
-def find_breaks(levels: pd.DataFrame, column: str) -> list[Json]:
-    found = []
-    for (mode, key), rows in levels[levels["mode"] != "clean"].groupby(["mode", column], sort=False):
-        fall = falls_off_at(rows)
-        shown = rows.iloc[fall - 1 if fall else -1]
-        found.append(
-            {
-                "mode": mode,
-                column: key,
-                "falls_off_at": fall,
-                "level": int(shown["eval_level"]),  # Where it falls off, or else the last.
-                "strength": describe_level(mode, shown["eval_level"]),
-                "original_accuracy": rows["accuracy"].iloc[0],
-                "accuracy": shown["accuracy"],
-            }
-        )
-    return found
+def _repairs(repairs: pd.DataFrame, run: Run) -> pd.DataFrame:
+    """The repairs of the user's first model, or else of the pipeline that is best without them."""
+    plain = repairs[repairs["repair"] == "plain"].groupby("model", sort=False)["accuracy"].mean()
+    return repairs[repairs["model"] == (run.judged[0] if run.models else plain.idxmax())]
 
 
-def _repairs(repairs: pd.DataFrame) -> pd.DataFrame:
-    """The repairs of the user's model, or else of the pipeline that is best without them."""
-    plain = (
-        repairs[repairs["repair"] == "plain"]
-        .groupby(["feature", "classifier"], sort=False)["accuracy"]
-        .mean()
-    )
-    pair = ("model", "model") if ("model", "model") in plain else plain.idxmax()
-    return of_pair(repairs, pair)
-
-
-def _notes(facts: Mapping[str, Any], config: Json) -> list[str]:
-    notes = list(facts["notes"])
-    if config["generate"]:
-        notes.insert(0, f"These {config['generate']['kind']} are generated, not real images.")
+def _notes(run: Run) -> Iterator[str]:
+    facts, settings = run.facts, run.settings
+    if settings.generate:
+        yield f"These {settings.generate.kind} are generated, not real images."
+    yield from facts["notes"]
     if facts["skipped"]:
-        notes.append(
-            f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts['skipped'].items())}."
-        )
-    for mode in config["modes"]:
-        ladder = plan_ladder(mode, config["framing"], config["size"], facts["smallest_side"])
-        if list(ladder.shape) != config["size"]:
-            notes.append(
-                f"To fit the smallest image, the crop for {mode} is {ladder.shape[0]} x {ladder.shape[1]} px."
-            )
-        if mode in ("scale", "mixed") and ladder.scale_levels < LEVELS:
-            notes.append(
-                f"To fit the smallest image, shrinking in {mode} stops at level {ladder.scale_levels}."
-            )
-    return notes
+        yield f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts['skipped'].items())}."
+    frames = {Frame(**model["frame"]) for model in run.models}
+    if len(frames) > 1:
+        yield "The models differ in their preprocessing, so each sees pictures of its own size and framing."
+    if any(frame.framing == "crop" and facts["smallest_side"] < max(frame.shape) for frame in frames):
+        yield "Images that are too small for the crop are enlarged to fill it."
+    if run.frame:
+        yield from _fitting_notes(run.frame, run)
+
+
+def _fitting_notes(frame: Frame, run: Run) -> Iterator[str]:
+    for mode in run.settings.modes:
+        ladder = Ladder(degradation_of(mode, run.settings), frame).fitted(run.facts["smallest_side"])
+        if ladder.frame != frame:
+            yield f"To fit the smallest image, the pictures for {mode} are {ladder.frame}."
+        if ladder.most_shrink < float("inf"):
+            yield f"To fit the smallest image, shrinking in {mode} stops at {ladder.most_shrink:.2f}x."

@@ -1,0 +1,131 @@
+"""Torch modules, and folders in the hub's layout. They need the extra `hub`, and download nothing."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import eyechart
+from eyechart.core.settings import Settings, Trained
+from eyechart.errors import InputError
+from eyechart.flow.fingerprint import fingerprint
+from eyechart.subjects.kinds import Opener
+from making import HUES, QUICK, clean_accuracy, hues, write_hues
+from running import eyechart as command
+from running import summary
+
+torch, timm, transformers = map(pytest.importorskip, ("torch", "timm", "transformers"))
+NAMES = list(HUES)
+PHOTOS = [
+    np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)
+    for shape in ((75, 101), (90, 53))
+]
+
+
+def write_timm(folder, **stated):
+    torch.manual_seed(0)
+    module = timm.create_model("test_resnet", num_classes=3).eval()
+    module.pretrained_cfg |= {"input_size": (3, 32, 32), "crop_pct": 0.9, **stated}
+    timm.models.save_for_hf(module, folder, model_config={"label_names": NAMES}, safe_serialization=True)
+    return module
+
+
+def write_transformers(folder, family, kind=None):
+    torch.manual_seed(0)
+    labels = {"id2label": dict(enumerate(NAMES))}
+    if family == "resnet":
+        config = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8], depths=[1], **labels)
+        processor = transformers.ConvNextImageProcessor(size={"shortest_edge": 32}, crop_pct=0.875)
+    else:
+        sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+        config = transformers.ViTConfig(image_size=32, patch_size=8, initializer_range=0.5, **sizes, **labels)
+        square = {"height": 32, "width": 32}
+        processor = {
+            "vit": transformers.ViTImageProcessor(size=square),
+            "cropped": transformers.DeiTImageProcessor(size={"height": 40, "width": 40}, crop_size=square),
+            "bgr": transformers.MobileViTImageProcessor(size={"shortest_edge": 36}, crop_size=square),
+        }[family]
+    module = (kind or transformers.AutoModelForImageClassification).from_config(config).eval()
+    module.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return module, processor
+
+
+def our_scores(folder):
+    subject = Opener("mine", Trained(path=str(folder)), Settings()).open()
+    assert subject.card.classes == NAMES
+    return subject(np.stack([subject.card.frame(photo) for photo in PHOTOS])).numpy()
+
+
+@pytest.mark.parametrize(
+    "stated", [{}, {"crop_mode": "squash", "interpolation": "bilinear", "mean": (0.2, 0.4, 0.6)}]
+)
+def test_a_timm_model_sees_what_its_own_transform_gives(stated, tmp_path):
+    module = write_timm(tmp_path, **stated)
+    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module))
+    expected = module(torch.stack([transform(Image.fromarray(photo)) for photo in PHOTOS]))
+    assert our_scores(tmp_path) == pytest.approx(expected.detach().numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("family", ["resnet", "vit", "cropped", "bgr"])
+def test_a_transformers_model_sees_what_its_own_processor_gives(family, tmp_path):
+    module, processor = write_transformers(tmp_path, family)
+    expected = module(**processor(list(map(Image.fromarray, PHOTOS)), return_tensors="pt")).logits
+    assert our_scores(tmp_path) == pytest.approx(
+        expected.detach().numpy(), abs=0.03
+    )  # Resizing rounds otherwise.
+
+
+def test_the_command_records_the_revision_and_follows_the_weights(tmp_path):
+    write_timm(tmp_path / "model")
+    command(
+        "run",
+        write_hues(tmp_path / "data", 2),
+        "--model",
+        tmp_path / "model",
+        "--modes",
+        "clean",
+        "--out",
+        tmp_path / "out",
+    )
+    (model,) = summary(tmp_path / "out")["models"]
+    assert (model["revision"], model["frame"]["shape"]) == (fingerprint(str(tmp_path / "model")), [32, 32])
+    write_timm(tmp_path / "model", crop_pct=1)
+    assert fingerprint(str(tmp_path / "model")) != model["revision"]
+
+
+def test_pickles_and_remote_code_never_run(tmp_path):
+    module, _ = write_transformers(tmp_path, "vit")
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    config = json.loads((tmp_path / "config.json").read_text())
+    remote = {"AutoConfig": "mine.Config", "AutoModelForImageClassification": "mine.Model"}
+    (tmp_path / "config.json").write_text(json.dumps(config | {"model_type": "mine", "auto_map": remote}))
+    with pytest.raises(InputError, match="cannot be loaded"):
+        our_scores(tmp_path)
+    assert not (tmp_path / "ran").exists()
+
+    (tmp_path / "model.safetensors").unlink()
+    torch.save(module.state_dict(), tmp_path / "pytorch_model.bin")
+    with pytest.raises(InputError, match="pickles"):
+        our_scores(tmp_path)
+
+
+def test_a_backbone_is_not_given_a_random_classifier(tmp_path):
+    write_transformers(tmp_path, "vit", transformers.AutoModel)
+    with pytest.raises(InputError, match="no weights for classifier"):
+        our_scores(tmp_path)
+
+
+def test_a_torch_module_is_evaluated_and_left_as_it_was():
+    layers = torch.nn.Dropout(0.99), torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten(), torch.nn.PReLU()
+    module = torch.nn.Sequential(*layers).train()
+    assert clean_accuracy(eyechart.test(module, hues(), **QUICK, classes=NAMES)) == 1
+    assert all(each.training for each in module.modules())
+
+
+def test_a_function_may_return_a_tensor_that_needs_a_gradient():
+    def predict(images):
+        return torch.tensor(images, dtype=torch.bfloat16, requires_grad=True).mean((1, 2)), None
+
+    assert clean_accuracy(eyechart.test(predict, hues(), **QUICK, classes=NAMES)) == 1

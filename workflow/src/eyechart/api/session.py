@@ -1,0 +1,121 @@
+"""The stages that test a trained model, one after the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import joblib
+import pandas as pd
+from tqdm import tqdm
+
+from eyechart.api.arguments import images_of, roster_of, settings_of
+from eyechart.api.result import Result
+from eyechart.charts.findings import Findings
+from eyechart.config.fitting import fit_to_listing
+from eyechart.core.folds import folds_of
+from eyechart.core.predictions import AS_GIVEN, CLEAN, ByTraining, Predictions
+from eyechart.core.settings import Dataset
+from eyechart.core.tables import Tables, keyed, stacked
+from eyechart.core.truth import Truth
+from eyechart.data.manifest import build_manifest
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures
+from eyechart.evaluate.advice import advice
+from eyechart.evaluate.shortcut import shortcut_table
+from eyechart.evaluate.stream import Record, Stream, asked_rows
+from eyechart.images import load_pixels
+from eyechart.rectify.repairs import Repairs
+from eyechart.report.contents import traits_of
+from eyechart.report.examples import examples
+from eyechart.report.findings import baseline_tables, subject_tables
+from eyechart.report.summary import Run, summarise
+from eyechart.report.tables import public_tables
+from eyechart.subjects.kinds import Opener
+from eyechart.subjects.subject import Subject
+
+
+def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Result:
+    """Find where a trained classifier breaks, and whether it passes the check.
+
+    Parameters
+    ----------
+    model : a callable from uint8 (n, height, width, 3) to labels or scores, a torch module, anything that
+        `--model` takes, or a list of these.
+    data : a folder, a CSV sheet, or the pair (images, labels). `labels` may be None.
+    baseline : the model in production, of the same kinds.
+    settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
+    """
+    listing, read = images_of(data)
+    chosen = settings_of(settings, listing)
+    listing = fit_to_listing(chosen, listing)
+    models = [
+        *(model if isinstance(model, list | tuple) else [model]),
+        *([] if baseline is None else [baseline]),
+    ]
+    roster, threads = roster_of(models, baseline is not None, chosen.model), joblib.cpu_count()
+    subjects = [
+        Opener(name, given, chosen, threads).open(each)
+        for (name, given), each in zip(roster.models.items(), models, strict=True)
+    ]
+    manifest, facts = build_manifest(
+        listing, sample=chosen.sample, seed=chosen.seed, kylberg_names=chosen.kylberg_names, read=read
+    )
+    read_path, paths = read or partial(load_pixels, white=facts["white"]), manifest["path"].tolist()
+    pictures = Pictures(lambda row: read_path(paths[row]), Frame(), chosen, facts)
+    framed = {each.card.name: replace(pictures, frame=each.card.frame) for each in subjects}
+
+    predictions, truth = _ask(subjects, pictures, manifest, threads), Truth.of(manifest, chosen.positive)
+    traits = traits_of(chosen, labelled=listing.labelled, trained=True, baseline=bool(roster.baseline))
+    found = _evaluate(predictions, roster.baseline, manifest, framed[subjects[0].card.name], chosen)
+    tables = public_tables(found, list(predictions), traits)
+    cards = [
+        _introduced(each, predictions[each.card.name][AS_GIVEN][CLEAN], truth, pictures) for each in subjects
+    ]
+    summary = summarise(tables, Run(chosen, facts | {"skipped": listing.skipped}, cards, roster.baseline))
+    return Result(
+        summary, Findings(tables, dict(examples(framed, manifest, tables)), chosen, list(framed)), traits
+    )
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it from modules that import it.
+
+
+def _ask(
+    subjects: Sequence[Subject], pictures: Pictures, manifest: pd.DataFrame, threads: int
+) -> dict[str, ByTraining]:
+    settings = pictures.settings
+    asked = asked_rows(manifest["split"], settings)
+    with tqdm(desc="eyechart", unit="image", delay=2, leave=False) as progress:
+        stream = Stream(subjects, pictures, threads, progress.update)
+        progress.total = int(asked.sum()) * len(settings.modes) * len(stream.alike)
+        by_mode = [stream(mode, range(len(manifest)), asked) for mode in settings.modes]
+    classes = sorted(pictures.facts["classes"])
+    records = [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
+    return {record.card.name: {AS_GIVEN: record.predictions(classes, settings)} for record in records}
+
+
+def _evaluate(
+    predictions: dict[str, ByTraining],
+    baseline: str | None,
+    manifest: pd.DataFrame,
+    pictures: Pictures,
+    settings: Dataset,
+) -> Tables:
+    parts = [
+        keyed(subject_tables(found, manifest, settings, judged=True), model=name)
+        for name, found in predictions.items()
+    ]
+    if manifest["label"].any():
+        truth, folds = Truth.of(manifest, settings.positive), folds_of(manifest, settings)
+        repairs = Repairs(truth, folds, settings)
+        parts += [
+            keyed(repairs.of_trained(found[AS_GIVEN]), model=name) for name, found in predictions.items()
+        ]
+        parts += [baseline_tables(predictions, baseline, manifest, settings)] if baseline else []
+        parts += [{"shortcut": shortcut_table(manifest, pictures.original, truth, folds, settings.seed)}]
+    return stacked(parts)
+
+
+def _introduced(subject: Subject, clean: Predictions, truth: Truth, pictures: Pictures) -> dict[str, Any]:
+    return subject.card.introduced(advice(subject.card, lambda: subject, clean, truth, pictures))

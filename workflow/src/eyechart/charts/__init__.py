@@ -1,0 +1,1 @@
+"""What all figures share: their style, and what they are drawn from."""

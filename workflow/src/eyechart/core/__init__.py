@@ -1,0 +1,1 @@
+"""What every layer shares: the truth, folds, predictions, scores and the typed settings."""

@@ -1,0 +1,35 @@
+"""Tables by name, which is what evaluation returns."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+Tables = dict[str, pd.DataFrame]
+Row = dict[str, Any]
+
+
+def keyed(tables: Mapping[str, pd.DataFrame | Iterable[Row]], **keys: str) -> Tables:
+    """The tables with `keys` as their first columns. The mode stays in front."""
+    frames = {name: pd.DataFrame(rows).assign(**keys) for name, rows in tables.items()}
+    return {
+        name: frame[list(dict.fromkeys([*frame.columns.intersection(["mode"]), *keys, *frame.columns]))]
+        for name, frame in frames.items()
+    }
+
+
+def stacked(parts: Iterable[Tables]) -> Tables:
+    """Tables of one name below each other."""
+    found = defaultdict(list)
+    for name, table in (item for part in parts for item in part.items()):
+        found[name].append(table)
+    return {
+        name: pd.concat([table for table in tables if len(table)] or tables, ignore_index=True)
+        for name, tables in found.items()
+    }
+
+
+def groups(table: pd.DataFrame, column: str) -> list[tuple[Any, pd.DataFrame]]:
+    """The groups of a column, in the order in which they first appear."""
+    return list(table.groupby(column, sort=False))

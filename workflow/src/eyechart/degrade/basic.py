@@ -1,0 +1,46 @@
+"""Blur, noise and scale as Gadermayr and Uhl define them (section 3.1), and our mix of the three."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from eyechart.degrade.scene import Scene
+
+# At levels 1 to 9: sigmas in working pixels and in grey levels, and the factors to shrink by.
+BLURS = tuple(0.5 * step for step in range(9))
+NOISES = tuple(4 * step for step in range(9))
+SHRINKS = tuple(2 ** (0.25 * step) for step in range(9))
+
+
+def blur(scene: Scene, sigma: float, rng: Generator) -> np.ndarray:
+    return _photograph(scene, rng, blur=sigma)
+
+
+def noise(scene: Scene, sigma: float, rng: Generator) -> np.ndarray:
+    return _photograph(scene, rng, noise=sigma)
+
+
+def scale(scene: Scene, factor: float, rng: Generator) -> np.ndarray:
+    return _photograph(scene, rng, shrink=factor)
+
+
+def mixed(scene: Scene, level: float, rng: Generator) -> np.ndarray:
+    """Each of the three at a random level up to `level`."""
+    bearable = sum(factor <= scene.most_shrink for factor in SHRINKS)
+    drawn = rng.integers(1, (int(level), int(level), min(int(level), bearable)), endpoint=True) - 1
+    return _photograph(scene, rng, BLURS[drawn[0]], NOISES[drawn[1]], SHRINKS[drawn[2]])
+
+
+def _photograph(
+    scene: Scene, rng: Generator, blur: float = 0, noise: float = 0, shrink: float = 1
+) -> np.ndarray:
+    """Shrink, blur, crop and add noise, in the order of a camera; round and clip once at the end."""
+    radius = int(4 * blur + 0.5)
+    window, inner = scene.surroundings(radius, shrink)
+    pixels: np.ndarray = window.astype(np.float32)
+    if radius:
+        pixels = cv2.GaussianBlur(pixels, (2 * radius + 1,) * 2, blur, borderType=cv2.BORDER_REFLECT)
+    pixels = pixels[inner]
+    if noise:
+        pixels = pixels + np.float32(noise) * rng.standard_normal(pixels.shape, np.float32)
+    return np.rint(pixels).clip(0, 255).astype(np.uint8)

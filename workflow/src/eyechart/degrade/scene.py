@@ -1,0 +1,37 @@
+"""What a degradation works on."""
+
+import hashlib
+import math
+
+import numpy as np
+
+from eyechart.core.pixels import resize
+from eyechart.degrade.framing import Frame, Slices, central_patch
+
+
+class Scene:
+    """An image in its frame.
+
+    Most degradations need only `picture`. Those of the lens come before the crop, and take `surroundings`.
+    """
+
+    def __init__(self, image: np.ndarray, frame: Frame, seed: int = 0, most_shrink: float = math.inf):
+        self.picture = frame(image)
+        self.most_shrink = most_shrink
+        self._image, self._frame, self._seed = image, frame, seed
+        self._content = int.from_bytes(hashlib.sha256(self.picture.tobytes()).digest()[:16])
+
+    def random(self, level: int) -> np.random.Generator:
+        """Depends on the seed, the picture's content and the level alone."""
+        return np.random.default_rng([self._seed, self._content, level])
+
+    def surroundings(self, margin: int, shrink: float = 1) -> tuple[np.ndarray, Slices]:
+        """The picture with up to `margin` pixels around it, and where it lies within them.
+
+        Shrinking moves the camera away from a crop. Other frames keep their view, and lose resolution.
+        """
+        shape = self._frame.shape
+        if self._frame.framing == "crop":
+            return central_patch(self._image, shape, shrink, margin)
+        small = [max(round(side / shrink), 1) for side in shape]
+        return resize(resize(self.picture, small), shape), (slice(None), slice(None))

@@ -1,0 +1,107 @@
+"""Where a subject goes wrong: by level, by class and by image."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.predictions import ABSENT, CLEAN, ByTraining, Predictions
+from eyechart.core.scores import gain, score
+from eyechart.core.settings import Settings
+from eyechart.core.tables import Row, Tables, keyed, stacked
+from eyechart.core.truth import Truth
+from eyechart.degrade.table import degradation_of
+from eyechart.evaluate.levels import falls_off_at, level_rows, score_columns
+
+FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves out its empty cells.
+
+
+def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, settings: Settings) -> Tables:
+    """Accuracy by level and by mode, for each training.
+
+    For the first training also: each class by level, the confusion, and the images that fail first.
+    """
+    first, parts = next(iter(trainings.values())), []
+    for mode in settings.modes:
+        for training, by_mode in trainings.items():
+            labels = by_mode[mode].labels
+            totals = score(labels, truth) | gain(labels, first[mode].labels, truth)
+            found = {
+                "model_levels": list(_levels(by_mode[mode], truth, mode, settings)),
+                "model_scores": [totals],
+            }
+            parts.append(keyed(found, mode=mode, training=training))
+        wrong = first[mode].labels[0] != truth.labels[:, None]
+        details = {
+            "model_class_levels": list(_class_levels(first[mode].labels, truth)),
+            "model_failures": first_failures(wrong, first[mode], truth, names),
+        }
+        parts.append(keyed(details, mode=mode))
+    return stacked(parts) | {"model_confusion": _confusion(first[CLEAN], truth)}
+
+
+def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:
+    """Each image's first level that is `wrong`. Those wrong from the start count under `clean` alone."""
+    predicted = found.labels[0]
+    wrong = wrong & (predicted != ABSENT)
+    rows = np.flatnonzero(wrong.any(axis=1) & ((wrong.shape[1] == 1) | ~wrong[:, 0]))
+    level, classes = wrong[rows].argmax(axis=1), np.array(found.names)
+    table = pd.DataFrame(
+        {
+            "level": level + 1,
+            "path": names[rows],
+            "label": classes[truth.labels[rows]],
+            "predicted": classes[predicted[rows, level]],
+            "wrong_levels": wrong[rows].sum(axis=1),
+        }
+    )
+    return table.sort_values(["level", "wrong_levels"], ascending=[True, False], kind="stable")
+
+
+def find_breaks(levels: pd.DataFrame, column: str, settings: Settings) -> Iterator[Row]:
+    """By model, mode and `column`: the level at which accuracy falls off, or else the last."""
+    for (model, mode, key), rows in levels[levels["mode"] != CLEAN].groupby(
+        ["model", "mode", column], sort=False
+    ):
+        fall = falls_off_at(rows)
+        shown = rows.iloc[fall - 1 if fall else -1]
+        yield {
+            "model": model,
+            "mode": mode,
+            column: key,
+            "falls_off_at": fall,
+            "level": int(shown["eval_level"]),
+            "strength": degradation_of(mode, settings).describe(int(shown["eval_level"])),
+            "original_accuracy": rows["accuracy"].iloc[0],
+            "accuracy": shown["accuracy"],
+        }
+
+
+def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
+    """One subject's counts, with a row for each true class. Classes that only it knows come last."""
+    counts = confusion.pivot(index="label", columns="predicted", values="images")
+    return counts.reindex(columns=list(dict.fromkeys([*counts.index, *counts.columns]))).fillna(0).astype(int)
+
+
+def _levels(found: Predictions, truth: Truth, mode: str, settings: Settings) -> Iterator[Row]:
+    describe = degradation_of(mode, settings).describe
+    for index, row in enumerate(level_rows(found.labels, truth)):
+        yield {"strength": describe(index + 1), **row, **score_columns(found[:, :, [index], 0], truth)}
+
+
+def _class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:
+    """A rare class can be lost altogether while the accuracy over all images hardly moves."""
+    for label in np.unique(truth.flatten(predicted)[1]):
+        members = truth.labels == label
+        for row in level_rows(predicted[:, members], truth.take(members)):
+            yield {"label": truth.classes[label], **row}
+
+
+def _confusion(clean: Predictions, truth: Truth) -> pd.DataFrame:
+    predicted, labels, _ = truth.flatten(clean.labels[:1])
+    counts = pd.DataFrame({"label": labels, "predicted": predicted}).value_counts().sort_index()
+    if len(truth.classes) <= FULL_CONFUSION:
+        cells = pd.MultiIndex.from_product([range(len(truth.classes))] * 2, names=counts.index.names)
+        counts = counts.reindex(cells.union(counts.index), fill_value=0)
+    table, names = counts.reset_index(name="images"), np.array(clean.names)
+    return table.assign(label=names[table["label"]], predicted=names[table["predicted"]])

@@ -1,0 +1,132 @@
+"""Seeding faults into a working pipeline, to see which of them verification finds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eyechart.blocks import Blocks
+from eyechart.classify.crossval import CrossValidation, out_of_fold
+from eyechart.classify.pipeline import Pipeline
+from eyechart.classify.variant import PLAIN
+from eyechart.core.folds import make_folds
+from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.samples import Samples
+from eyechart.core.scores import accuracy
+from eyechart.core.settings import Settings
+from eyechart.core.tables import Row
+from eyechart.core.truth import Truth
+from eyechart.evaluate.verdict import RANKED, judge, passes
+from eyechart.features.series import Describe
+
+# Another way to verify: whether it flags the predictions.
+Method = Callable[[Predictions, Truth, Settings, np.random.Generator], bool]
+
+
+def sound_and_dim(
+    images: Iterable[np.ndarray], describe: Describe, blocks: Blocks
+) -> tuple[Samples, Samples]:
+    """Samples of `images` (batches of one), as they are and as 12-bit data looks when read as 16-bit."""
+    views = [
+        describe(np.concatenate([image, image >> 4]), blocks.boxes(*image.shape[1:3])) for image in images
+    ]
+    sound, dim = np.stack(views, axis=1)
+    return Samples.of_views(sound), Samples.of_views(dim)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A cross-validated pipeline that works, and the means to break it."""
+
+    validation: CrossValidation
+    dim: Samples  # The images in the wrong range.
+    fitted: list[tuple[Pipeline, np.ndarray]]  # Each fold's pipeline and test images.
+    rng: np.random.Generator
+
+    def predict(self, samples: Samples | None = None, **broken: Any) -> Predictions:
+        samples, truth = samples or self.validation.samples, self.validation.truth
+        found = out_of_fold(self.validation.folds, samples.views, truth)
+        for pipeline, test in self.fitted:
+            found[0, test] = replace(pipeline, **broken).predict(samples, test, truth.classes)
+        return found
+
+
+def _swapped(trial: Trial) -> Predictions:
+    found = trial.predict()
+    first, second = trial.rng.choice(np.unique(trial.validation.truth.labels), 2, replace=False)
+    swapped = np.select([found.classes == first, found.classes == second], [second, first], found.classes)
+    return replace(found, classes=swapped)
+
+
+def _shuffled(trial: Trial) -> Predictions:
+    truth = trial.validation.truth
+    return replace(trial.validation, truth=replace(truth, labels=trial.rng.permutation(truth.labels))).outer()
+
+
+def _constant(trial: Trial) -> Predictions:
+    found, label = trial.predict(), trial.rng.choice(trial.validation.truth.labels)
+    return replace(found, classes=np.where(found.classes == ABSENT, ABSENT, label))
+
+
+def _permuted(trial: Trial) -> Predictions:
+    samples = trial.validation.samples
+    order = trial.rng.permutation(samples.whole.shape[-1])
+    return trial.predict(replace(samples, whole=samples.whole[..., order], blocks=samples.blocks[..., order]))
+
+
+def _foreign_blocks(trial: Trial) -> Predictions:
+    samples = trial.validation.samples
+    return trial.predict(replace(samples, blocks=trial.rng.permutation(samples.blocks)))
+
+
+FAULTS: dict[str, Callable[[Trial], Predictions]] = {
+    "none": Trial.predict,
+    "labels swapped": _swapped,
+    "labels shuffled": _shuffled,
+    "constant output": _constant,
+    "features permuted": _permuted,
+    "scaler skipped": lambda trial: trial.predict(mean=0, spread=1),
+    "wrong intensity range": lambda trial: trial.predict(trial.dim),
+    "blocks from another image": _foreign_blocks,
+}
+
+
+@dataclass(frozen=True)
+class FaultStudy:
+    truth: Truth
+    held_out: np.ndarray
+    settings: Settings
+    others: Mapping[str, Method]
+
+    def run(self, classifier: Any, samples: Samples, dim: Samples) -> pd.DataFrame:
+        """A row per fault: its loss of accuracy, and the share of trials in which each method flags it."""
+        settings, rows = self.settings, []
+        rng = np.random.default_rng(settings.seed)
+        for number in range(settings.faults.trials):
+            folds = make_folds(
+                self.truth, self.held_out, folds=settings.folds, repeats=1, seed=settings.seed + number
+            )
+            validation = CrossValidation(classifier, samples, self.truth, folds)
+            fitted = [(validation.fit(PLAIN, split.train), split.test) for split in folds.splits()]
+            trial = Trial(validation, dim, fitted, rng)
+            rows += [{"fault": name, **self._examine(fault(trial), rng)} for name, fault in FAULTS.items()]
+        table = pd.DataFrame(rows).groupby("fault", sort=False).mean()
+        table.insert(1, "loss", table.loc["none", "accuracy"] - table["accuracy"])
+        return table.assign(trials=settings.faults.trials).reset_index()
+
+    def _examine(self, found: Predictions, rng: np.random.Generator) -> Row:
+        truth, settings = self.truth, self.settings
+        verdicts, _ = judge(found, truth, Blocks.of(settings), settings.verify.alpha)
+        failed = not all(passes(row["relation"], row["verdict"]) for row in verdicts)
+        weak = any(row["effect"] < settings.check.auc for row in verdicts if row["relation"] in RANKED)
+        return {
+            "accuracy": accuracy(found.labels, truth)["accuracy"],
+            "flagged_by_verdict": failed,
+            "flagged_by_check": failed or weak,
+            **{
+                f"flagged_by_{name}": flags(found, truth, settings, rng)
+                for name, flags in self.others.items()
+            },
+        }

@@ -1,0 +1,31 @@
+"""Relations that need no labels: a changed image should keep its prediction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.scores import rate
+from eyechart.core.tables import Tables
+from eyechart.core.truth import Truth
+
+
+def invariance_tables(
+    related: Predictions, truth: Truth, names: np.ndarray, relations: Sequence[str]
+) -> Tables:
+    """The rate at which each relation is broken, and the images that break it."""
+    labels = related.labels[0]
+    scored = labels[:, 0] != ABSENT
+    broken = (labels[:, 1:] != labels[:, :1])[scored]
+    rates = [
+        {"relation": relation, "images": len(each), "violations": each.sum()}
+        | rate("rate", each, truth.sources[scored])
+        for relation, each in zip(relations, broken.T, strict=True)
+    ]
+    rows, columns = np.nonzero(broken)
+    offenders = pd.DataFrame({"relation": np.array(relations)[columns], "path": names[scored][rows]})
+    return {
+        "invariance": pd.DataFrame(rates),
+        "invariance_images": offenders.sort_values(["relation", "path"]),
+    }

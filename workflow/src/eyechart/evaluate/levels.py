@@ -1,0 +1,55 @@
+"""Accuracy and confidence level by level, and where accuracy falls off."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.scores import accuracy, gain, rate
+from eyechart.core.truth import Truth
+
+FALL = 0.05  # Accuracy falls off where the paired interval shows a loss of more than this.
+MANY_CLASSES = 10  # Above this, the top five are scored too.
+CALIBRATION_BINS = 10
+
+
+def level_rows(predicted: np.ndarray, truth: Truth, trained_at: int = 0) -> Iterator[dict[str, Any]]:
+    """Per level of (repeats, images, levels): accuracy, and its change from the level index `trained_at`."""
+    reference = predicted[..., [trained_at]]
+    for level in range(predicted.shape[-1]):
+        scored = predicted[..., [level]]
+        yield {"eval_level": level + 1, **accuracy(scored, truth), **gain(scored, reference, truth)}
+
+
+def score_columns(found: Predictions, truth: Truth) -> dict[str, float]:
+    """What the scores add at one level, given as (repeats, images, 1). Nothing, where there are none."""
+    made = found.votes != ABSENT
+    classes, scores, (_, labels, sources) = (
+        found.classes[made],
+        found.scores[made, 0],
+        truth.flatten(found.votes),
+    )
+    if np.isnan(scores).any():
+        return {}
+    # Rounded, since the last digits of a network's scores change with its threads and batches.
+    columns = {
+        "confidence": round(float(scores.mean(dtype=float)), 4),
+        "calibration_error": round(calibration_error(scores, classes[:, 0] == labels), 4),
+    }
+    if len(found.names) > MANY_CLASSES:
+        columns |= rate("top5", (classes == labels[:, None]).any(axis=1), sources)
+    return columns
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in bins of equal width (the ECE)."""
+    bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, confidence.astype(float) - right)).sum() / len(right))
+
+
+def falls_off_at(levels: pd.DataFrame) -> int | None:
+    """The first level with a clear loss, from the `level_rows` of a classifier."""
+    fallen = levels.loc[levels["gain_high"] < -FALL, "eval_level"]
+    return int(fallen.min()) if len(fallen) else None

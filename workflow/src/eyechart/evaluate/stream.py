@@ -1,0 +1,158 @@
+"""Streaming trained subjects: decode, degrade, ask in full batches, and keep only the answers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from eyechart.blocks import Blocks, block_indices, crop
+from eyechart.core.pixels import resize, with_channels
+from eyechart.core.predictions import CLEAN, ByMode, Predictions
+from eyechart.core.settings import Settings
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures, with_relations
+from eyechart.subjects.answers import ANSWER, Recorder
+from eyechart.subjects.meaning import Meaning
+from eyechart.subjects.subject import Card, Subject
+
+BATCH = 32
+BATCH_PIXELS = BATCH * 512**2  # Larger pictures come in smaller batches.
+Place = tuple[str, int, int, int]  # A mode, and the image, level and view within its array.
+
+
+@dataclass(frozen=True)
+class Record:
+    """What one subject said. Level 1 stands under `clean` alone."""
+
+    card: Card
+    answers: dict[str, np.ndarray]  # By mode: `ANSWER` (images, levels, views).
+    words: set[str] = field(default_factory=set)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Record"]) -> "Record":
+        """Records of several modes, and of consecutive images within a mode."""
+        modes = dict.fromkeys(mode for part in parts for mode in part.answers)
+        answers = {
+            mode: np.concatenate([part.answers[mode] for part in parts if mode in part.answers])
+            for mode in modes
+        }
+        return cls(parts[0].card, answers, set().union(*(part.words for part in parts)))
+
+    def predictions(self, classes: Sequence[str], settings: Settings) -> ByMode:
+        found = Meaning(self.card, classes, settings.positive)(self.answers, self.words)
+        whole = {}
+        for mode, own in found.items():
+            images, levels, views = own.votes.shape
+            whole[mode] = ladder = Predictions.blank((1, images, levels + (mode != CLEAN), views), own.names)
+            shared = views if 1 in settings.model.block_levels else 1
+            ladder[0, :, :1, :shared] = found[CLEAN][:, :, :shared]
+            ladder[0, :, -levels:] = own
+        return whole
+
+
+def asked_rows(splits: Sequence[str], settings: Settings) -> np.ndarray:
+    """Whether each image is shown. The training side of a split serves only to tune a rectifier."""
+    return (np.asarray(splits) != "train") | settings.model.rectify
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Subjects that have the same frame see the same pictures, made once."""
+
+    subjects: Sequence[Subject]
+    pictures: Pictures
+    threads: int = 1
+    advance: Callable[[], Any] = lambda: None  # Called for each image in each frame.
+
+    @property
+    def alike(self) -> dict[tuple[Frame, bool], list[Subject]]:
+        found = defaultdict(list)
+        for subject in self.subjects:
+            found[subject.card.frame, subject.enlarge_blocks].append(subject)
+        return found
+
+    def __call__(self, mode: str, rows: Sequence[int], asked: np.ndarray) -> list[Record]:
+        """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
+        classes, records = sorted(self.pictures.facts["classes"]), {}
+        for subject in self.subjects:
+            Meaning(subject.card, classes).require_fit()
+        for (frame, enlarge), subjects in self.alike.items():
+            views = _Views(replace(self.pictures, frame=frame), mode, enlarge)
+            recorders = [Recorder(subject.card.name) for subject in subjects]
+            for subject, recorder in zip(subjects, recorders, strict=True):
+                records[subject.card.name] = Record(subject.card, views.blank(len(rows)), recorder.words)
+            for number, (places, batch) in enumerate(_batches(self._made(views, rows, asked))):
+                for subject, recorder in zip(subjects, recorders, strict=True):
+                    answers = recorder(subject(batch), len(batch))
+                    if number == 0:
+                        Meaning(subject.card, classes).require_fit(answers)
+                    for (name, *index), answer in zip(places, answers, strict=True):
+                        records[subject.card.name].answers[name][tuple(index)] = answer
+        return [records[subject.card.name] for subject in self.subjects]
+
+    def _made(
+        self, views: "_Views", rows: Sequence[int], asked: np.ndarray
+    ) -> Iterator[tuple[Place, np.ndarray]]:
+        """A few images at a time, so that the threads serve the subject in between."""
+        shown = [(index, row) for index, row in enumerate(rows) if asked[row]]
+        with ThreadPoolExecutor(self.threads) as pool:
+            for start in range(0, len(shown), 4 * self.threads):
+                for made in list(
+                    pool.map(views.of, *zip(*shown[start : start + 4 * self.threads], strict=True))
+                ):
+                    yield from made
+                    self.advance()
+
+
+class _Views:
+    """The pictures of a mode, and the blocks of those that are cut."""
+
+    def __init__(self, pictures: Pictures, mode: str, enlarge: bool):
+        settings = pictures.settings
+        self._pictures, self._enlarge = pictures, enlarge
+        self._boxes = Blocks.of(settings).boxes(*pictures.frame.shape)
+        self._levels = {each: pictures.own_levels(each) for each in with_relations(mode, settings)}
+        cut = settings.model.block_levels if pictures.facts["classes"] else []  # Verdicts need labels.
+        self._cut = {
+            each: np.isin(levels, block_indices(each, cut, levels[-1]) + 1)
+            for each, levels in self._levels.items()
+        }
+
+    def blank(self, images: int) -> dict[str, np.ndarray]:
+        return {
+            mode: np.zeros((images, len(cut), len(self._boxes) if cut.any() else 1), ANSWER)
+            for mode, cut in self._cut.items()
+        }
+
+    def of(self, index: int, row: int) -> list[tuple[Place, np.ndarray]]:
+        made = []
+        for mode, levels in self._pictures.of(row, self._levels).items():
+            for level, picture in enumerate(levels):
+                made.append(((mode, index, level, 0), picture))
+                for view, box in enumerate(self._boxes[1:] if self._cut[mode][level] else (), 1):
+                    block = crop(picture[None], box)[0]
+                    made.append(
+                        (
+                            (mode, index, level, view),
+                            resize(block, picture.shape[:2]) if self._enlarge else block,
+                        )
+                    )
+        return made
+
+
+def _batches(made: Iterator[tuple[Place, np.ndarray]]) -> Iterator[tuple[Sequence[Place], np.ndarray]]:
+    """RGB pictures of one size. Only the last batch of each size is not full."""
+    waiting: dict[tuple[int, ...], dict[Place, np.ndarray]] = defaultdict(dict)
+    for place, picture in made:
+        queue = waiting[picture.shape]
+        queue[place] = picture
+        if len(queue) == BATCH or len(queue) * picture.shape[0] * picture.shape[1] >= BATCH_PIXELS:
+            yield _batch(waiting.pop(picture.shape))
+    yield from map(_batch, waiting.values())
+
+
+def _batch(queue: Mapping[Place, np.ndarray]) -> tuple[Sequence[Place], np.ndarray]:
+    return list(queue), with_channels(np.stack(list(queue.values())), colour=True)

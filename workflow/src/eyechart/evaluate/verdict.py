@@ -1,0 +1,175 @@
+"""The directional verdict on the three relations of Xu et al.
+
+`separation` and `occlusion` (equations 1 and 2): blocks of a class vote for it more than other blocks do.
+`larger_blocks` (equation 3): within a class, occlusion blocks vote for it no less than separation blocks.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from eyechart.blocks import Blocks
+from eyechart.core.predictions import ByMode, Predictions, levels_with_blocks
+from eyechart.core.scores import wilson, with_interval
+from eyechart.core.settings import Settings
+from eyechart.core.significance import holm
+from eyechart.core.tables import Tables, keyed, stacked
+from eyechart.core.truth import Truth
+from eyechart.evaluate.support import Support, judged_classes
+
+RANKED = ("separation", "occlusion")
+PAIRED = "larger_blocks"
+MIN_SOURCES = 3
+
+
+@dataclass(frozen=True)
+class Test:
+    """One class against the rest. The effect is 0.5 at chance and 1 at best."""
+
+    effect: float
+    influence: np.ndarray  # Each source's pull on the effect; the squares sum to its variance.
+    units: int
+    p_for: float = np.nan  # Stays NaN where there is nothing to test.
+    p_against: float = np.nan
+    tied: bool = False  # Equal throughout, which satisfies a "not less than".
+
+
+def ranked_test(values: np.ndarray, support: Support, sources: int) -> Test:
+    """A one-sided Mann-Whitney test each way, with the AUC and DeLong's components of its variance."""
+    inside, outside = values[support.member], values[~support.member]
+    units = min(len(inside), len(outside))
+    if not units:
+        return Test(np.nan, np.zeros(sources), 0)
+    wins, losses = _share_below(inside, outside), 1 - _share_below(outside, inside)
+    effect = float(wins.mean())
+    influence = np.bincount(support.source[support.member], (wins - effect) / len(inside), sources)
+    influence += np.bincount(support.source[~support.member], (losses - effect) / len(outside), sources)
+    if units < MIN_SOURCES or np.ptp(values) == 0:
+        return Test(effect, influence, units)
+    p = [stats.mannwhitneyu(inside, outside, alternative=side).pvalue for side in ("greater", "less")]
+    return Test(effect, influence, units, p[0], p[1])
+
+
+def allow_for_folds(test: Test) -> Test:
+    """Double the variance behind the p-values, for votes that come from cross-validation.
+
+    There each of two sources helps to predict the other, so a chance likeness between them counts twice.
+    """
+    p_for, p_against = special.ndtr(special.ndtri([test.p_for, test.p_against]) / np.sqrt(2))
+    return replace(test, p_for=p_for, p_against=p_against)
+
+
+def _share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    others = np.sort(others)
+    return (np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")) / (
+        2 * len(others)
+    )
+
+
+def paired_test(support: Support, sources: int) -> Test:
+    """A sign test each way. The effect is the share of sources that agree, with ties counting half."""
+    signs = np.sign(support.occlusion - support.separation)[support.member]
+    if not len(signs):
+        return Test(np.nan, np.zeros(sources), 0)
+    effect = float(signs.mean() + 1) / 2
+    influence = np.bincount(support.source[support.member], ((signs + 1) / 2 - effect) / len(signs), sources)
+    shares = np.stack([support.separation, support.occlusion])
+    if len(signs) < MIN_SOURCES or np.ptp(shares) == 0 or not shares[:, support.member].any():
+        return Test(effect, influence, len(signs))
+    more, less = (signs > 0).sum(), (signs < 0).sum()
+    p_for, p_against = stats.binom.cdf([less, more], more + less, 0.5)
+    return Test(effect, influence, len(signs), p_for, p_against, tied=not more + less)
+
+
+def class_tests(votes: np.ndarray, truth: Truth, blocks: Blocks) -> dict[str, dict[str, Test]]:
+    """Tests by relation, then by class, from votes (repeats, images, levels, views)."""
+    sources = truth.sources.max() + 1
+    tests: dict[str, dict[str, Test]] = {relation: {} for relation in (*RANKED, PAIRED)}
+    for label in judged_classes(votes, truth):
+        support = Support.of(votes, truth, label, blocks)
+        for relation in RANKED:
+            tests[relation][truth.classes[label]] = ranked_test(getattr(support, relation), support, sources)
+        tests[PAIRED][truth.classes[label]] = paired_test(support, sources)
+    return tests
+
+
+def verdict_tables(predictions: ByMode, truth: Truth, settings: Settings) -> Tables:
+    """For every mode in which blocks have voted."""
+    blocks, parts = Blocks.of(settings), []
+    for mode in settings.modes:
+        if len(levels_with_blocks(votes := predictions[mode].votes)):
+            overall, per_class = judge(predictions[mode], truth, blocks, settings.verify.alpha)
+            by_level = list(effects_by_level(votes, truth, blocks))
+            found = {
+                "verification": overall,
+                "verification_classes": per_class,
+                "verification_levels": by_level,
+            }
+            parts.append(keyed(found, mode=mode))
+    return stacked(parts)
+
+
+def judge(
+    found: Predictions, truth: Truth, blocks: Blocks, alpha: float
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """A row per relation, and a row per relation and class."""
+    overall, per_class = [], []
+    for relation, tests in class_tests(found.votes, truth, blocks).items():
+        if found.cross_validated and relation in RANKED:
+            tests = {label: allow_for_folds(test) for label, test in tests.items()}
+        rows = [{"relation": relation, **row} for row in _class_rows(tests, alpha)]
+        verdict = _combine({row["verdict"] for row in rows})
+        violations = [row["p"] for row in rows if row["verdict"] == "violated"]
+        p = (
+            min(violations)
+            if violations
+            else max((row["p"] for row in rows if row["p"] >= 0), default=np.nan)
+        )
+        weakest = min(rows, key=lambda row: row["effect"])["label"]
+        overall.append(
+            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, "weakest": weakest}
+        )
+        per_class += rows
+    return overall, per_class
+
+
+def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterator[dict[str, Any]]:
+    for level in levels_with_blocks(votes):
+        for relation, tests in class_tests(votes[:, :, [level]], truth, blocks).items():
+            yield {"relation": relation, "level": level + 1, **_effect(*tests.values())}
+
+
+def passes(relation: str, verdict: str) -> bool:
+    return verdict != "violated" if relation == PAIRED else verdict == "holds"
+
+
+def _class_rows(tests: dict[str, Test], alpha: float) -> Iterator[dict[str, Any]]:
+    """Verdicts after Holm's correction over the classes; `p` is for the direction that was found."""
+    raw = np.array([(test.p_for, test.p_against) for test in tests.values()])
+    adjusted = (holm(np.nan_to_num(side, nan=1)) for side in raw.T)
+    for (label, test), p_for, p_against in zip(tests.items(), *adjusted, strict=True):
+        if np.isnan(test.p_for):
+            verdict, p = "untestable", np.nan
+        elif p_against <= alpha:
+            verdict, p = "violated", p_against
+        else:
+            verdict, p = "holds" if p_for <= alpha or test.tied else "inconclusive", p_for
+        yield {"label": label, "sources": test.units, **_effect(test), "p": p, "verdict": verdict}
+
+
+def _combine(verdicts: set[str]) -> str:
+    if "violated" in verdicts:
+        return "violated"
+    return verdicts.pop() if len(verdicts) == 1 else "inconclusive"
+
+
+def _effect(*tests: Test) -> dict[str, float]:
+    """The mean effect of some classes, with its interval."""
+    effect = float(np.mean([test.effect for test in tests]))
+    if np.isnan(effect):
+        return with_interval("effect", effect, effect, effect)
+    variance = float(np.square(np.mean([test.influence for test in tests], axis=0)).sum())
+    return with_interval("effect", effect, *wilson(effect, variance, sum(test.units for test in tests)))

@@ -1,1 +1,0 @@
-"""From degraded images to features and degradation measures."""

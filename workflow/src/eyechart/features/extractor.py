@@ -1,0 +1,68 @@
+"""Features by name, built in or the user's own, for any boxes of an image."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from eyechart.blocks import crop
+from eyechart.core.pixels import with_channels
+from eyechart.errors import InputError
+from eyechart.features import FEATURES
+from eyechart.parts.function import load_function
+from eyechart.parts.network import Network
+from eyechart.parts.spec import Kind, kind_of
+
+Custom = Mapping[str, Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class _Part:
+    name: str
+    colour: bool
+    of_images: Callable[[np.ndarray], np.ndarray]
+    of_boxes: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+
+    def __call__(self, images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+        images = with_channels(images, self.colour)
+        if self.of_boxes and len(boxes) > 1:
+            return self.of_boxes(images, boxes)
+        values = [np.asarray(self.of_images(crop(images, box))) for box in boxes]
+        for value in values:
+            if value.shape != (len(images), *values[0].shape[1:]) or value.dtype.kind not in "biuf":
+                raise InputError(
+                    f"the feature {self.name} must give (images, d) numbers, with one d for all sizes; "
+                    f"it gave {value.dtype} {value.shape} for {len(images)} images"
+                )
+            if not np.isfinite(value).all():
+                raise InputError(f"the feature {self.name} gave values that are not finite")
+        return np.stack(values, axis=1).reshape(len(images), len(boxes), -1)
+
+
+def _part(name: str, custom: Custom) -> _Part:
+    if name in FEATURES:
+        module = importlib.import_module(FEATURES[name].module)
+        return _Part(
+            name, FEATURES[name].colour, getattr(module, name), getattr(module, f"{name}_of_boxes", None)
+        )
+    spec = custom[name]["path"]
+    if kind_of(spec) is Kind.FUNCTION:
+        return _Part(name, custom[name].get("colour", False), load_function(spec))
+    network = Network(spec)
+    return _Part(
+        name, True, partial(network, feed=network.feed(custom[name].get("mean"), custom[name].get("std")))
+    )
+
+
+class Extractor:
+    """A feature, or several joined as in "lbp+colour"."""
+
+    def __init__(self, name: str, custom: Custom | None = None):
+        self._parts = [_part(part, custom or {}) for part in name.split("+")]
+
+    def __call__(self, images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+        """Grey or RGB images to float32 (images, boxes, d)."""
+        return np.concatenate([part(images, boxes) for part in self._parts], axis=-1, dtype=np.float32)

@@ -1,0 +1,26 @@
+"""Why a job failed. Snakemake tells the command which job it was, and the job leaves this beside its log."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Failure(NamedTuple):
+    message: str
+    bad_input: bool = False
+
+    @staticmethod
+    def beside(log: Path) -> Path:
+        return log.with_suffix(".failure")
+
+    def leave(self, log: Path) -> None:
+        with suppress(OSError):  # The cause may be a full disk.
+            self.beside(log).write_text(json.dumps(self), encoding="ascii")
+
+    @classmethod
+    def of(cls, log: Path) -> "Failure":
+        try:
+            return cls(*json.loads(cls.beside(log).read_bytes()))
+        except (OSError, ValueError):
+            return cls("it left no message, as when memory or the disk runs out")

@@ -1,0 +1,59 @@
+"""The one parameter of a job: all that it depends on besides its inputs, for Snakemake to follow."""
+
+import functools
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from eyechart.classify import CLASSIFIERS
+from eyechart.config.layers import merged
+from eyechart.core.predictions import CLEAN
+from eyechart.core.settings import Settings
+from eyechart.features import FEATURES
+from eyechart.flow.code import code_digest
+from eyechart.flow.fingerprint import fingerprint
+from eyechart.flow.plan import parts_of
+
+_fingerprint = functools.cache(fingerprint)
+
+
+def job_params(
+    settings: Settings,
+    script: str,
+    *keys: str,
+    features: Iterable[str] = (),
+    classifiers: Iterable[str] = (),
+    modes: Iterable[str] = (),
+    **given: Any,
+) -> dict[str, Any]:
+    """The settings `keys`, such as "verify.alpha", and those of the named parts; their code; and `given`."""
+    parts, classifiers, modes, custom = parts_of(features), list(classifiers), list(modes), settings.custom
+    own = {
+        "features": [name for name in parts if name in custom.features],
+        "classifiers": [name for name in classifiers if name in custom.classifiers],
+        "degradations": [name for name in modes if name in custom.degradations],
+    }
+    keys += tuple(f"custom.{kind}.{name}" for kind, names in own.items() for name in names)
+    keys += tuple(name for name in classifiers if name in CLASSIFIERS and name in Settings.model_fields)
+    keys += ("relations",) if CLEAN in modes else ()
+    everything = settings.model_dump()
+    chosen = merged({"custom": {kind: {} for kind in own}}, *(_only(everything, key) for key in keys))
+
+    specs = [
+        *(custom.features[name].path for name in own["features"]),
+        *map(custom.degradations.get, own["degradations"]),
+    ]
+    modules = [FEATURES[name].module for name in parts if name in FEATURES]
+    modules += [CLASSIFIERS[name].module for name in classifiers if name in CLASSIFIERS]
+    values = {
+        "settings": chosen,
+        "parts": list(map(_fingerprint, specs)),
+        "code": code_digest(script, tuple(modules)),
+    }
+    return json.loads(json.dumps(values | given, sort_keys=True, default=asdict))
+
+
+def _only(values: dict[str, Any], key: str) -> dict[str, Any]:
+    section, _, rest = key.partition(".")
+    return {section: _only(values[section], rest) if rest else values[section]}

@@ -1,0 +1,39 @@
+"""Degraded pictures on disk: an archive per mode and shard, with an array `pictures/MODE/ROW` for each image.
+
+Level 1 is kept under `clean` alone, so `levels/MODE` says which levels the arrays hold.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from eyechart.core.predictions import CLEAN
+from eyechart.store import PathLike, write_arrays
+
+
+def write_shard(
+    path: PathLike, levels: Mapping[str, range], images: Iterable[tuple[int, Mapping[str, np.ndarray]]]
+) -> None:
+    """`images` are the row of each image, with its pictures by mode."""
+    header = [(f"levels/{mode}", np.array(own)) for mode, own in levels.items()]
+    body = ((f"pictures/{mode}/{row}", each) for row, made in images for mode, each in made.items())
+    write_arrays(path, chain(header, body))
+
+
+def stored_levels(path: PathLike) -> dict[str, np.ndarray]:
+    """By mode."""
+    with np.load(path) as shard:
+        return {key.removeprefix("levels/"): shard[key] for key in shard.files if key.startswith("levels/")}
+
+
+def read_mode(path: PathLike, mode: str) -> Iterator[np.ndarray]:
+    """The levels of each image of a shard, in the manifest's order."""
+    with np.load(path) as shard:
+        yield from (shard[key] for key in shard.files if key.startswith(f"pictures/{mode}/"))
+
+
+def original_reader(paths: Sequence[PathLike]) -> Callable[[int], np.ndarray]:
+    """Gives the clean picture of a row, from the shards of `clean`."""
+    homes = {key: shard for shard in map(np.load, paths) for key in shard.files}
+    return lambda row: homes[key := f"pictures/{CLEAN}/{row}"][key][0]

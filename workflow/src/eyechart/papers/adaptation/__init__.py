@@ -1,0 +1,1 @@
+"""Gadermayr and Uhl, "Degradation adaptive texture classification" (2014)."""

@@ -1,0 +1,106 @@
+"""Traditional against adaptive classification (the paper's Figs. 2 to 4), and its control."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+from statsmodels.stats.contingency_tables import mcnemar
+
+from eyechart.classify.pipeline import learn_scaler
+from eyechart.classify.variant import JOINT, Adaptable, Variant
+from eyechart.core.predictions import ABSENT
+from eyechart.core.samples import MEASURES, Samples
+from eyechart.core.scores import gain
+from eyechart.core.truth import Truth
+from eyechart.papers.adaptation.grid import Rows, grid_predictions
+from eyechart.papers.adaptation.sets import Experiment
+
+EQUAL_COUNT = tuple(product((1, 3, 5, 9), (0.5, 1.0)))
+COARSE = ((1, 0.0), (5, 0.08), (9, 0.08))  # For classifiers that need a slow refit per subset.
+
+
+def mcnemar_p(first: np.ndarray, second: np.ndarray) -> float:
+    """The exact test, from whether each of two classifiers was right."""
+    return float(mcnemar(np.bincount(2 * first + second, minlength=4).reshape(2, 2), exact=True).pvalue)
+
+
+@dataclass(frozen=True)
+class Study:
+    classifier: Any
+    samples: Samples
+    truth: Truth
+    experiments: Sequence[Experiment]
+
+    def compare(
+        self, adaptable: Adaptable, levels: int, grid: Sequence[tuple[int, float]], quick: bool
+    ) -> dict[str, Any]:
+        """One row of the adaptive table, for the first `levels` levels of a mode."""
+        measures = [(name,) for name in adaptable.measures]
+        papers = [Variant(each, "width", *cell) for each in measures for cell in (grid if quick else COARSE)]
+        ours = [
+            Variant(each, "count", *cell) for each in measures for cell in EQUAL_COUNT[: None if quick else 3]
+        ]
+        settings = [Variant(measures[0]), *papers, *ours, *(JOINT if quick and adaptable.joint else ())]
+        predicted = self._predict(self.samples, levels, settings)
+        traditional, _ = self._tuned(predicted, [0])
+        adaptive, chosen = self._tuned(predicted, range(1, 1 + len(papers)))
+        extended, _ = self._tuned(predicted, range(1 + len(papers), len(settings)))
+        right = [
+            (labels == self.truth.labels[:, None])[labels != ABSENT] for labels in (traditional, adaptive)
+        ]
+        return {
+            "levels": levels,
+            "traditional": self._accuracy(traditional),
+            "adaptive": self._accuracy(adaptive),
+            "mcnemar_p": mcnemar_p(*right),
+            **gain(adaptive, traditional, self.truth),
+            "equal_count": self._accuracy(extended),
+            "settings": "; ".join(settings[index].name for index in chosen),
+        }
+
+    def control(self, bins: Sequence[int], seed: int) -> Iterator[dict[str, Any]]:
+        """Train on a random 1 / C of the data: subsets of the same size, but without the likeness."""
+        chance = np.random.default_rng(seed).random(self.samples.measures.shape, np.float32)
+        settings = [Variant(MEASURES[:1], "count", count) for count in (1, *bins)]
+        predicted = self._predict(replace(self.samples, measures=chance), chance.shape[1], settings)
+        full, *reduced = (self._tuned(predicted, [index])[0] for index in range(len(settings)))
+        for count, labels in zip(bins, reduced, strict=True):
+            yield {"subsets": count, "accuracy": self._accuracy(labels), **gain(labels, full, self.truth)}
+
+    def _predict(self, samples: Samples, levels: int, settings: Sequence[Variant]) -> list[np.ndarray]:
+        """Per experiment, labels (settings, test images, levels)."""
+        results = []
+        for train, test, _ in self.experiments:
+            mean, spread = learn_scaler(samples.whole[train, :levels])
+            sides = [
+                Rows(
+                    (np.concatenate(samples.whole[rows, :levels]) - mean) / spread,
+                    np.concatenate(samples.measures[rows, :levels]),
+                    np.repeat(self.truth.labels[rows], levels),
+                )
+                for rows in (train, test)
+            ]
+            results.append(
+                grid_predictions(self.classifier, sides[0], sides[1], settings).reshape(-1, len(test), levels)
+            )
+        return results
+
+    def _tuned(self, predicted: Sequence[np.ndarray], among: Sequence[int]) -> tuple[np.ndarray, list[int]]:
+        """Labels (images, levels), each experiment at the setting that was best in its opposite."""
+        labels = np.full((len(self.truth.labels), predicted[0].shape[-1]), ABSENT)
+        chosen = []
+        for own, (_, test, tuned_by) in zip(predicted, self.experiments, strict=True):
+            if tuned_by is not None:
+                right = (
+                    predicted[tuned_by][list(among)]
+                    == self.truth.labels[self.experiments[tuned_by].test, None]
+                )
+                chosen.append(among[int(right.sum(axis=(1, 2)).argmax())])
+                labels[test] = own[chosen[-1]]
+        return labels, chosen
+
+    def _accuracy(self, labels: np.ndarray) -> float:
+        scored = [test for _, test, tuned_by in self.experiments if tuned_by is not None]
+        return float(np.mean([(labels[test] == self.truth.labels[test, None]).mean() for test in scored]))

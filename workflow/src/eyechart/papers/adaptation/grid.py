@@ -1,0 +1,122 @@
+"""Predictions for a whole grid of (C, d) at once.
+
+Sorted by a measure, every subset of every setting is a run of rows. Neighbours then need each distance
+only once, and the linear classifier grows its class statistics from one overlap to the next. The results
+are those of `DegradationAdaptiveClassifier`, which serves every other case.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from eyechart.classify.adaptive import MIN_SAMPLES, learn_knots, position
+from eyechart.classify.linear import LinearBayes, Moments
+from eyechart.classify.neighbours import NearestNeighbour, NearestNeighbours, closeness, count_votes
+from eyechart.classify.pipeline import adapted
+from eyechart.classify.variant import Variant
+
+
+class Rows(NamedTuple):
+    features: np.ndarray  # (n, d), standardised.
+    measures: np.ndarray  # (n, 3)
+    labels: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Rows":
+        return Rows(*(array[rows] for array in self))
+
+
+# For each run (start, stop) of training rows, its uses: a setting and a run of test rows.
+Runs = dict[tuple[int, int], list[tuple[int, int, int]]]
+
+
+def grid_predictions(classifier: Any, train: Rows, test: Rows, settings: Sequence[Variant]) -> np.ndarray:
+    """Labels (settings, test rows)."""
+    predicted = np.empty((len(settings), len(test.labels)), np.int16)
+    sharing = _SHARING.get(type(classifier))
+    by_measure = defaultdict(list)
+    for index, setting in enumerate(settings):
+        if sharing and len(setting.measures) == 1:
+            by_measure[setting.columns[0]].append(index)
+        else:
+            predicted[index] = refit_predictions(classifier, train, test, setting)
+    for column, indices in by_measure.items():
+        assert sharing
+        order = np.argsort(test.measures[:, column], kind="stable")
+        known, unknown = train.take(np.argsort(train.measures[:, column], kind="stable")), test.take(order)
+        runs = _runs(
+            known.measures[:, column], unknown.measures[:, column], {i: settings[i] for i in indices}
+        )
+        for index, start, labels in sharing(classifier, known, unknown.features, runs):
+            predicted[index, order[start : start + len(labels)]] = labels
+    return predicted
+
+
+def refit_predictions(classifier: Any, train: Rows, test: Rows, setting: Variant) -> np.ndarray:
+    known, unknown = (np.hstack([rows.features, rows.measures[:, setting.columns]]) for rows in (train, test))
+    return adapted(classifier, setting).fit(known, train.labels).predict(unknown)
+
+
+def _runs(train: np.ndarray, test: np.ndarray, settings: dict[int, Variant]) -> Runs:
+    """The subsets for sorted measures, ordered so that each bin's wider overlaps follow its narrower ones."""
+    grids = defaultdict(list)
+    for index, setting in settings.items():
+        grids[setting.binning, setting.bins].append((setting.overlap, index))
+    runs: Runs = defaultdict(list)
+    for (binning, bins), members in grids.items():
+        knots = learn_knots(train, binning)
+        places = position(train, knots, binning) * bins
+        edges = np.searchsorted(position(test, knots, binning) * bins, np.arange(bins + 1)).tolist()
+        overlaps, indices = zip(*sorted(members), strict=True)
+        reach = np.column_stack([np.negative(overlaps), np.add(overlaps, 1)])
+        for cell in range(bins):
+            if edges[cell] < edges[cell + 1]:
+                for index, (start, stop) in zip(
+                    indices, np.searchsorted(places - cell, reach).tolist(), strict=True
+                ):
+                    run = (start, stop) if stop - start >= MIN_SAMPLES else (0, len(train))
+                    runs[run].append((index, edges[cell], edges[cell + 1]))
+    return runs
+
+
+def _linear(
+    classifier: Any, train: Rows, test: np.ndarray, runs: Runs
+) -> Iterator[tuple[int, int, np.ndarray]]:
+    features, test = train.features.astype(float), test.astype(float)
+    shape = train.labels.max() + 1, features.shape[1]
+    moments, low, high = Moments.empty(*shape), 0, 0
+    for (start, stop), uses in runs.items():
+        if start > low or stop < high:
+            moments, low, high = Moments.empty(*shape), start, start
+        new = np.r_[start:low, high:stop]
+        moments.add(features[new], train.labels[new])
+        low, high = start, stop
+        weights, offsets = moments.discriminant()
+        for setting, first, last in uses:
+            yield setting, first, (test[first:last] @ weights + offsets).argmax(axis=1)
+
+
+def _neighbours(
+    classifier: Any, train: Rows, test: np.ndarray, runs: Runs
+) -> Iterator[tuple[int, int, np.ndarray]]:
+    classes = train.labels.max() + 1
+    tasks = defaultdict(list)
+    for (start, stop), uses in runs.items():
+        k = classifier.neighbours(stop - start, np.count_nonzero(np.bincount(train.labels[start:stop])))
+        for setting, first, last in uses:
+            tasks[start, stop, k, first, last].append(setting)
+    for offset, close in closeness(test, train.features):
+        for (start, stop, k, first, last), settings in tasks.items():
+            top, bottom = max(first - offset, 0), min(last - offset, len(close))
+            if top < bottom:
+                votes = count_votes(close[top:bottom, start:stop], train.labels[start:stop], k, classes)
+                labels = votes.argmax(axis=1)
+                yield from ((setting, offset + top, labels) for setting in settings)
+
+
+_SHARING: dict[type, Callable[..., Iterator[tuple[int, int, np.ndarray]]]] = {
+    LinearBayes: _linear,
+    NearestNeighbours: _neighbours,
+    NearestNeighbour: _neighbours,
+}

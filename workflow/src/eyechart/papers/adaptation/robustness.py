@@ -1,0 +1,47 @@
+"""Accuracy for every training level against every evaluation level (the paper's Fig. 1)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.tables import Row
+from eyechart.evaluate.levels import falls_off_at, level_rows
+
+if TYPE_CHECKING:
+    from eyechart.classify.crossval import CrossValidation
+
+
+def robustness_rows(validation: "CrossValidation") -> Iterator[Row]:
+    """Train on each level alone, and score on every level."""
+    samples = validation.samples
+    for level in range(samples.whole.shape[1]):
+        predicted = (
+            replace(validation, samples=samples.at_levels(slice(level, level + 1)))
+            .outer(scored=samples)
+            .labels
+        )
+        yield from (
+            {"train_level": level + 1, **row} for row in level_rows(predicted, validation.truth, level)
+        )
+
+
+def summarise_robustness(robustness: pd.DataFrame) -> pd.DataFrame:
+    """Each matrix as numbers: accuracy at level 1, at equal (relative) and at unequal (absolute) levels."""
+    rows = []
+    keys = ["mode", "model", "feature", "classifier"]
+    for key, cells in robustness.groupby(keys, sort=False):
+        same = cells["train_level"] == cells["eval_level"]
+        from_clean = cells[cells["train_level"] == 1]
+        rows.append(
+            {
+                **dict(zip(keys, key, strict=True)),
+                "original": from_clean["accuracy"].iloc[0],
+                "relative": cells.loc[same, "accuracy"].mean() if same.sum() > 1 else np.nan,
+                "absolute": cells.loc[~same, "accuracy"].mean(),
+                "falls_off_at": falls_off_at(from_clean),
+            }
+        )
+    return pd.DataFrame(rows).astype({"falls_off_at": "Int64"})

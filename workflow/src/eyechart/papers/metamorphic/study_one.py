@@ -1,0 +1,106 @@
+"""Study 1 of Xu et al.: rho of the positive group against random negative groups, by four tests."""
+
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from eyechart.blocks import Blocks
+from eyechart.core.predictions import Predictions
+from eyechart.core.settings import Settings
+from eyechart.core.tables import Tables, keyed, stacked
+from eyechart.core.truth import Truth
+from eyechart.evaluate.support import Support, judged_classes
+from eyechart.rectify.rule import Weights
+
+TESTS = ("anova", "welch", "kruskal", "dunnett")
+SUMMARIES = ("median", "mean", "min", "max", "std")
+
+
+def study_one(clean: Predictions, truth: Truth, settings: Settings) -> Tables:
+    """The tables `paper_tests` and `rho`, for each class against the rest."""
+    return stacked(
+        keyed({"paper_tests": with_summaries(p_values(groups)), "rho": _spread(sides, groups)}, label=label)
+        for label, sides, groups in _grouped(clean, truth, settings, np.random.default_rng(settings.seed))
+    )
+
+
+def flags(clean: Predictions, truth: Truth, settings: Settings, rng: np.random.Generator) -> bool:
+    """As in the paper, a class passes when the median p-value of each of the four tests is small."""
+    return not all(
+        (p_values(groups).fillna(1).median() <= settings.verify.alpha).all()
+        for *_, groups in _grouped(clean, truth, settings, rng)
+    )
+
+
+def _grouped(
+    clean: Predictions, truth: Truth, settings: Settings, rng: np.random.Generator
+) -> Iterator[tuple[str, dict[str, np.ndarray], np.ndarray]]:
+    """For each class: its name, the rho of its own sources and of the rest, and the paper's groups."""
+    blocks, votes = Blocks.of(settings), clean.votes
+    for label in judged_classes(votes, truth):
+        support = Support.of(votes, truth, label, blocks)
+        rho = support.rho(blocks, Weights.of(settings))
+        sides = {"own": rho[support.member], "rest": rho[~support.member]}
+        yield truth.classes[label], sides, draw_groups(rho, support.member, settings.verify.groups, rng)
+
+
+def _spread(sides: dict[str, np.ndarray], groups: np.ndarray) -> pd.DataFrame:
+    """What a box plot shows of each side and of each negative group."""
+    named = sides | {str(number): group for number, group in enumerate(groups[1:], 1)}
+    rows = [
+        (name, len(rho), rho.mean(), *np.quantile(rho, [0, 0.25, 0.5, 0.75, 1]))
+        for name, rho in named.items()
+        if len(rho)
+    ]
+    return pd.DataFrame(rows, columns=["group", "sources", "mean", "min", "q1", "median", "q3", "max"])
+
+
+def draw_groups(rho: np.ndarray, member: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """The positive group, then `count` negative ones: (1 + count, size of the smaller side)."""
+    sides = rho[member], rho[~member]
+    size = min(map(len, sides))
+    return np.array([rng.choice(sides[group > 0], size, replace=False) for group in range(1 + count)])
+
+
+def p_values(groups: np.ndarray) -> pd.DataFrame:
+    """Two-sided p-values, a row per negative group. They are NaN where all values are one."""
+    negatives = groups[1:]
+    if groups.shape[1] < 2:
+        return pd.DataFrame(np.nan, index=range(len(negatives)), columns=list(TESTS))
+    positives = np.broadcast_to(groups[0], negatives.shape)
+    with warnings.catch_warnings(action="ignore"):  # Groups without spread.
+        columns = (
+            stats.f_oneway(positives, negatives, axis=1).pvalue,
+            stats.ttest_ind(positives, negatives, axis=1, equal_var=False).pvalue,
+            stats.kruskal(positives, negatives, axis=1).pvalue,
+            dunnett(groups),
+        )
+    return pd.DataFrame(dict(zip(TESTS, columns, strict=True)))
+
+
+def dunnett(groups: np.ndarray) -> np.ndarray:
+    """Dunnett's test of each group against the first.
+
+    Groups of equal size reduce the test to a double integral, over the first group's mean and the pooled
+    spread. That is hundreds of times quicker than SciPy's general, random method.
+    """
+    count, size = groups.shape
+    means = groups.mean(axis=1)
+    t = np.abs(means[1:] - means[0]) / np.sqrt(2 * groups.var(axis=1, ddof=1).mean() / size)
+    freedom = count * (size - 1)
+    z, weights = np.polynomial.hermite_e.hermegauss(48)
+    weights = weights / weights.sum()
+    spread = np.sqrt(special.chdtri(freedom, special.ndtr(z).clip(1e-15, 1 - 1e-15)) / freedom)
+    reach = np.sqrt(2) * t[:, None, None] * spread[:, None]
+    within = (special.ndtr(z + reach) - special.ndtr(z - reach)) ** (count - 1)
+    return np.maximum(1 - within @ weights @ weights, 0)
+
+
+def with_summaries(table: pd.DataFrame) -> pd.DataFrame:
+    """The paper's Table 1: the groups, numbered from 1, then the summary rows."""
+    numbered = table.set_axis([str(number + 1) for number in range(len(table))])
+    with warnings.catch_warnings(action="ignore"):  # Columns of NaN alone.
+        return pd.concat([numbered, table.agg(list(SUMMARIES))]).reset_index(names="group")

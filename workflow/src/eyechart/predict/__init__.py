@@ -1,1 +1,0 @@
-"""Cross-validated predictions of images and their blocks."""

@@ -1,0 +1,1 @@
+"""The figures. `contents.FIGURES` lists them, and workflow/report holds their captions."""

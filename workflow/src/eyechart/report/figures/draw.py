@@ -1,0 +1,35 @@
+"""Drawing figures by name."""
+
+import io
+from collections.abc import Sequence
+
+import matplotlib
+
+from eyechart.charts.findings import Findings
+from eyechart.charts.style import style
+from eyechart.papers.adaptation import figures as adaptation
+from eyechart.papers.metamorphic import figures_one, figures_two
+from eyechart.report.contents import FIGURES
+from eyechart.report.figures import inputs, judged, pipelines
+
+_MODULES = {
+    "inputs": inputs,
+    "judged": judged,
+    "pipelines": pipelines,
+    "adaptation": adaptation,
+    "study_one": figures_one,
+    "study_two": figures_two,
+}
+_UNDATED = {"pdf": {"CreationDate": None}}
+
+
+def draw(findings: Findings, name: str, formats: Sequence[str] = ("png",)) -> dict[str, bytes]:
+    """The figure's file in each format."""
+    files = {}
+    with matplotlib.rc_context(style()):
+        figure = getattr(_MODULES[FIGURES[name].module], name)(findings)
+        for suffix in formats:
+            figure.savefig(stream := io.BytesIO(), format=suffix, metadata=_UNDATED.get(suffix))
+            figure.set_layout_engine("none")  # Laying out once is enough, and is half the time.
+            files[suffix] = stream.getvalue()
+    return files

@@ -1,0 +1,114 @@
+"""Features and classifiers side by side."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from eyechart.charts.findings import Findings
+from eyechart.charts.style import (
+    GREY,
+    dots,
+    label_left,
+    legend,
+    name_rows,
+    over_levels,
+    panels,
+    percent,
+    series,
+    wrapped_panels,
+)
+from eyechart.core.tables import groups
+
+_LINES = ("-", "--", ":", "-.")
+
+
+def pipelines_by_level(findings: Findings) -> Figure:
+    table = findings.degraded("robustness").query("train_level == 1")
+    features, classifiers = list(table["feature"].unique()), list(table["classifier"].unique())
+    modes = groups(table, "mode")
+    figure, grid = wrapped_panels(
+        len(modes), (2.7, 2.6 + 0.05 * len(features) * len(classifiers)), sharey=True
+    )
+    for axes, (mode, part) in zip(grid, modes, strict=True):
+        for pipeline, rows in groups(part, "model"):
+            colour, line = (
+                features.index(rows["feature"].iloc[0]),
+                classifiers.index(rows["classifier"].iloc[0]),
+            )
+            look = series(colour) | {"marker": series(line)["marker"]}
+            axes.plot(
+                rows["eval_level"], rows["accuracy"], label=pipeline, linestyle=_LINES[line % 4], **look
+            )
+        over_levels(axes, mode, part["eval_level"])
+        percent(axes.yaxis)
+    label_left(grid, "accuracy, trained on level 1")
+    legend(figure)
+    return figure
+
+
+def repairs(findings: Findings) -> Figure:
+    table = findings["repairs"].query("repair != 'plain' and (repair != 'both' or rectifier == 'tuned')")
+    names = table["repair"].where(table["repair"] != "rectified", "rectified: " + table["rectifier"])
+    table = table.assign(name=names.replace("both", "adaptive and tuned"))
+    pipelines, kinds, modes = (
+        list(table["model"].unique()),
+        list(table["name"].unique()),
+        groups(table, "mode"),
+    )
+    figure, grid = wrapped_panels(
+        len(modes), (2.2, 0.9 + 0.1 * len(kinds) * len(pipelines)), sharey=True, sharex=True
+    )
+    for axes, (mode, part) in zip(grid, modes, strict=True):
+        for name, rows in groups(part, "name"):
+            index = kinds.index(name)
+            places = rows["model"].map(pipelines.index) + 0.75 * ((index + 0.5) / len(kinds) - 0.5)
+            dots(axes, places, rows, "gain", 100, label=name, **series(index))
+        axes.axvline(0, color=GREY, lw=0.8)
+        axes.set(title=mode, xlabel="gain in points")
+    name_rows(grid[0], pipelines)
+    legend(figure, 3)
+    return figure
+
+
+def comparison(findings: Findings) -> Figure:
+    table = findings["comparison"]
+    modes = list(table["mode"].unique())
+    figure, grid = panels(1, 2, (3.4, 0.6 + 0.45 * len(modes)), sharey=True)
+    for axes, column, label in zip(grid.flat, ("accuracy", "mcc"), ("accuracy", "MCC"), strict=True):
+        for index, (pipeline, rows) in enumerate(groups(table, "pipeline")):
+            dots(
+                axes,
+                rows["mode"].map(modes.index) + 0.22 * (index - 1),
+                rows,
+                column,
+                label=pipeline,
+                **series(index),
+            )
+        axes.set_xlabel(label)
+    percent(grid[0, 0].xaxis)
+    name_rows(grid[0, 0], modes)
+    legend(figure)
+    return figure
+
+
+def faults(findings: Findings) -> Figure:
+    table = findings["faults"]
+    places = np.arange(len(table))
+    figure, ((loss, flagged),) = panels(1, 2, (3.8, 3.4), sharey=True)
+    loss.barh(places, 100 * table["loss"], 0.6, color=GREY)
+    loss.set_xlabel("accuracy lost, in points")
+    methods = {
+        "verdict": "our verdict",
+        "check": "with the least effect of --check",
+        "paper": "the paper's tests",
+    }
+    for index, (method, label) in enumerate(methods.items()):
+        shares = table[f"flagged_by_{method}"]
+        flagged.plot(
+            shares, places + 0.22 * (index - 1), linestyle="none", ms=6, label=label, **series(index)
+        )
+    flagged.hlines(places[1:] - 0.5, -0.05, 1.05, color="#dddddd", lw=0.6)
+    flagged.set(xlabel=f"flagged, of {table['trials'].iloc[0]} trials", xlim=(-0.05, 1.05))
+    percent(flagged.xaxis)
+    name_rows(loss, list(table["fault"]))
+    legend(figure)
+    return figure

@@ -1,0 +1,49 @@
+"""The tables of a run, under their public names."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from eyechart.core.tables import Tables, stacked
+from eyechart.papers.adaptation.robustness import summarise_robustness
+from eyechart.report.contents import RECOMMENDED, tables_for
+
+# These compare pipelines. Each has a twin, `model_*`, with the rows of the judged subjects.
+_TWINNED = ("verification", "verification_classes", "verification_levels", "paper_tests", "rho")
+_BY_PIPELINE = (*_TWINNED, "robustness", "repairs", "invariance", "invariance_images")
+_ACCURACY = ["eval_level", "accuracy", "accuracy_low", "accuracy_high", "gain", "gain_low", "gain_high"]
+_PARTS = ["feature", "classifier"]
+
+
+def public_tables(found: Tables, judged: Collection[str], traits: Collection[str]) -> Tables:
+    """From the stacked tables of all stages."""
+    tables = dict(found)
+    for name in set(_TWINNED) & set(tables):
+        tables[f"model_{name}"] = tables[name][tables[name]["model"].isin(judged)].drop(
+            columns=_PARTS, errors="ignore"
+        )
+        tables[name] = tables[name][tables[name]["model"] != RECOMMENDED]
+    if "model_levels" in tables and RECOMMENDED not in judged:
+        as_trained = tables["model_levels"].assign(train_level=1)[
+            ["mode", "model", "train_level", *_ACCURACY]
+        ]
+        tables = stacked([{"robustness": as_trained}, tables])
+    tables |= {name: _with_parts(tables[name]) for name in _BY_PIPELINE if name in tables}
+    if "repairs" in tables:
+        repairs = tables["repairs"]
+        tables["rectification"] = repairs[repairs["repair"].isin(["plain", "rectified"])].drop(
+            columns="repair"
+        )
+        tables["robustness_summary"] = summarise_robustness(tables["robustness"])
+    return {name: tables[name].reset_index(drop=True) for name in tables_for(traits)}
+
+
+def _with_parts(table: pd.DataFrame) -> pd.DataFrame:
+    """A subject that is no pipeline has the feature and classifier `model`, or `recommended`."""
+    stand_in = table["model"].where(table["model"] == RECOMMENDED, "model")
+    table = table.assign(
+        **{part: table[part].fillna(stand_in) if part in table else stand_in for part in _PARTS}
+    )
+    return table[
+        list(dict.fromkeys([*table.columns.intersection(["mode"]), "model", *_PARTS, *table.columns]))
+    ]

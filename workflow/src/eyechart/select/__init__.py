@@ -1,1 +1,0 @@
-"""Choosing among pipelines in inner folds, and scoring the choice in outer ones."""

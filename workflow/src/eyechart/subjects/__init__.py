@@ -1,0 +1,1 @@
+"""Trained classifiers of every kind behind one interface, and what their answers mean."""

@@ -1,0 +1,131 @@
+"""What a subject answers, kept as it was said and in a size that does not grow with its classes.
+
+Whether a number is a class, a position or a probability cannot be told from one batch. So answers are only
+recorded here, and `meaning` reads them by one rule for the whole run.
+"""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from eyechart.core.predictions import ABSENT, BEST, Predictions, best_columns
+from eyechart.errors import InputError
+
+
+class Said(IntEnum):
+    NOTHING = 0
+    WORD = 1
+    INTEGER = 2
+    REAL = 3
+    SCORES = 4
+
+
+ANSWER = np.dtype(
+    [
+        ("kind", np.uint8),
+        ("word", np.int64),  # Its `word_key`.
+        ("number", np.float64),
+        ("width", np.int32),  # How many scores there were.
+        ("best", np.int32, BEST),  # The columns of the highest.
+        ("scores", np.float32, BEST),  # Those scores.
+        ("softmax", np.float32, BEST),  # The same, if they are logits.
+        ("bounded", bool),  # Whether all of them lay between 0 and 1.
+    ]
+)
+
+
+def word_key(word: str) -> int:
+    """The same in every job, so that shards need not agree on a numbering."""
+    return int.from_bytes(hashlib.sha256(word.encode()).digest()[:7])
+
+
+class Recorder:
+    """Turns whatever a subject returns for a batch into an array of `ANSWER`."""
+
+    def __init__(self, name: str):
+        self.name = name
+        self.words: set[str] = set()
+
+    def __call__(self, output: Any, count: int) -> np.ndarray:
+        answers = np.zeros(count, ANSWER)
+        if isinstance(output, Predictions):
+            answers["kind"], answers["width"], answers["bounded"] = Said.SCORES, len(output.names), True
+            answers["best"], answers["scores"] = output.classes, output.scores
+            return answers
+        values = self._values(output, count)
+        if values.dtype.kind not in "biuf":
+            words = [unicodedata.normalize("NFC", word) for word in values[:, 0].astype(str).tolist()]
+            self.words.update(words)
+            answers["kind"], answers["word"] = Said.WORD, list(map(word_key, words))
+        elif values.shape[1] == 1:
+            answers["kind"], answers["number"] = (
+                Said.REAL if values.dtype.kind == "f" else Said.INTEGER,
+                values[:, 0],
+            )
+        else:
+            _rank(values.astype(float), answers)
+        return answers
+
+    def _values(self, output: Any, count: int) -> np.ndarray:
+        """(count, 1) labels or (count, classes) scores."""
+        try:
+            values = np.array(_plain(_main_part(output, count)))
+        except ValueError:
+            raise InputError(
+                f"{self.name}: gave ragged scores; every image needs one score for each class"
+            ) from None
+        if count == 1:  # A squeeze may have taken the batch axis.
+            values = values.reshape(1, -1)
+        if values.shape[:1] != (count,) or sum(size != 1 for size in values.shape[1:]) > 1 or not values.size:
+            found = values.shape if values.ndim else type(output).__name__
+            raise InputError(
+                f"{self.name}: expected {count} labels or ({count}, classes) scores, not {found}"
+            )
+        values = values.reshape(count, -1)
+        if values.dtype.kind not in "biuf" and (values.dtype.kind not in "US" or values.shape[1] > 1):
+            raise InputError(
+                f"{self.name}: gave neither labels nor numbers, but {str(values[0].tolist())[:80]}"
+            )
+        if values.dtype.kind == "f" and not np.isfinite(values).all():
+            raise InputError(
+                f"{self.name}: gave scores that are not finite, such as {values[~np.isfinite(values)][0]}"
+            )
+        return values
+
+
+def _rank(scores: np.ndarray, answers: np.ndarray) -> None:
+    best = best_columns(scores)
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    answers["kind"], answers["width"], answers["best"] = Said.SCORES, scores.shape[1], ABSENT
+    answers["bounded"] = ((scores >= -1e-6) & (scores <= 1 + 1e-6)).all(axis=1)
+    answers["best"][:, : best.shape[1]] = best
+    for field, values in (("scores", scores), ("softmax", odds / odds.sum(axis=1, keepdims=True))):
+        answers[field][:, : best.shape[1]] = np.take_along_axis(values, best, axis=1)
+
+
+def _main_part(output: Any, count: int) -> Any:
+    """Of several outputs, the logits, or else the first with an entry for each image."""
+    if isinstance(output, Mapping):
+        return output.get("logits", next(iter(output.values()), None))
+    if not isinstance(output, tuple | list):
+        return output
+    parts = [np.asarray(_plain(part)) for part in output if part is not None]
+    alike = len({(part.ndim, part.dtype.kind in "biu") for part in parts}) == 1
+    if len(output) == count and (isinstance(output, list) or alike) and parts and parts[0].ndim < 2:
+        return output  # One entry for each image.
+    return next((part for part in parts if part.shape[:1] == (count,)), output)
+
+
+def _plain(value: Any) -> Any:
+    """Without tensors, which may need a gradient, lie on a GPU, or have a type that NumPy lacks."""
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+        return (value.double() if value.is_floating_point() else value).numpy()
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    array = np.asarray(value)
+    return array.tolist() if array.dtype == object else array

@@ -1,1 +1,0 @@
-"""Metamorphic relations, and whether a classifier keeps them."""
