@@ -21,6 +21,7 @@ datasets:
     rf: {trees: 20}
     adaptive: {candidates: []}
     study: {trees: [10, 20, 30, 50]}
+    verify: {blocks_show_class: false}
     faults: {trials: 3}
 
 results: results/{dataset} # Where the output goes. `eyechart run` sets it from --out.
@@ -99,13 +100,16 @@ recommend: # More candidates, which stay out of the other tables.
 verify:
   alpha: 0.05 # The level of the verdicts' tests.
   groups: 20 # Negative groups in the paper's table.
+  blocks_show_class: true # Whether parts of an image can show its class. If not, the check ignores the verdicts.
 # Changes that should keep a prediction. Drop those that are no symmetry of your task.
 relations: [flip_horizontal, flip_vertical, quarter_turn, brightness, translation]
 faults:
   trials: 10 # How often each fault is seeded; 0 skips the study.
   images: 400 # On at most about this many clean images.
 check: # What `eyechart run --check` demands of your model, or else of the recommended one.
-  auc: 0.7 # The least effect of separation and occlusion on clean images, whose verdicts must pass too.
+  # It always demands half of the clean lead over chance at the mildest level of each mode, and no violated verdict.
+  accuracy: 0.8 # The least balanced accuracy on clean images. With a baseline, only if you name it.
+  auc: null # The least effect of separation and occlusion on clean images.
   floors: [] # Such as {mode: blur, level: 3, accuracy: 0.9}.
   violation_rate: null # The largest share of images that may break any one of `relations`.
 

@@ -1,6 +1,6 @@
 """Time, memory and disk of whole runs on generated images.
 
-    python benchmarks/scale.py paper|photos|growth FOLDER
+    python benchmarks/scale.py paper|photos|growth|classes FOLDER
 
 The images are written to FOLDER once, and are not timed. It takes up to 15 GB.
 """
@@ -14,12 +14,18 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from eyechart.data.textures import write_textures
 
 PHOTO = (1280, 960)
 LEAN = ("--size", "64", "--modes", "noise", "--features", "lbp", "--classifiers", "lin")
+NEAREST_TINT = """import numpy as np
+TINTS = 38 + 20 * np.array(list(np.ndindex(10, 10, 10)))
+def predict(images):
+    return (images.mean(axis=(1, 2)) @ TINTS.T - (TINTS**2).sum(axis=1) / 2) / 36
+"""
 
 
 def write_photos(folder: Path) -> None:
@@ -29,6 +35,17 @@ def write_photos(folder: Path) -> None:
             (folder / file.parent.name).mkdir(parents=True, exist_ok=True)
             photo = Image.open(file).resize(PHOTO, Image.Resampling.BILINEAR)
             photo.save(folder / file.parent.name / f"{file.stem}.jpg", quality=85)
+
+
+def write_classes(folder: Path) -> None:
+    """Ten tinted images of each of 1,000 classes, and beside them a function that gives 1,000 scores."""
+    rng = np.random.default_rng(0)
+    for label, tint in enumerate(np.ndindex(10, 10, 10)):
+        (folder / f"{label:03}").mkdir(parents=True)
+        for index in range(10):
+            pixels = 38 + 20 * np.array(tint) + rng.normal(0, 6, 3) + rng.normal(0, 9, (32, 32, 3))
+            Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(folder / f"{label:03}/{index}.png")
+    folder.with_suffix(".py").write_text(NEAREST_TINT)
 
 
 # Each run's name, how to write its images, and its options.
@@ -41,6 +58,7 @@ RUNS = {
         )
     ],
     "photos": [("photos", write_photos, ())],
+    "classes": [("classes", write_classes, ("--model", "classes.py:predict", "--size", "32"))],
     "growth": [
         (
             f"lean-{10 * count}",
@@ -55,7 +73,9 @@ RUNS = {
 def timed(data: Path, out: Path, options: tuple[str, ...]) -> str:
     shutil.rmtree(out, ignore_errors=True)
     start = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "eyechart", "run", data, "--out", out, *options])
+    process = subprocess.Popen(
+        [sys.executable, "-m", "eyechart", "run", data, "--out", out, *options], cwd=data.parent
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"The run on {data} failed.")
@@ -70,7 +90,7 @@ def timed(data: Path, out: Path, options: tuple[str, ...]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=RUNS)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=lambda text: Path(text).resolve())
     arguments = parser.parse_args()
     for name, write, options in RUNS[arguments.what]:
         data = arguments.folder / name

@@ -105,7 +105,7 @@ def test_values_are_read_as_they_were_meant(settings):
     found = settings(
         "\ufeffpositive: 01\r\nverify:\r\n  alpha: 1e-5\r\nfeatures: lbp, hog\r\ncustom:\r\nfolds: 4.0"
     )
-    assert (found.positive, dict(found.verify), found.folds) == ("01", {"alpha": 1e-5, "groups": 20}, 4)
+    assert (found.positive, found.verify.alpha, found.folds) == ("01", 1e-5, 4)
     assert found.features == ["lbp", "hog"]
     assert settings("positive: no").positive == "no"
 

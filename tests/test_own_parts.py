@@ -36,8 +36,8 @@ def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
     config = write_config(tmp_path / "config.yaml", modes=[], check={"floors": floors}, **ONLY_MODEL)
     arguments = ("run", data, "--out", out, "--config", config, "--model", "mine.py:predict")
     done = eyechart(*arguments, "--check", status=1, cwd=tmp_path)
-    assert "the verdict on separation is violated" in done.stdout
-    assert "under the floor of 50.0%" in done.stdout
+    assert "FAILED the verdict on separation: violated" in done.stdout
+    assert "FAILED accuracy at clean level 1: 0.0%; it must be at least 50.0%" in done.stdout
     assert "Nothing to be done" in eyechart(*arguments, cwd=tmp_path).stderr
 
     (tmp_path / "mine.py").write_text("def predict(images):\n    raise RuntimeError('no weights')\n")

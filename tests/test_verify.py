@@ -13,7 +13,7 @@ from eyechart.core.settings import Settings
 from eyechart.core.significance import holm
 from eyechart.core.truth import Truth
 from eyechart.evaluate.faults import FAULTS, FaultStudy
-from eyechart.evaluate.verdict import judge, passes
+from eyechart.evaluate.verdict import judge
 from eyechart.papers.metamorphic.study_one import dunnett, flags, p_values
 from making import predictions
 
@@ -69,7 +69,7 @@ def test_one_violated_class_decides():
 
 
 def test_larger_blocks_may_tie_but_not_lose():
-    assert passes("larger_blocks", verdicts(LABELS, truth_of(LABELS, 1))["larger_blocks"]["verdict"])
+    assert verdicts(LABELS, truth_of(LABELS, 1))["larger_blocks"]["verdict"] == "holds"
     votes = LABELS[:, None] * np.array([1, 1, 1, 1, 1, 1, 1, 0, 0])
     assert verdicts(votes, truth_of(LABELS, 1))["larger_blocks"]["verdict"] == "violated"
 
@@ -105,7 +105,10 @@ def test_seeded_faults_are_found_and_the_papers_tests_miss_an_inversion():
     assert list(table.index) == list(FAULTS)
     assert list(table.loc["none", ["loss", "flagged_by_check", "flagged_by_paper"]]) == [0, 0, 0]
     assert list(table.loc["labels swapped", ["flagged_by_verdict", "flagged_by_paper"]]) == [1, 0]
-    assert (table.drop("none")["flagged_by_check"] > 0.5).all()
+    costly = table[table["loss"] >= 0.1]
+    assert len(costly) >= 5
+    assert (costly[["flagged_by_check", "flagged_by_baseline"]] > 0.5).all(axis=None)
+    assert table.loc["blocks from another image", "flagged_by_verdict"] == 1
     assert table.loc["blocks from another image", "loss"] == 0
 
 

@@ -10,6 +10,8 @@ features: [soh, topology]
 classifiers: [rf, svm]
 repeats: 5
 block_levels: [1, 5, 9]
+verify:
+  blocks_show_class: false # A block seldom holds a whole marker.
 adaptive:
   candidates: []
 study:

@@ -81,7 +81,7 @@ rule faults:
             "verify",
             "folds",
             "faults",
-            "check.auc",
+            "check",
             features=plan(w).parts,
             classifiers=[pair.classifier for pair in plan(w).candidates],
         ),

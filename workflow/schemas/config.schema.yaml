@@ -54,7 +54,18 @@ $defs:
   Check:
     additionalProperties: false
     properties:
-      auc: {default: 0.7, description: The least effect of separation and occlusion., maximum: 1, minimum: 0, type: number}
+      accuracy:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: 0.8
+        description: The least balanced accuracy on clean images.
+      auc:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        description: The least effect of separation and occlusion.
       floors:
         default: []
         description: The least accuracies.
@@ -441,6 +452,8 @@ $defs:
     additionalProperties: false
     properties:
       alpha: {default: 0.05, description: The level of the tests., exclusiveMaximum: 0.5, exclusiveMinimum: 0, type: number}
+      blocks_show_class: {default: true, description: Whether parts of an image can show its class in this task.,
+        type: boolean}
       groups: {default: 20, description: Negative groups in the paper's table., minimum: 1, type: integer}
     title: Verify
     type: object

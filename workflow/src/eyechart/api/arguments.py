@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.config.layers import prepared, resolve
+from eyechart.config.layers import merged, prepared, resolve
 from eyechart.core.settings import Dataset, Models, Trained
 from eyechart.data.arrays import Arrays
 from eyechart.data.listing import Listing, dataset_name, list_images
@@ -29,7 +29,7 @@ def images_of(data: Any) -> tuple[Listing, Callable[[str], np.ndarray] | None]:
     return arrays.listing(), arrays.read
 
 
-def settings_of(keywords: dict[str, Any], listing: Listing) -> Dataset:
+def settings_of(keywords: dict[str, Any], listing: Listing, has_baseline: bool) -> Dataset:
     """The keys of the config's section `model` are keywords of their own."""
     if foreign := keywords.keys() & {"features", "classifiers", "datasets", "results", "path", "others"}:
         raise InputError(
@@ -43,7 +43,8 @@ def settings_of(keywords: dict[str, Any], listing: Listing) -> Dataset:
         "classifiers": [],
         "datasets": [{"name": dataset_name(listing.origin)}],
     }
-    _, (settings,) = resolve(prepared(layer, Path(), ORIGIN), ORIGIN)
+    under = {"check": {"accuracy": None}} if has_baseline else {}
+    _, (settings,) = resolve(merged(under, prepared(layer, Path(), ORIGIN)), ORIGIN)
     return settings
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from eyechart.charts.findings import Findings
 from eyechart.core.tables import Tables
-from eyechart.report.answers import as_text
+from eyechart.errors import InputError
+from eyechart.report.answers import as_text, outcome
 from eyechart.report.contents import figures_for
 from eyechart.store import PathLike, write_text
 
@@ -19,7 +20,9 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        """Whether the model meets what `eyechart run --check` demands."""
+        """Whether the model meets every demand of the check. One that cannot be evaluated raises."""
+        if errors := self.summary["check"]["errors"]:
+            raise InputError(f"the check cannot be evaluated: {'; '.join(errors)}")
         return self.summary["check"]["passed"]
 
     @property
@@ -43,14 +46,11 @@ class Result:
 
     def __repr__(self) -> str:
         """Short, with the cause first, since pytest shows only this much of a failed assertion."""
-        return (
-            "Check passed."
-            if self.passed
-            else f"Check failed: {'; '.join(self.summary['check']['failures'])}."
-        )
+        check = self.summary["check"]
+        return f"{outcome(check)} {'; '.join(check['errors'] + check['failures'])}".strip()
 
     def __str__(self) -> str:
-        return as_text(self.summary, check=True)
+        return as_text(self.summary)
 
     def _repr_html_(self) -> str:
         from eyechart.report.page import render_brief

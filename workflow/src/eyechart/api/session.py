@@ -47,7 +47,7 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
     """
     listing, read = images_of(data)
-    chosen = settings_of(settings, listing)
+    chosen = settings_of(settings, listing, baseline is not None)
     listing = fit_to_listing(chosen, listing)
     models = [
         *(model if isinstance(model, list | tuple) else [model]),

@@ -72,9 +72,7 @@ def run(
         str | None, Option(metavar="M", help="The model in production, to compare with.")
     ] = None,
     sample: Annotated[int | None, Option(metavar="N", help="Use a seeded, stratified subset.")] = None,
-    check: Annotated[
-        bool, Option("--check", help="Exit with 1 if a verdict or an accuracy floor fails.")
-    ] = False,
+    check: Annotated[bool, Option("--check", help="Exit with 1 if a demand of the check fails.")] = False,
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Test a classifier, and write the report, the tables and a model."""

@@ -21,7 +21,7 @@ def announce(plans: Sequence[Plan]) -> None:
 
 def _expected(plan: Plan) -> Iterator[str]:
     settings = plan.settings
-    levels = {mode: 1 + len(degradation_of(mode, settings).strengths) for mode in settings.modes}
+    levels = {mode: degradation_of(mode, settings).levels for mode in settings.modes}
     versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
     yield f"{plan.name}: {plan.images:,} images, each in {versions} versions."
     if plan.models:

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -15,6 +16,7 @@ from eyechart.config.layers import merged, prepared, resolve
 from eyechart.core.home import ROOT
 from eyechart.data.listing import dataset_name
 from eyechart.errors import InputError
+from eyechart.evaluate.checkable import uncheckable
 from eyechart.flow.plan import Plan
 from eyechart.report.answers import as_text
 from eyechart.store import read_json, write_text
@@ -56,8 +58,8 @@ def launch(
     plans = [Plan(results, settings) for settings in datasets]
     dry = any(map(DRY_RUN.fullmatch, options))
     check_folder(out, plans)
-    if check and any(not plan.labelled and plan.settings.check.violation_rate is None for plan in plans):
-        raise InputError("--check has nothing to judge on images without labels; set check.violation_rate")
+    for plan in plans if check else ():
+        _require_checkable(list(uncheckable(plan.settings, plan.labelled, bool(plan.roster.baseline))))
     if check and dry:
         raise InputError("--check needs a real run, not a dry one")
     summaries = [out / plan.folder / "summary.json" for plan in plans]
@@ -94,15 +96,22 @@ def launch(
             return DONE
         if not course.jobs:
             print("Nothing to be done: the results are up to date.", file=sys.stderr)
-        passed = [_conclude(summary, check) for summary in summaries]
-    return CHECK_FAILED if check and not all(passed) else DONE
+        checks = [_conclude(summary) for summary in summaries]
+    if check:
+        _require_checkable([error for each in checks for error in each["errors"]])
+    return CHECK_FAILED if check and not all(each["passed"] for each in checks) else DONE
 
 
-def _conclude(file: Path, check: bool) -> bool:
-    """Print the answers, and return whether the check passed."""
+def _conclude(file: Path) -> dict[str, Any]:
+    """Print the answers, and return the outcome of the check."""
     summary = read_json(file)
-    print(f"\n{as_text(summary, check)}\n\nReport: {file.with_name('report.html')}")
-    return summary["check"]["passed"]
+    print(f"\n{as_text(summary)}\n\nReport: {file.with_name('report.html')}")
+    return summary["check"]
+
+
+def _require_checkable(errors: Sequence[str]) -> None:
+    if errors:
+        raise InputError(f"--check cannot be evaluated: {'; '.join(errors)}")
 
 
 def _stamp(file: Path) -> int | None:

@@ -71,6 +71,8 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         settings.features = settings.classifiers = []
     if not settings.features or ("features" in named and "features" not in named.get("recommend", {})):
         settings.recommend.features = []
+    if settings.model.baseline and "accuracy" not in named.get("check", {}):
+        settings.check.accuracy = None
     settings.modes = list(dict.fromkeys([CLEAN, *settings.modes]))
     check_settings(settings)
     return settings

@@ -48,6 +48,14 @@ def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     return rate("accuracy", predicted == labels, sources)
 
 
+def balanced_accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
+    """The mean accuracy of the classes that are scored, and what guessing would reach."""
+    predicted, labels, _ = truth.flatten(predicted)
+    sizes = np.bincount(labels)
+    recalls = np.bincount(labels, predicted == labels)[sizes > 0] / sizes[sizes > 0]
+    return {"balanced_accuracy": float(recalls.mean()), "chance": 1 / len(recalls)}
+
+
 def gain(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> dict[str, float]:
     """The change in accuracy from `baseline` to `predicted`, with a paired t interval."""
     after, labels, sources = truth.flatten(predicted)

@@ -144,6 +144,7 @@ class Recommend(Section):
 class Verify(Section):
     alpha: float = setting(0.05, "The level of the tests.", gt=0, lt=0.5)
     groups: Count = setting(20, "Negative groups in the paper's table.")
+    blocks_show_class: bool = setting(True, "Whether parts of an image can show its class in this task.")
 
 
 class Faults(Section):
@@ -158,7 +159,8 @@ class Floor(Section):
 
 
 class Check(Section):
-    auc: Share = setting(0.7, "The least effect of separation and occlusion.")
+    accuracy: Maybe[Share] = setting(0.8, "The least balanced accuracy on clean images.")
+    auc: Maybe[Share] = setting(None, "The least effect of separation and occlusion.")
     floors: Several[Floor] = setting([], "The least accuracies.")
     violation_rate: Maybe[Share] = setting(None, "The most that a label-free relation may fail.")
 

@@ -21,7 +21,7 @@ class Ladder:
 
     @property
     def levels(self) -> int:
-        return 1 + len(self.degradation.strengths)
+        return self.degradation.levels
 
     def pictures(self, image: np.ndarray, seed: int = 0, levels: Iterable[int] | None = None) -> np.ndarray:
         """The framed image at all or some levels: uint8 (levels, height, width), and 3 more for RGB."""

@@ -22,6 +22,10 @@ class Degradation(NamedTuple):
     measure: str | None = None  # The degradation measure that follows it, if one does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
 
+    @property
+    def levels(self) -> int:
+        return 1 + len(self.strengths)
+
     def describe(self, level: int) -> str:
         """A level in its own unit, such as "sigma 1.5 px"."""
         return "original" if level == 1 else self.unit.format(self.strengths[level - 2])

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.predictions import ABSENT, CLEAN, ByTraining, Predictions
-from eyechart.core.scores import gain, score
+from eyechart.core.scores import balanced_accuracy, gain, score
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Row, Tables, keyed, stacked
 from eyechart.core.truth import Truth
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.table import Degradation, degradation_of
 from eyechart.evaluate.levels import falls_off_at, level_rows, score_columns
 
 FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves out its empty cells.
@@ -27,7 +27,7 @@ def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, setting
             labels = by_mode[mode].labels
             totals = score(labels, truth) | gain(labels, first[mode].labels, truth)
             found = {
-                "model_levels": list(_levels(by_mode[mode], truth, mode, settings)),
+                "model_levels": list(judged_levels(by_mode[mode], truth, degradation_of(mode, settings))),
                 "model_scores": [totals],
             }
             parts.append(keyed(found, mode=mode, training=training))
@@ -83,10 +83,11 @@ def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
     return counts.reindex(columns=list(dict.fromkeys([*counts.index, *counts.columns]))).fillna(0).astype(int)
 
 
-def _levels(found: Predictions, truth: Truth, mode: str, settings: Settings) -> Iterator[Row]:
-    describe = degradation_of(mode, settings).describe
+def judged_levels(found: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
     for index, row in enumerate(level_rows(found.labels, truth)):
-        yield {"strength": describe(index + 1), **row, **score_columns(found[:, :, [index], 0], truth)}
+        level = found[:, :, [index], 0]
+        columns = balanced_accuracy(level.votes, truth) | score_columns(level, truth)
+        yield {"strength": degradation.describe(index + 1), **row, **columns}
 
 
 def _class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:

@@ -1,44 +1,90 @@
 """What `--check` demands of the user's models, or else of the recommended one."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
 from eyechart.core.predictions import CLEAN
-from eyechart.core.settings import Check
-from eyechart.core.tables import Tables
-from eyechart.evaluate.verdict import RANKED, passes
+from eyechart.core.settings import Settings
+from eyechart.core.tables import Tables, groups
+from eyechart.evaluate.support import RANKED
+
+KEPT_LEAD = 0.5  # Of the clean lead over chance, at the mildest level of a mode.
+ROUNDING = 1e-9
 
 
-def check_failures(tables: Tables, demands: Check) -> Iterator[str]:
+class Demand(NamedTuple):
+    demand: str
+    required: str
+    measured: str
+    value: float | None  # What was measured, as a number.
+    passed: bool | None  # None where it could not be evaluated, which is an error.
+
+    def __str__(self) -> str:
+        return f"{self.demand}: {self.measured}; it must be {self.required}"
+
+
+def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """From the tables of one subject."""
-    if "model_verification" in tables:
-        yield from _verdicts(tables["model_verification"], demands.auc)
-    yield from _floors(tables.get("model_levels"), demands)
-    if demands.violation_rate is not None and "invariance" in tables:
-        for row in tables["invariance"].query("rate > @demands.violation_rate").itertuples():
-            yield f"{row.relation} changes {row.rate:.1%} of the predictions, too many"
-    if "model_differences" in tables:
-        for row in tables["model_differences"].query("worse").itertuples():
-            yield f"in the mode {row.mode} it is {-100 * row.gain:.1f} points worse than the baseline"
+    check = settings.check
+    if (levels := tables.get("model_levels")) is not None:
+        levels = levels[levels["training"] == levels["training"].iloc[-1]]  # The one that ships.
+        yield from _accuracies(levels, check.accuracy)
+        yield from _floors(levels, settings)
+        yield from _verdicts(tables["model_verification"], settings)
+    if check.violation_rate is not None:
+        for row in tables.get("invariance", pd.DataFrame()).itertuples():
+            required, passed = (
+                f"at most {check.violation_rate:.1%}",
+                row.rate <= check.violation_rate + ROUNDING,
+            )
+            yield Demand(
+                f"answers that {row.relation} changes", required, f"{row.rate:.1%}", row.rate, bool(passed)
+            )
+    for row in tables.get("model_differences", pd.DataFrame()).itertuples():
+        measured = f"{round(100 * row.gain, 1) + 0.0:+.1f} points"
+        yield Demand(
+            f"{row.mode} against the baseline", "not clearly worse", measured, row.gain, not row.worse
+        )
 
 
-def _verdicts(verdicts: pd.DataFrame, auc: float) -> Iterator[str]:
-    for row in verdicts[verdicts["mode"] == CLEAN].itertuples():
-        if not passes(row.relation, row.verdict):
-            yield f"the verdict on {row.relation} is {row.verdict}"
-        elif row.relation in RANKED and row.effect < auc:
-            yield f"the effect of {row.relation} is {row.effect:.3f}, under {auc:g}"
+def _accuracies(levels: pd.DataFrame, least: float | None) -> Iterator[Demand]:
+    clean, chance = levels.loc[levels["mode"] == CLEAN, ["balanced_accuracy", "chance"]].iloc[0]
+    if least is not None:
+        yield _at_least("balanced accuracy on clean images", clean, least)
+    chance *= clean > chance  # A model that knows more classes than the data has can lie below it.
+    for mode, rows in groups(levels[levels["eval_level"] == 2], "mode"):
+        name = f"balanced accuracy at the mildest {mode} ({rows['strength'].item()})"
+        yield _at_least(name, rows["balanced_accuracy"].item(), chance + KEPT_LEAD * (clean - chance))
 
 
-def _floors(levels: pd.DataFrame | None, demands: Check) -> Iterator[str]:
-    # Of two trainings, the last is the one that ships.
-    reached = (
-        {} if levels is None else {(row.mode, row.eval_level): row.accuracy for row in levels.itertuples()}
+def _floors(levels: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
+    reached = levels.set_index(["mode", "eval_level"])["accuracy"]
+    for floor in settings.check.floors:
+        name = f"accuracy at {floor.mode} level {floor.level}"
+        yield _at_least(name, reached.get((floor.mode, floor.level)), floor.accuracy)
+
+
+def _verdicts(verdicts: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
+    """Too little evidence fails nothing."""
+    for row in verdicts[(verdicts["mode"] == CLEAN) & verdicts["relation"].isin(RANKED)].itertuples():
+        effect = None if pd.isna(row.effect) else row.effect
+        if settings.verify.blocks_show_class:
+            yield Demand(
+                f"the verdict on {row.relation}",
+                "not violated",
+                row.verdict,
+                effect,
+                row.verdict != "violated",
+            )
+        if settings.check.auc is not None:
+            yield _at_least(f"the effect of {row.relation}", effect, settings.check.auc, ".3f")
+
+
+def _at_least(name: str, value: float | None, least: float, form: str = ".1%") -> Demand:
+    if value is None:
+        return Demand(name, f"at least {least:{form}}", "not measured", None, None)
+    return Demand(
+        name, f"at least {least:{form}}", f"{value:{form}}", float(value), bool(value >= least - ROUNDING)
     )
-    for floor in demands.floors:
-        place, accuracy = f"{floor.mode} level {floor.level}", reached.get((floor.mode, floor.level))
-        if accuracy is None:
-            yield f"{place} has a floor, but was not measured"
-        elif accuracy < floor.accuracy:
-            yield f"accuracy at {place} is {accuracy:.1%}, under the floor of {floor.accuracy:.1%}"

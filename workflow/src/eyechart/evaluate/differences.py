@@ -26,7 +26,7 @@ def difference_tables(
             "accuracy": accuracy(new, truth)["accuracy"],
             "baseline_accuracy": accuracy(old, truth)["accuracy"],
             **gain(new, old, truth),
-            "p_worse": sign_flip_p(np.bincount(truth.sources, was_right.sum(axis=1) - right.sum(axis=1))),
+            "p_worse": p_worse(new, old, truth),
         }
         newly_wrong = first_failures(was_right & ~right, model[mode], truth, names)
         parts.append(keyed({"model_differences": [row], "model_regressions": newly_wrong}, mode=mode))
@@ -35,3 +35,9 @@ def difference_tables(
     differences["p_worse"] = holm(differences["p_worse"].to_numpy())
     differences["worse"] = differences["p_worse"] <= settings.verify.alpha / 2
     return tables
+
+
+def p_worse(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> float:
+    """The chance of so many more mistakes than the baseline makes, were the two equally good."""
+    lost = (baseline == truth.labels[:, None]).astype(int) - (predicted == truth.labels[:, None])
+    return sign_flip_p(np.bincount(truth.sources, lost.sum(axis=(0, 2))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,16 @@ from eyechart.classify.crossval import CrossValidation, out_of_fold
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import PLAIN
 from eyechart.core.folds import make_folds
-from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.predictions import ABSENT, AS_GIVEN, CLEAN, Predictions
 from eyechart.core.samples import Samples
-from eyechart.core.scores import accuracy
 from eyechart.core.settings import Settings
-from eyechart.core.tables import Row
+from eyechart.core.tables import Row, keyed
 from eyechart.core.truth import Truth
-from eyechart.evaluate.verdict import RANKED, judge, passes
+from eyechart.degrade.table import DEGRADATIONS
+from eyechart.evaluate.breaks import judged_levels
+from eyechart.evaluate.check import demands
+from eyechart.evaluate.differences import p_worse
+from eyechart.evaluate.verdict import RANKED, judge
 from eyechart.features.series import Describe
 
 # Another way to verify: whether it flags the predictions.
@@ -111,22 +115,38 @@ class FaultStudy:
             validation = CrossValidation(classifier, samples, self.truth, folds)
             fitted = [(validation.fit(PLAIN, split.train), split.test) for split in folds.splits()]
             trial = Trial(validation, dim, fitted, rng)
-            rows += [{"fault": name, **self._examine(fault(trial), rng)} for name, fault in FAULTS.items()]
+            sound = trial.predict()
+            rows += [
+                {"fault": name, **self._examine(fault(trial), sound, rng)} for name, fault in FAULTS.items()
+            ]
         table = pd.DataFrame(rows).groupby("fault", sort=False).mean()
         table.insert(1, "loss", table.loc["none", "accuracy"] - table["accuracy"])
         return table.assign(trials=settings.faults.trials).reset_index()
 
-    def _examine(self, found: Predictions, rng: np.random.Generator) -> Row:
+    def _examine(self, found: Predictions, sound: Predictions, rng: np.random.Generator) -> Row:
+        """The check is the real one, with the demands that clean images can answer."""
         truth, settings = self.truth, self.settings
         verdicts, _ = judge(found, truth, Blocks.of(settings), settings.verify.alpha)
-        failed = not all(passes(row["relation"], row["verdict"]) for row in verdicts)
-        weak = any(row["effect"] < settings.check.auc for row in verdicts if row["relation"] in RANKED)
+        rows = {
+            "model_levels": judged_levels(found, truth, DEGRADATIONS[CLEAN]),
+            "model_verification": verdicts,
+        }
+        tables = keyed(rows, mode=CLEAN, training=AS_GIVEN)
         return {
-            "accuracy": accuracy(found.labels, truth)["accuracy"],
-            "flagged_by_verdict": failed,
-            "flagged_by_check": failed or weak,
+            "accuracy": tables["model_levels"]["accuracy"].item(),
+            "flagged_by_verdict": any(
+                row["verdict"] != "holds" for row in verdicts if row["relation"] in RANKED
+            ),
+            "flagged_by_check": not all(each.passed for each in demands(tables, self._clean_demands)),
+            "flagged_by_baseline": p_worse(found.labels, sound.labels, truth) <= settings.verify.alpha / 2,
             **{
                 f"flagged_by_{name}": flags(found, truth, settings, rng)
                 for name, flags in self.others.items()
             },
         }
+
+    @cached_property
+    def _clean_demands(self) -> Settings:
+        check = self.settings.check
+        floors = [floor for floor in check.floors if floor.mode == CLEAN]
+        return self.settings.model_copy(update={"check": check.model_copy(update={"floors": floors})})

@@ -9,6 +9,8 @@ from eyechart.core.predictions import ABSENT, levels_with_blocks
 from eyechart.core.truth import Truth
 from eyechart.rectify.rule import DIGITS, Weights
 
+RANKED = ("separation", "occlusion")  # The kinds of block, each with the relation of its name.
+
 
 class Support(NamedTuple):
     """Shares of blocks, one unit per source, with its images, repeats and levels averaged.

@@ -18,9 +18,8 @@ from eyechart.core.settings import Settings
 from eyechart.core.significance import holm
 from eyechart.core.tables import Tables, keyed, stacked
 from eyechart.core.truth import Truth
-from eyechart.evaluate.support import Support, judged_classes
+from eyechart.evaluate.support import RANKED, Support, judged_classes
 
-RANKED = ("separation", "occlusion")
 PAIRED = "larger_blocks"
 MIN_SOURCES = 3
 
@@ -140,10 +139,6 @@ def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterato
     for level in levels_with_blocks(votes):
         for relation, tests in class_tests(votes[:, :, [level]], truth, blocks).items():
             yield {"relation": relation, "level": level + 1, **_effect(*tests.values())}
-
-
-def passes(relation: str, verdict: str) -> bool:
-    return verdict != "violated" if relation == PAIRED else verdict == "holds"
 
 
 def _class_rows(tests: dict[str, Test], alpha: float) -> Iterator[dict[str, Any]]:

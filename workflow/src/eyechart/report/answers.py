@@ -34,14 +34,21 @@ def answers(summary: Row) -> dict[str, list[str]]:
     return {question: sentences for question, each in found.items() if (sentences := list(each))}
 
 
-def as_text(summary: Row, check: bool) -> str:
-    """The answers, and if asked the outcome of the check, for a terminal."""
-    parts = dict(summary["answers"])
-    if check:
-        parts["Check passed." if summary["check"]["passed"] else "Check failed:"] = summary["check"][
-            "failures"
-        ]
+def as_text(summary: Row) -> str:
+    """The answers and every demand of the check, for a terminal."""
+    check, marks = summary["check"], {True: "ok    ", False: "FAILED", None: "ERROR "}
+    lines = [f"{marks[row['passed']]} {row['text']}" for row in check["demands"] if row["passed"] is not None]
+    parts = {
+        **summary["answers"],
+        outcome(check): [*lines, *(f"{marks[None]} {each}" for each in check["errors"])],
+    }
     return "\n".join("\n  ".join([heading, *sentences]) for heading, sentences in parts.items())
+
+
+def outcome(check: Row) -> str:
+    return (
+        "Check not possible:" if check["errors"] else "Check passed." if check["passed"] else "Check failed:"
+    )
 
 
 def share(row: Row, key: str = "accuracy") -> str:
@@ -123,6 +130,8 @@ def _soundness(summary: Row) -> Iterator[str]:
     yield from _each_model(summary, _verdicts)
     if summary["verdicts"]:
         yield "An effect of 0.5 is chance and 1 is perfect. To hold, a relation need only beat chance."
+        if not summary["config"]["verify"]["blocks_show_class"]:
+            yield "In this task blocks need not show the class, so the check does not use these verdicts."
     yield from _each_model(summary, _invariance)
 
 
@@ -132,8 +141,6 @@ def _verdicts(summary: Row) -> Iterator[str]:
         if row["effect"] is not None:
             effect = f"effect {row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f}), "
         note = f", worst for {row['weakest']}" if row["verdict"] == "violated" else ""
-        if row["relation"] == "larger_blocks" and row["verdict"] == "inconclusive":
-            note = ", which passes"
         yield f"{_CLAIMS[row['relation']]}: {effect}{row['verdict']}{note}."
 
 

@@ -15,7 +15,7 @@ from eyechart.core.home import CAPTIONS
 from eyechart.core.tables import Tables
 from eyechart.degrade.framing import Frame
 from eyechart.evaluate.breaks import confusion_matrix
-from eyechart.report.answers import points, share
+from eyechart.report.answers import outcome, points, share
 from eyechart.report.contents import FIGURES
 
 MOST_CLASSES = 30  # Beyond this, the confusion is a figure and not a table.
@@ -51,7 +51,12 @@ def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    environment.filters |= {"share": share, "points": points, "frame": lambda fields: Frame(**fields)}
+    environment.filters |= {
+        "share": share,
+        "points": points,
+        "outcome": outcome,
+        "frame": lambda fields: Frame(**fields),
+    }
     return environment.get_template(name)
 
 

@@ -16,7 +16,8 @@ from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.table import degradation_of
 from eyechart.evaluate.breaks import find_breaks
-from eyechart.evaluate.check import check_failures
+from eyechart.evaluate.check import demands
+from eyechart.evaluate.checkable import uncheckable
 from eyechart.report.answers import answers
 from eyechart.report.contents import RECOMMENDED
 
@@ -62,15 +63,13 @@ def summarise(tables: Tables, run: Run) -> Json:
         "shortcut": _records(tables.get("shortcut")),
         "recommended": run.choice,
         "check": _check(tables, run),
-    }
-    whole = {
-        "answers": answers(summary),
-        **summary,
         "seed": settings.seed,
         "config": settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)},
         "versions": {"eyechart": __version__, "python": platform.python_version(), **_versions()},
     }
-    return json.loads(json.dumps(whole))  # The same in memory as in the file.
+    return json.loads(
+        json.dumps({"answers": answers(summary), **summary})
+    )  # The same in memory as in the file.
 
 
 def _of(tables: Tables, models: Sequence[str]) -> Tables:
@@ -79,13 +78,17 @@ def _of(tables: Tables, models: Sequence[str]) -> Tables:
 
 def _check(tables: Tables, run: Run) -> Json:
     """The baseline is the yardstick, and is not itself checked."""
-    checked = [name for name in run.judged if name != run.baseline]
-    failures = [
-        f"{name}: {failure}" if len(run.judged) > 1 else failure
-        for name in checked
-        for failure in check_failures(_of(tables, [name]), run.settings.check)
+    rows = [
+        {"model": name, **each._asdict(), "text": f"[{name}] {each}" if len(run.judged) > 1 else str(each)}
+        for name in run.judged
+        if name != run.baseline
+        for each in demands(_of(tables, [name]), run.settings)
     ]
-    return {"passed": not failures, "failures": failures}
+    errors = list(uncheckable(run.settings, "model_levels" in tables, bool(run.baseline)))
+    errors = errors or [row["text"] for row in rows if row["passed"] is None]
+    errors = errors or ([] if rows else ["every demand is switched off"])
+    failures = [row["text"] for row in rows if row["passed"] is False]
+    return {"passed": not failures and not errors, "failures": failures, "errors": errors, "demands": rows}
 
 
 def _records(table: pd.DataFrame | None, without: Sequence[str] = ()) -> list[Json]:

@@ -98,13 +98,14 @@ def faults(findings: Findings) -> Figure:
     loss.set_xlabel("accuracy lost, in points")
     methods = {
         "verdict": "our verdict",
-        "check": "with the least effect of --check",
+        "check": "the check",
+        "baseline": "the sound pipeline as a baseline",
         "paper": "the paper's tests",
     }
     for index, (method, label) in enumerate(methods.items()):
         shares = table[f"flagged_by_{method}"]
         flagged.plot(
-            shares, places + 0.22 * (index - 1), linestyle="none", ms=6, label=label, **series(index)
+            shares, places + 0.19 * (index - 1.5), linestyle="none", ms=5, label=label, **series(index)
         )
     flagged.hlines(places[1:] - 0.5, -0.05, 1.05, color="#dddddd", lw=0.6)
     flagged.set(xlabel=f"flagged, of {table['trials'].iloc[0]} trials", xlim=(-0.05, 1.05))

@@ -1,0 +1,78 @@
+"""Pretrained networks as ONNX files, for the other benchmarks. It needs the extra `hub`.
+
+python benchmarks/export.py classifier timm/resnet18.a1_in1k net.onnx
+python benchmarks/export.py int8 net.onnx PHOTOS net-int8.onnx
+python benchmarks/export.py features microsoft/resnet-18 net.onnx
+"""
+
+import json
+from pathlib import Path
+
+import onnx
+import torch
+import typer
+from onnxruntime import quantization
+from transformers import AutoModel
+
+from eyechart.core.pixels import with_channels
+from eyechart.data.listing import find_images
+from eyechart.degrade.framing import Frame
+from eyechart.images import load_pixels
+from eyechart.parts.feed import RANGES
+from eyechart.parts.hub import HubFolder
+from eyechart.parts.network import Network
+
+app = typer.Typer()
+
+
+def write(
+    module: torch.nn.Module, shape: list[int], free: dict[int, str], target: Path, metadata: dict
+) -> None:
+    example, axes = (torch.zeros(1, 3, *shape),), {"images": free}
+    torch.onnx.export(module.eval(), example, target, input_names=["images"], dynamic_axes=axes, dynamo=False)
+    exported = onnx.load(target)
+    onnx.helper.set_model_props(exported, {key: json.dumps(value) for key, value in metadata.items()})
+    onnx.save(exported, target)
+
+
+@app.command()
+def classifier(name: str, target: Path) -> None:
+    """With its preprocessing in the metadata."""
+    module, (_, frame, feed) = HubFolder(f"hub:{name}").load(1, "cpu")
+    write(module, frame.pop("shape"), {0: "n"}, target, frame | {"mean": feed.mean, "std": feed.std})
+
+
+@app.command()
+def int8(source: Path, photos: Path, target: Path) -> None:
+    """Static quantisation with onnxruntime's defaults, calibrated on the photos."""
+    network = Network(str(source))
+    frame, feed = Frame(**network.metadata.frame, shape=network.size), network.feed()
+    pictures = (with_channels(frame(load_pixels(path))[None], colour=True) for path in find_images([photos]))
+
+    class Photos(quantization.CalibrationDataReader):
+        def get_next(self) -> dict | None:
+            return next(({"images": feed(picture)} for picture in pictures), None)
+
+    quantization.quantize_static(source, target, Photos())
+
+
+@app.command()
+def features(name: str, target: Path) -> None:
+    """The pooled output of a ResNet of transformers, for any size."""
+
+    class Pooled(torch.nn.Sequential):
+        def forward(self, images: torch.Tensor) -> torch.Tensor:
+            return self[0](images).pooler_output.flatten(1)
+
+    feed, free = RANGES["of ImageNet's mean and std"], {0: "n", 2: "height", 3: "width"}
+    write(
+        Pooled(AutoModel.from_pretrained(name)),
+        [224, 224],
+        free,
+        target,
+        {"mean": feed.mean, "std": feed.std},
+    )
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,99 @@
+"""A trained network under eyechart, and alone. PHOTOS has a folder for each class, named by its WordNet id.
+
+python benchmarks/network.py cost MODEL PHOTOS
+python benchmarks/network.py reference ORG/NAME OUT
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+from PIL import Image
+
+from eyechart.subjects.classes import imagenet
+
+PHOTOS, MODES, BATCH = 200, ("blur", "noise", "scale"), 32
+PICTURES = PHOTOS * (1 + 8 * len(MODES) + 5 + 8)  # Each clean, degraded, under the relations, and in blocks.
+TIMED_BATCHES = 30
+
+app = typer.Typer()
+
+
+def alone(model: str) -> float:
+    """Processor seconds for one picture, on one thread, from tensors that are ready."""
+    batch = np.random.default_rng(0).standard_normal((BATCH, 3, 224, 224), np.float32)
+    if model.endswith(".onnx"):
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(model, options)
+        run = lambda: session.run(None, {session.get_inputs()[0].name: batch})  # noqa: E731
+    else:
+        import timm
+        import torch
+
+        torch.set_num_threads(1)
+        torch.set_grad_enabled(False)
+        module = timm.create_model(f"hf-{model}", pretrained=True).eval()
+        run = lambda: module(torch.from_numpy(batch))  # noqa: E731
+    run()
+    start = time.process_time()
+    for _ in range(TIMED_BATCHES):
+        run()
+    return (time.process_time() - start) / TIMED_BATCHES / BATCH
+
+
+@app.command()
+def cost(model: str, photos: Path) -> None:
+    """The processor time of a whole run, against that of the network on as many pictures."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = sorted(photos.resolve().glob("*/*"))[:PHOTOS]
+        sheet = Path(folder, "photos.csv")
+        pd.DataFrame({"path": paths, "label": [path.parent.name for path in paths]}).to_csv(
+            sheet, index=False
+        )
+        options = ["--model", model, "--modes", ",".join(MODES), "--out", f"{folder}/out"]
+        subprocess.run([sys.executable, "-m", "eyechart", "run", sheet, *options], check=True)
+    whole, network = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), PICTURES * alone(model)
+    print(
+        f"the run {whole:.0f} s, the network alone on {PICTURES} pictures {network:.0f} s: {whole / network:.2f}x"
+    )
+
+
+@app.command()
+def reference(name: str, out: Path) -> None:
+    """The clean accuracy of a finished run, beside that of the model with its own library's preprocessing."""
+    import timm
+    import torch
+    import transformers
+
+    torch.set_grad_enabled(False)
+    if name.startswith("timm/"):
+        module = timm.create_model(f"hf-hub:{name}", pretrained=True).eval()
+        transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module))
+        scores = lambda image: module(transform(image)[None])  # noqa: E731
+    else:
+        module = transformers.AutoModelForImageClassification.from_pretrained(name).eval()
+        processor = transformers.AutoImageProcessor.from_pretrained(name)
+        scores = lambda image: module(**processor(image, return_tensors="pt")).logits  # noqa: E731
+    manifest = pd.read_csv(out / "manifest.csv")
+    answers = [
+        imagenet()[scores(Image.open(path).convert("RGB")).argmax()].wordnet for path in manifest["path"]
+    ]
+    levels = pd.read_csv(out / "tables/model_levels.csv")
+    ours, theirs = (
+        levels.loc[levels["model"] == f"hub:{name}", "accuracy"].iloc[0],
+        np.mean(manifest["label"] == answers),
+    )
+    print(f"{name} on {len(manifest)} photos: eyechart {ours:.1%}, its own preprocessing {theirs:.1%}")
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,25 @@
+"""Demands that a run cannot evaluate, as far as its settings show before any work."""
+
+from collections.abc import Iterator
+
+from eyechart.core.settings import Settings
+from eyechart.degrade.table import degradation_of
+
+
+def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:
+    check = settings.check
+    if check.violation_rate is not None and not settings.relations:
+        yield "check.violation_rate is set, but there are no `relations` to violate"
+    if labelled:
+        for floor in check.floors:
+            if floor.level > (levels := degradation_of(floor.mode, settings).levels):
+                yield f"check.floors names level {floor.level} of {floor.mode}, which has only {levels}"
+        return
+    needing_labels = {
+        "check.floors": check.floors,
+        "check.auc": check.auc is not None,
+        "a baseline": baseline,
+    }
+    yield from (f"{name} needs images with labels" for name, given in needing_labels.items() if given)
+    if check.violation_rate is None:
+        yield "there is nothing to demand on images without labels; set check.violation_rate"
