@@ -9,6 +9,7 @@ datasets:
     generate: {kind: textures, classes: 6, per_class: 20, size: 256}
     framing: crop
     size: 64
+    modes: [blur, noise, scale]
   - name: markers
     generate: {kind: markers, markers: 47, others: 116, size: 192}
     size: 192
@@ -37,7 +38,11 @@ size: null # The working size in pixels, or [height, width]. By default what a m
 shard_size: 500 # Images per job when degrading, extracting or asking a model. It changes no result.
 
 # What to test. Every feature meets every classifier, in every mode and at every stage.
-modes: [blur, noise, scale] # Also `mixed`. Clean images are always tested.
+# Also mixed, defocus, glare, cast, and ImageNet-C's corruptions by name or all as imagenet-c.
+modes: [blur, noise, scale, motion, jpeg, dark] # Clean images are always tested.
+levels: {} # Other levels for a mode, in its own unit and from mild to severe, such as {motion: [2, 4, 8]}.
+frost: null # A folder with ImageNet-C's photographs of frost. By default they are downloaded.
+imagenet_c_framing: null # Frame models of 224 px as ImageNet-C does. By default, if it is the only mode.
 features: [lbp, ecm] # Also fra, hog, soh, topology, scalespace, colour, and joins such as lbp+colour.
 classifiers: [nn, lin] # Also knn, rf, svm.
 folds: 5 # Of the cross-validation, unless the data brings its own split.
@@ -116,5 +121,5 @@ check: # What `eyechart run --check` demands of your model, or else of the recom
 # Parts of your own, by the names that you then use above. See docs/your-model.md.
 custom:
   features: {} # NAME: {path: FILE.onnx or FILE.py:FUNCTION}, optionally with colour, mean and std.
-  degradations: {} # NAME: FILE.py:FUNCTION
+  degradations: {} # NAME: FILE.py:FUNCTION, or a mapping with path, unit and levels.
   classifiers: {} # NAME: {class: sklearn.naive_bayes.GaussianNB, params: {}}

@@ -62,9 +62,7 @@ def cost(model: str, photos: Path) -> None:
         options = ["--model", model, "--modes", ",".join(MODES), "--out", f"{folder}/out"]
         subprocess.run([sys.executable, "-m", "eyechart", "run", sheet, *options], check=True)
     whole, network = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), PICTURES * alone(model)
-    print(
-        f"the run {whole:.0f} s, the network alone on {PICTURES} pictures {network:.0f} s: {whole / network:.2f}x"
-    )
+    print(f"the run {whole:.0f} s, the network alone {network:.0f} s: {whole / network:.2f}x")
 
 
 @app.command()

@@ -25,7 +25,7 @@ def shared_settings(rng, most_modes):
         "seed": rng.randrange(100),
         "framing": rng.choice(["resize", "crop", "centre"]),
         "size": [rng.randint(16, 40), rng.randint(16, 40)],
-        "modes": some(rng, DEGRADATIONS, 0, most_modes),
+        "modes": some(rng, [mode for mode in DEGRADATIONS if mode not in ("frost", "cast")], 0, most_modes),
         "relations": some(rng, RELATIONS, 0, 2),
         "blocks": {
             "grid": rng.randint(2, 4),

@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from eyechart.blocks import Blocks, crop
 from eyechart.degrade.framing import Frame
+from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.table import DEGRADATIONS
@@ -22,7 +23,7 @@ def degrade(image, ladder, seed=0):
     return ladder.pictures(image, seed)
 
 
-@pytest.mark.parametrize("mode", DEGRADATIONS)
+@pytest.mark.parametrize("mode", [mode for mode in DEGRADATIONS if mode not in ALEXNET])
 def test_level_one_is_the_original(mode):
     levels = degrade(IMAGE, ladder(mode, "crop", (64, 64)))
     assert len(levels) == (1 if mode == "clean" else 9)
@@ -99,6 +100,6 @@ def test_centre_resizes_the_shorter_side_and_crops_the_middle():
     assert np.array_equal(Frame("centre", (56, 56), 0.875, "bilinear")(IMAGE), expected)
 
 
-@pytest.mark.parametrize("mode", DEGRADATIONS)
+@pytest.mark.parametrize("mode", [mode for mode in DEGRADATIONS if mode not in ALEXNET])
 def test_a_crop_that_is_not_fitted_keeps_its_size_on_a_small_image(mode):
     assert degrade(IMAGE[:40, :101], ladder(mode, "crop", (64, 80))).shape[1:] == (64, 80)

@@ -2,6 +2,7 @@
 datasets:
   - {name: kth-tips, download: kth-tips}
 framing: crop
+modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]
 adaptive:

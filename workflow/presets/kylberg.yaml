@@ -3,6 +3,7 @@ datasets:
   - {name: kylberg, download: kylberg}
 kylberg_names: true
 framing: crop
+modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]
 block_levels: [1] # The paper has no blocks; these give verdicts on clean images.

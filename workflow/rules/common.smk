@@ -14,7 +14,7 @@ if SOURCE.is_dir():
 from eyechart.config.fitting import needed_folds
 from eyechart.config.layers import prepared, resolve
 from eyechart.core.home import CAPTIONS
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
@@ -33,7 +33,16 @@ OUT = Path(RESULTS)
 WORK, LOGS = OUT / "work", OUT / "logs"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "eyechart.yaml"))
 # The settings that decide what a trained model is shown.
-ASKING = ("seed", "framing", "size", "blocks", "model.block_levels", "model.resize_blocks", "model.device")
+ASKING = (
+    "seed",
+    "framing",
+    "size",
+    "imagenet_c_framing",
+    "blocks",
+    "model.block_levels",
+    "model.resize_blocks",
+    "model.device",
+)
 
 
 wildcard_constraints:

@@ -22,6 +22,7 @@ rule summarise:
             config=plan(w).settings.model_dump(),
             baseline=plan(w).roster.baseline,
             frame=plan(w).frame,
+            notes=plan(w).notes,
             skipped=plan(w).listing.skipped if plan(w).listing else {},
         ),
     script:

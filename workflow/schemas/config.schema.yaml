@@ -90,9 +90,12 @@ $defs:
         type: object
       degradations:
         default: {}
-        description: Degradations by name, each FILE.py:FUNCTION.
+        description: Degradations by name.
         patternProperties:
-          ^[A-Za-z][A-Za-z0-9_-]*$: {type: string}
+          ^[A-Za-z][A-Za-z0-9_-]*$:
+            anyOf:
+            - {type: string}
+            - {$ref: '#/$defs/OwnDegradation'}
         type: object
       features:
         default: {}
@@ -123,13 +126,16 @@ $defs:
       features: {$ref: '#/properties/features'}
       folds: {$ref: '#/properties/folds'}
       framing: {$ref: '#/properties/framing'}
+      frost: {$ref: '#/properties/frost'}
       generate:
         anyOf:
         - {$ref: '#/$defs/Recipe'}
         - {type: 'null'}
         default: null
         description: Seeded, generated images.
+      imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
+      levels: {$ref: '#/properties/levels'}
       mirror:
         anyOf:
         - {type: string}
@@ -313,6 +319,28 @@ $defs:
         type: object
     required: [class]
     title: OwnClassifier
+    type: object
+  OwnDegradation:
+    additionalProperties: false
+    properties:
+      levels:
+        anyOf:
+        - items: {type: number}
+          maxItems: 9
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: What the function is given at level 2 and on, in place of the level.
+      path: {description: 'FILE.py:FUNCTION.', type: string}
+      unit:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: What its levels are measured in.
+    required: [path]
+    title: OwnDegradation
     type: object
   OwnFeature:
     additionalProperties: false
@@ -513,13 +541,35 @@ properties:
     - {type: 'null'}
     default: null
     description: How an image comes to the working size.
+  frost:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A folder with ImageNet-C's photographs of frost.
+  imagenet_c_framing:
+    anyOf:
+    - {type: boolean}
+    - {type: 'null'}
+    default: null
+    description: Whether models of 224 px are framed as in ImageNet-C.
   kylberg_names: {default: false, description: Whether file names give the class and the sample., type: boolean}
+  levels:
+    default: {}
+    description: Other levels for a mode, in its own unit, from mild to severe.
+    patternProperties:
+      ^[A-Za-z][A-Za-z0-9_-]*$:
+        items: {type: number}
+        maxItems: 9
+        minItems: 1
+        type: array
+    type: object
   model:
     $ref: '#/$defs/Models'
     default: {}
     description: Trained models to test.
   modes:
-    default: [blur, noise, scale]
+    default: [blur, noise, scale, motion, jpeg, dark]
     description: The degradations to test.
     items: {type: string}
     type: array

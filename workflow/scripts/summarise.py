@@ -9,7 +9,7 @@ with Job(snakemake) as job:
     given = job.given
     run = Run(
         Dataset.model_validate(given.config),
-        job.facts | {"skipped": given.skipped},
+        job.facts | {"skipped": given.skipped, "notes": [*job.facts["notes"], *given.notes]},
         [read_json(card) for card in job.input.cards],
         given.baseline,
         given.frame and Frame(**given.frame),

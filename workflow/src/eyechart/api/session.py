@@ -12,7 +12,7 @@ from tqdm import tqdm
 from eyechart.api.arguments import images_of, roster_of, settings_of
 from eyechart.api.result import Result
 from eyechart.charts.findings import Findings
-from eyechart.config.fitting import fit_to_listing
+from eyechart.config.fitting import checked_listing, fit_modes
 from eyechart.core.folds import folds_of
 from eyechart.core.predictions import AS_GIVEN, CLEAN, ByTraining, Predictions
 from eyechart.core.settings import Dataset
@@ -48,7 +48,8 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     """
     listing, read = images_of(data)
     chosen = settings_of(settings, listing, baseline is not None)
-    listing = fit_to_listing(chosen, listing)
+    listing = checked_listing(chosen, listing)
+    notes = fit_modes(chosen, listing, read)
     models = [
         *(model if isinstance(model, list | tuple) else [model]),
         *([] if baseline is None else [baseline]),
@@ -72,7 +73,15 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     cards = [
         _introduced(each, predictions[each.card.name][AS_GIVEN][CLEAN], truth, pictures) for each in subjects
     ]
-    summary = summarise(tables, Run(chosen, facts | {"skipped": listing.skipped}, cards, roster.baseline))
+    summary = summarise(
+        tables,
+        Run(
+            chosen,
+            facts | {"skipped": listing.skipped, "notes": [*facts["notes"], *notes]},
+            cards,
+            roster.baseline,
+        ),
+    )
     return Result(
         summary, Findings(tables, dict(examples(framed, manifest, tables)), chosen, list(framed)), traits
     )

@@ -51,7 +51,17 @@ def run(
         str | None, Option(metavar="FILE", help="A config file, or the name of a preset.")
     ] = None,
     cores: Annotated[int | None, Option(min=1, show_default="all", help="How many jobs run at once.")] = None,
-    modes: Annotated[str | None, Option(metavar="A,B", help="Of clean, blur, noise, scale, mixed.")] = None,
+    modes: Annotated[
+        str | None,
+        Option(
+            metavar="A,B",
+            help="Of blur, noise, scale, mixed, motion, defocus, jpeg, dark, glare, cast, imagenet-c.",
+        ),
+    ] = None,
+    frost: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="ImageNet-C's photographs of frost, if they cannot be downloaded."),
+    ] = None,
     features: Annotated[
         str | None, Option(metavar="A,B", help="Of lbp, fra, hog, ecm, soh, topology, scalespace, colour.")
     ] = None,
@@ -80,7 +90,7 @@ def run(
 
     flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
     models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
-    others = {"size": size, "positive": positive, "sample": sample, "model": models or None}
+    others = {"size": size, "positive": positive, "sample": sample, "frost": frost, "model": models or None}
     chosen = configure(data, config, _given(flags | others))
     raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))
 

@@ -8,7 +8,7 @@ from rich.filesize import decimal
 
 from eyechart.blocks import Blocks, block_indices
 from eyechart.command.events import Course
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
@@ -24,6 +24,7 @@ def _expected(plan: Plan) -> Iterator[str]:
     levels = {mode: degradation_of(mode, settings).levels for mode in settings.modes}
     versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
     yield f"{plan.name}: {plan.images:,} images, each in {versions} versions."
+    yield from plan.notes
     if plan.models:
         cut = 1 + sum(
             block_indices(mode, settings.model.block_levels, count).clip(max=1).sum()

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from eyechart.classify import CLASSIFIERS
-from eyechart.core.predictions import RELATED
+from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.core.settings import Settings
+from eyechart.degrade import imagenet_c
+from eyechart.degrade.modes import MOST_LEVELS, degradation_of
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError, nearest
@@ -17,6 +19,11 @@ def check_settings(settings: Settings) -> None:
     _check_names(settings)
     if bool(settings.features) != bool(settings.classifiers):
         raise InputError("features and classifiers: name at least one of each")
+    for mode in {*settings.levels, *settings.custom.degradations}:
+        if degradation_of(mode, settings).levels > MOST_LEVELS:
+            raise InputError(
+                f"levels: {mode} may have {MOST_LEVELS - 1} besides the original, which is level 1"
+            )
     model = settings.model
     if (model.baseline or model.others) and not model.path:
         raise InputError("model: a baseline, or other models, need a model to be compared with; give --model")
@@ -37,7 +44,7 @@ def _check_names(settings: Settings) -> None:
     custom = settings.custom
     kinds: dict[str, Collection[str]] = {
         "features": FEATURES,
-        "degradations": DEGRADATIONS,
+        "degradations": [CLEAN],
         "classifiers": CLASSIFIERS,
     }
     for kind, built_in in kinds.items():
@@ -47,7 +54,8 @@ def _check_names(settings: Settings) -> None:
         parts = [part for name in layer.features for part in name.split("+")]
         _known(f"{place}features", "feature", parts, [*FEATURES, *custom.features])
         _known(f"{place}classifiers", "classifier", layer.classifiers, [*CLASSIFIERS, *custom.classifiers])
-    _known("modes", "mode", settings.modes, [*DEGRADATIONS, *custom.degradations])
+    _known("modes", "mode", settings.modes, [*DEGRADATIONS, *custom.degradations, imagenet_c.ALL])
+    _known("levels", "mode", settings.levels, [*DEGRADATIONS.keys() - {CLEAN}, *custom.degradations])
     _known("relations", "relation", settings.relations, RELATIONS)
     _known("check.floors", "tested mode", [floor.mode for floor in settings.check.floors], settings.modes)
 

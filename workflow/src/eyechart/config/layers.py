@@ -12,6 +12,7 @@ from eyechart.config.files import Layer, find_config, read_config
 from eyechart.core.home import ROOT
 from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Config, Dataset
+from eyechart.degrade import imagenet_c
 from eyechart.errors import InputError, nearest
 from eyechart.parts.spec import Kind, locate
 
@@ -73,7 +74,12 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         settings.recommend.features = []
     if settings.model.baseline and "accuracy" not in named.get("check", {}):
         settings.check.accuracy = None
-    settings.modes = list(dict.fromkeys([CLEAN, *settings.modes]))
+    sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}
+    if settings.imagenet_c_framing is None:
+        settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)
+    settings.modes = list(
+        dict.fromkeys([CLEAN, *(each for mode in settings.modes for each in sets.get(mode, [mode]))])
+    )
     check_settings(settings)
     return settings
 
@@ -99,13 +105,14 @@ def _explain(error: Any) -> str:
 
 
 def _locate_files(layer: Layer, base: Path) -> None:
-    if layer.get("path"):
-        layer["path"] = str(base.absolute() / Path(layer["path"]).expanduser())
+    for key in ("path", "frost"):
+        if layer.get(key):
+            layer[key] = str(base.absolute() / Path(layer[key]).expanduser())
     model, custom = layer.get("model", {}), layer.get("custom", {})
     for part in (model, *model.get("others", ()), model.get("baseline") or {}):
         if part.get("path"):
             part["path"] = locate(part["path"], base)
     for part in custom.get("features", {}).values():
         part["path"] = locate(part["path"], base, [Kind.NETWORK, Kind.FUNCTION])
-    for name, spec in custom.get("degradations", {}).items():
-        custom["degradations"][name] = locate(spec, base, [Kind.FUNCTION])
+    for part in custom.get("degradations", {}).values():
+        part["path"] = locate(part["path"], base, [Kind.FUNCTION])

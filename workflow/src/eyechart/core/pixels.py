@@ -16,6 +16,8 @@ def resize(
 ) -> np.ndarray:
     """Anti-aliased resampling of the image, or of its part (left, top, right, bottom)."""
     height, width = shape
+    if box is None and image.shape[:2] == (height, width):
+        return image
     method = Image.Resampling[interpolation.upper()]
     return np.asarray(Image.fromarray(image).resize((width, height), method, box))  # type: ignore[arg-type]
 

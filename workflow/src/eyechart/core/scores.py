@@ -43,6 +43,15 @@ def rate(name: str, events: np.ndarray, sources: np.ndarray) -> dict[str, float]
     return with_interval(name, share, *wilson(share, variance, units))
 
 
+def mean_with_interval(
+    name: str, values: np.ndarray, sources: np.ndarray, least: float, most: float = np.inf
+) -> dict[str, float]:
+    """A t interval, cut off at what the mean can be."""
+    mean, variance, units = mean_by_source(values, sources)
+    reach = special.stdtrit(max(units - 1, 1), 0.975) * np.sqrt(variance)
+    return with_interval(name, mean, max(mean - reach, least), min(mean + reach, most))
+
+
 def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     predicted, labels, sources = truth.flatten(predicted)
     return rate("accuracy", predicted == labels, sources)
@@ -60,9 +69,7 @@ def gain(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> dict[str,
     """The change in accuracy from `baseline` to `predicted`, with a paired t interval."""
     after, labels, sources = truth.flatten(predicted)
     before = baseline[predicted != ABSENT]
-    mean, variance, units = mean_by_source((after == labels).astype(float) - (before == labels), sources)
-    reach = special.stdtrit(max(units - 1, 1), 0.975) * np.sqrt(variance)
-    return with_interval("gain", mean, max(mean - reach, -1), min(mean + reach, 1))
+    return mean_with_interval("gain", (after == labels).astype(float) - (before == labels), sources, -1, 1)
 
 
 def _margins(predicted: np.ndarray, truth: Truth) -> tuple[np.ndarray, np.ndarray, int]:

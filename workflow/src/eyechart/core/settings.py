@@ -29,6 +29,7 @@ from eyechart.core.values import (
     Share,
     Text,
     listed,
+    or_its_path,
     setting,
 )
 
@@ -46,12 +47,9 @@ Mean = Annotated[Several[float], Field(min_length=1, max_length=3)]
 Std = Annotated[Several[PositiveFloat], Field(min_length=1, max_length=3)]
 Levels = Annotated[Distinct[Level], Field(min_length=1)]
 Counts = Annotated[Distinct[Count], Field(min_length=1)]
+Strengths = Annotated[Several[float], Field(min_length=1, max_length=9)]
 Box = Annotated[Several[Share], Field(min_length=4, max_length=4)]
 Thresholds = Annotated[Several[NonNegativeFloat], Field(min_length=2, max_length=2)]
-
-
-def _path_alone(value: Any) -> Any:
-    return value if isinstance(value, dict | Section) or value is None else {"path": value}
 
 
 class Forest(Section):
@@ -75,7 +73,7 @@ class Trained(Section):
     interpolation: Maybe[Interpolation] = setting(None, "How its images are resized.")
 
 
-Another = Annotated[Trained, BeforeValidator(_path_alone, json_schema_input_type=str | Trained)]
+Another = Annotated[Trained, or_its_path(Trained)]
 
 
 class Models(Trained):
@@ -172,6 +170,14 @@ class OwnFeature(Section):
     std: Maybe[Std] = setting(None, "Then divided by.")
 
 
+class OwnDegradation(Section):
+    path: Text = setting(..., "FILE.py:FUNCTION.")
+    unit: Maybe[Text] = setting(None, "What its levels are measured in.")
+    levels: Maybe[Strengths] = setting(
+        None, "What the function is given at level 2 and on, in place of the level."
+    )
+
+
 class OwnClassifier(Section):
     name: Text = setting(..., "Its public name.", alias="class")
     params: Parameters = setting({}, "Its parameters.")
@@ -179,7 +185,9 @@ class OwnClassifier(Section):
 
 class Custom(Section):
     features: Named[OwnFeature] = setting({}, "Features by name.")
-    degradations: Named[Text] = setting({}, "Degradations by name, each FILE.py:FUNCTION.")
+    degradations: Named[Annotated[OwnDegradation, or_its_path(OwnDegradation)]] = setting(
+        {}, "Degradations by name."
+    )
     classifiers: Named[OwnClassifier] = setting({}, "Classifiers of scikit-learn by name.")
 
     @property
@@ -198,7 +206,12 @@ class Settings(Section):
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")
     shard_size: Count = setting(500, "Images per job that degrades, extracts or asks a model.")
-    modes: Distinct[Text] = setting(["blur", "noise", "scale"], "The degradations to test.")
+    modes: Distinct[Text] = setting(
+        ["blur", "noise", "scale", "motion", "jpeg", "dark"], "The degradations to test."
+    )
+    levels: Named[Strengths] = setting({}, "Other levels for a mode, in its own unit, from mild to severe.")
+    frost: Maybe[Text] = setting(None, "A folder with ImageNet-C's photographs of frost.")
+    imagenet_c_framing: Maybe[bool] = setting(None, "Whether models of 224 px are framed as in ImageNet-C.")
     features: Distinct[Text] = setting(["lbp", "ecm"], "The features to test.")
     classifiers: Distinct[Text] = setting(["nn", "lin"], "The classifiers to test.")
     folds: Annotated[int, Field(ge=3, le=20), WHOLE] = setting(

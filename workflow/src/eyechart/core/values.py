@@ -44,6 +44,14 @@ def setting(default: Any, description: str, **limits: Any) -> Any:
     return Field(default, description=description, **limits)
 
 
+def or_its_path(kind: type[Section]) -> BeforeValidator:
+    """Lets a path stand for a section that holds only that path."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, dict | Section) else {"path": value},
+        json_schema_input_type=str | kind,
+    )
+
+
 def _scalar(value: Any) -> Any:
     """The number or truth value that a text spells, also within lists and mappings."""
     if isinstance(value, list):

@@ -29,6 +29,8 @@ class Frame:
         object.__setattr__(self, "shape", tuple(self.shape))
 
     def __call__(self, image: np.ndarray) -> np.ndarray:
+        if image.shape[:2] == self.shape and self.crop == 1:
+            return image
         if self.framing == "crop":
             window, inner = central_patch(image, self.shape)
             return window[inner]

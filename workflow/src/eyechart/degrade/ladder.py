@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eyechart.degrade.basic import SHRINKS
+from eyechart.degrade.basic import SHRINKS, scale
 from eyechart.degrade.framing import SMALLEST_PATCH, Frame
 from eyechart.degrade.scene import Scene
 from eyechart.degrade.table import Degradation
@@ -44,7 +44,7 @@ class Ladder:
                 f"the smallest image has a side of {smallest_side} px, but a crop needs {needed}; "
                 "use --framing resize, or a smaller --size"
             )
-        by_level = degradation.measure == "scale"  # Its strengths are the factors themselves.
+        by_level = degradation.function is scale  # Its strengths are the factors themselves.
         factors = degradation.strengths if by_level else SHRINKS if degradation.shrinks else ()
         bearable = [factor for factor in factors if int(smallest_side / factor) >= needed]
         most = max(bearable, default=1)

@@ -11,7 +11,7 @@ from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.core.settings import Settings
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ class Scene:
     """
 
     def __init__(self, image: np.ndarray, frame: Frame, seed: int = 0, most_shrink: float = math.inf):
-        self.picture = frame(image)
+        self.picture = np.ascontiguousarray(frame(image))
         self.most_shrink = most_shrink
         self._image, self._frame, self._seed = image, frame, seed
-        self._content = int.from_bytes(hashlib.sha256(self.picture.tobytes()).digest()[:16])
+        self._content = int.from_bytes(hashlib.sha256(self.picture.data).digest()[:16])
 
     def random(self, level: int) -> np.random.Generator:
         """Depends on the seed, the picture's content and the level alone."""

@@ -1,26 +1,27 @@
 """The degradations. A new one is a function and a line in `DEGRADATIONS`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from eyechart.core.predictions import CLEAN, RELATED
-from eyechart.core.settings import Settings
-from eyechart.degrade import basic
-from eyechart.degrade.relations import RELATIONS
+from eyechart.core.predictions import CLEAN
+from eyechart.degrade import basic, camera
+from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
+from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
-from eyechart.errors import InputError
-from eyechart.parts.function import load_function
 
 
 class Degradation(NamedTuple):
-    function: Callable[[Scene, Any, Generator], np.ndarray]  # From a scene and a strength to a uint8 picture.
+    function: Callable[..., np.ndarray]  # From a scene, a strength and a generator to a uint8 picture.
     strengths: Sequence[Any]  # Of the levels from 2 on. Level 1 is the original.
     unit: str  # Puts a strength into words.
-    measure: str | None = None  # The degradation measure that follows it, if one does.
+    span: tuple[float, float]  # The strength that does nothing, and the most that a user may set.
+    measure: str | None = None  # The degradation measure that follows it best, if any does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
+    whole: bool = False  # Whether strengths are whole numbers.
 
     @property
     def levels(self) -> int:
@@ -31,31 +32,39 @@ class Degradation(NamedTuple):
         return "original" if level == 1 else self.unit.format(self.strengths[level - 2])
 
 
+def _corrupt(name: str, scene: Scene, severity: int, rng: Generator, frost: str | None = None) -> np.ndarray:
+    from eyechart.degrade.imagenet_c import blur, digital, noise, weather  # Slow to import.
+
+    (function,) = (
+        getattr(module, name) for module in (noise, blur, weather, digital) if hasattr(module, name)
+    )
+    more = [frost_photographs(frost)] if name == "frost" else []
+    return function(scene.picture, int(severity), rng, *more)
+
+
+def _corruption(name: str) -> Degradation:
+    kind = name.rpartition("_")[2]
+    return Degradation(
+        partial(_corrupt, name),
+        SEVERITIES,
+        "severity {:g}",
+        (0, 5),
+        kind if kind in ("blur", "noise") else None,
+        whole=True,
+    )
+
+
 DEGRADATIONS = {
-    CLEAN: Degradation(lambda scene, strength, rng: scene.picture, (), ""),
-    "blur": Degradation(basic.blur, basic.BLURS[1:], "sigma {:g} px", "blur"),
-    "noise": Degradation(basic.noise, basic.NOISES[1:], "sigma {:g} of 255", "noise"),
-    "scale": Degradation(basic.scale, basic.SHRINKS[1:], "shrunk {:.2f}x", "scale", shrinks=True),
-    "mixed": Degradation(basic.mixed, range(2, 10), "each up to level {}", shrinks=True),
+    CLEAN: Degradation(lambda scene, strength, rng: scene.picture, (), "", (0, 0)),
+    "blur": Degradation(basic.blur, basic.BLURS[1:], "sigma {:g} px", (0, 100), "blur"),
+    "noise": Degradation(basic.noise, basic.NOISES[1:], "sigma {:g} of 255", (0, 255), "noise"),
+    "scale": Degradation(basic.scale, basic.SHRINKS[1:], "shrunk {:.2f}x", (1, 64), "scale", shrinks=True),
+    "mixed": Degradation(basic.mixed, range(2, 10), "each up to level {}", (1, 9), shrinks=True, whole=True),
+    "motion": Degradation(camera.motion, (2, 3, 5, 7, 9, 11, 15, 19), "smear {:g} px", (0, 200), "blur"),
+    "defocus": Degradation(camera.defocus, (1, 1.5, 2, 3, 4, 5, 6, 8), "radius {:g} px", (0, 50), "blur"),
+    "jpeg": Degradation(camera.jpeg, (80, 60, 45, 30, 20, 15, 10, 5), "quality {}", (101, 1), whole=True),
+    "dark": Degradation(camera.dark, (0.5, 1, 1.5, 2, 2.5, 3, 4, 5), "{:g} stops under", (0, 16), "blur"),
+    "glare": Degradation(camera.glare, (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), "{:g} stops over", (0, 16)),
+    "cast": Degradation(camera.cast, (10, 20, 35, 50, 70, 90, 120, 150), "{:g} mired", (0, 500)),
+    **{name: _corruption(name) for name in ALEXNET},
 }
-
-
-def degradation_of(mode: str, settings: Settings) -> Degradation:
-    """A built-in mode, one of the user's own, or the label-free relations."""
-    if mode == RELATED:
-        return Degradation(lambda scene, name, rng: RELATIONS[name](scene.picture), settings.relations, "{}")
-    if mode in settings.custom.degradations:
-        return _own(mode, settings.custom.degradations[mode])
-    return DEGRADATIONS[mode]
-
-
-def _own(mode: str, spec: str) -> Degradation:
-    def function(scene: Scene, level: int, rng: Generator) -> np.ndarray:
-        picture, result = scene.picture, np.asarray(load_function(spec)(scene.picture, level, rng))
-        if result.shape != picture.shape or result.dtype != np.uint8:
-            raise InputError(
-                f"the degradation {mode} must return uint8 {picture.shape}, not {result.dtype} {result.shape}"
-            )
-        return result
-
-    return Degradation(function, range(2, 10), "level {}")

@@ -10,7 +10,8 @@ from eyechart.core.scores import balanced_accuracy, gain, score
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Row, Tables, keyed, stacked
 from eyechart.core.truth import Truth
-from eyechart.degrade.table import Degradation, degradation_of
+from eyechart.degrade.modes import degradation_of
+from eyechart.degrade.table import Degradation
 from eyechart.evaluate.levels import falls_off_at, level_rows, score_columns
 
 FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves out its empty cells.

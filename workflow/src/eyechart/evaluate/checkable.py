@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eyechart.core.settings import Settings
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 
 
 def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:

@@ -22,12 +22,12 @@ def fingerprint(spec: str) -> str:
             files = {file, *weight_files(file)}
         case Kind.SAVED:
             files = {file}
-    return hashlib.sha256(b"".join(map(_content, sorted(files)))).hexdigest()
+    return hashlib.sha256("".join(map(content_digest, sorted(files))).encode()).hexdigest()
 
 
-def _content(path: Path) -> bytes:
+def content_digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _named_files(script: Path, seen: set[Path]) -> set[Path]:

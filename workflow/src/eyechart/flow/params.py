@@ -10,12 +10,14 @@ from eyechart.classify import CLASSIFIERS
 from eyechart.config.layers import merged
 from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Settings
+from eyechart.degrade.imagenet_c.photographs import frost_files
+from eyechart.degrade.modes import built_in
 from eyechart.features import FEATURES
 from eyechart.flow.code import code_digest
-from eyechart.flow.fingerprint import fingerprint
+from eyechart.flow.fingerprint import content_digest, fingerprint
 from eyechart.flow.plan import parts_of
 
-_fingerprint = functools.cache(fingerprint)
+_fingerprint, _content = functools.cache(fingerprint), functools.cache(content_digest)
 
 
 def job_params(
@@ -36,19 +38,23 @@ def job_params(
     }
     keys += tuple(f"custom.{kind}.{name}" for kind, names in own.items() for name in names)
     keys += tuple(name for name in classifiers if name in CLASSIFIERS and name in Settings.model_fields)
-    keys += ("relations",) if CLEAN in modes else ()
+    keys += tuple(f"levels.{mode}" for mode in modes if mode in settings.levels)
+    keys += ("relations",) * (CLEAN in modes)
+    frosty = "frost" in modes and built_in("frost", settings)
+    empty: dict[str, Any] = {
+        "custom": {kind: {} for kind in own},
+        "levels": {},
+        "frost": settings.frost if frosty else None,
+    }
     everything = settings.model_dump()
-    chosen = merged({"custom": {kind: {} for kind in own}}, *(_only(everything, key) for key in keys))
+    chosen = merged(empty, *(_only(everything, key) for key in keys))
 
-    specs = [
-        *(custom.features[name].path for name in own["features"]),
-        *map(custom.degradations.get, own["degradations"]),
-    ]
+    specs = [getattr(custom, kind)[name].path for kind in ("features", "degradations") for name in own[kind]]
     modules = [FEATURES[name].module for name in parts if name in FEATURES]
     modules += [CLASSIFIERS[name].module for name in classifiers if name in CLASSIFIERS]
     values = {
         "settings": chosen,
-        "parts": list(map(_fingerprint, specs)),
+        "parts": [*map(_fingerprint, specs), *map(_content, frost_files(settings.frost) if frosty else ())],
         "code": code_digest(script, tuple(modules)),
     }
     return json.loads(json.dumps(values | given, sort_keys=True, default=asdict))

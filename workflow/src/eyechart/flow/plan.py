@@ -10,7 +10,7 @@ from typing import Any
 
 from eyechart.blocks import Blocks
 from eyechart.classify import CLASSIFIERS, Pair
-from eyechart.config.fitting import fit_to_listing
+from eyechart.config.fitting import checked_listing, fit_modes
 from eyechart.core.settings import Dataset, Trained
 from eyechart.data.catalogue import DATASETS
 from eyechart.data.listing import list_images
@@ -34,7 +34,8 @@ class Plan:
             raise InputError(f"the data set {self.name} needs exactly one of path, download, generate")
         if not settings.features and not settings.model.path:
             raise InputError("there is nothing to test: name features and classifiers, or a model")
-        self.listing = fit_to_listing(settings, list_images(Path(settings.path))) if settings.path else None
+        self.listing = checked_listing(settings, list_images(Path(settings.path))) if settings.path else None
+        self.notes = fit_modes(settings, self.listing)
         self.labelled = self.listing is None or self.listing.labelled
         self.roster = Roster.of(settings.model)
         self.pairs = [Pair(*each) for each in product(settings.features, settings.classifiers)]

@@ -125,7 +125,7 @@ def _open(path: str, threads: int, device: str) -> Any:
     onnxruntime = _library("onnxruntime", path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # Idle while pictures are made.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # It only burns time here.
     options.log_severity_level = 4
     gpus = [name for name in _GPUS if device != "cpu" and name in onnxruntime.get_available_providers()]
     try:

@@ -7,7 +7,16 @@ from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED
 
 Row = Mapping[str, Any]
 OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
-_BY_MODEL = ("scores", "levels", "breaks", "class_breaks", "verdicts", "invariance", "differences")
+_BY_MODEL = (
+    "scores",
+    "levels",
+    "breaks",
+    "class_breaks",
+    "verdicts",
+    "invariance",
+    "differences",
+    "corruption_error",
+)
 
 _CLAIMS = {
     "separation": "It sees an image's class in small blocks of it",
@@ -101,6 +110,11 @@ def _breaks(summary: Row) -> Iterator[str]:
         if first and (not row["falls_off_at"] or first["level"] < row["level"]):
             sentence += f" The class {first['label']} alone falls off at {_fall(first)}."
         yield sentence
+    for row in (row for row in summary["corruption_error"] if row["mode"] == "mean"):
+        yield (
+            f"Under ImageNet-C's corruptions its error is {share(row, 'error')}. "
+            f"Its mCE is {share(row, 'ce')}, which means something only on ImageNet's own images and framing."
+        )
     yield from _overconfidence([row for row in summary["levels"] if row["training"] == AS_GIVEN])
 
 

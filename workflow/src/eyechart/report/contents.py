@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from eyechart.core.settings import Settings
+from eyechart.degrade.modes import corruptions_of
 
 RECOMMENDED = "recommended"  # The name of the shipped pipeline as a subject.
 
@@ -16,6 +17,7 @@ POSITIVE = "a positive class"
 RELATIONS = "label-free relations"
 FAULTS = "a study of faults"
 BASELINE = "a baseline"
+CORRUPTIONS = "corruptions of ImageNet-C"
 
 TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["robustness", "robustness_summary", "rectification", "repairs"], (LABELS,)),
@@ -31,6 +33,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["threshold_map", "mask_sweep"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
     "faults": (FAULTS,),
+    "corruption_error": (LABELS, CORRUPTIONS),
     **dict.fromkeys(["model_differences", "model_regressions"], (LABELS, BASELINE)),
 }
 
@@ -82,6 +85,7 @@ def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bo
         RELATIONS: settings.relations,
         FAULTS: settings.features and settings.faults.trials,
         BASELINE: baseline,
+        CORRUPTIONS: corruptions_of(settings),
     }
     return [trait for trait, found in present.items() if found]
 

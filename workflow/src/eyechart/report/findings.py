@@ -9,6 +9,7 @@ from eyechart.core.settings import Settings
 from eyechart.core.tables import Tables, keyed, stacked
 from eyechart.core.truth import Truth, scored_rows
 from eyechart.evaluate.breaks import break_tables
+from eyechart.evaluate.corruption import corruption_rows
 from eyechart.evaluate.differences import difference_tables
 from eyechart.evaluate.invariance import invariance_tables
 from eyechart.evaluate.verdict import verdict_tables
@@ -24,6 +25,7 @@ def subject_tables(trainings: ByTraining, manifest: pd.DataFrame, settings: Sett
     if manifest["label"].any():
         tables |= verdict_tables(used, truth, settings) | study_one(used[CLEAN], truth, settings)
         tables |= break_tables(trainings, truth, names, settings) if judged else {}
+        tables |= keyed({"corruption_error": corruption_rows(used, truth, settings)}) if judged else {}
     return tables
 
 

@@ -13,8 +13,9 @@ from eyechart import __version__
 from eyechart.core.settings import Dataset
 from eyechart.core.tables import Tables
 from eyechart.degrade.framing import Frame
+from eyechart.degrade.imagenet_c import FRAME
 from eyechart.degrade.ladder import Ladder
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import corruptions_of, degradation_of
 from eyechart.evaluate.breaks import find_breaks
 from eyechart.evaluate.check import demands
 from eyechart.evaluate.checkable import uncheckable
@@ -56,6 +57,7 @@ def summarise(tables: Tables, run: Run) -> Json:
         if labelled
         else [],
         "differences": _records(tables.get("model_differences")),
+        "corruption_error": _records(tables.get("corruption_error")),
         "verdicts": _records(tables.get("model_verification")),
         "invariance": _records(_of(tables, run.judged).get("invariance"), without=["feature", "classifier"]),
         "repairs": _records(_repairs(tables["repairs"], run)) if labelled else [],
@@ -117,6 +119,8 @@ def _notes(run: Run) -> Iterator[str]:
         yield "The models differ in their preprocessing, so each sees pictures of its own size and framing."
     if any(frame.framing == "crop" and facts["smallest_side"] < max(frame.shape) for frame in frames):
         yield "Images that are too small for the crop are enlarged to fill it."
+    if corruptions_of(settings) and (frames != {FRAME}):
+        yield "The images are not framed as ImageNet-C's are, so the corruption errors are not comparable."
     if run.frame:
         yield from _fitting_notes(run.frame, run)
 

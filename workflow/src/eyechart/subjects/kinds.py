@@ -1,7 +1,7 @@
 """Opening each kind of trained classifier as a `Subject`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from eyechart.blocks import Blocks
 from eyechart.core.settings import Settings, Trained
 from eyechart.degrade.framing import Frame
+from eyechart.degrade.imagenet_c import FRAME
 from eyechart.errors import InputError
 from eyechart.parts.function import load_function
 from eyechart.parts.hub import Habits, HubFolder, habits_of
@@ -115,6 +116,11 @@ class Opener:
         if fixed and settings.size and tuple(settings.size) != own.shape:
             takes, size = (f"{height} x {width}" for height, width in (own.shape, settings.size))
             raise InputError(f"{self.name} takes {takes} px, but size is {size}")
+        if (
+            settings.imagenet_c_framing
+            and tuple(settings.size or stated.get("shape") or FRAME.shape) == FRAME.shape
+        ):
+            own, stated = FRAME, asdict(FRAME)
         framing = settings.framing or own.framing
         frame = Frame(
             framing,

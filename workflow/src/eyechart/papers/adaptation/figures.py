@@ -18,7 +18,7 @@ from eyechart.charts.style import (
     wrapped_panels,
 )
 from eyechart.core.tables import groups
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 
 ALPHA = 0.01  # The paper's level for McNemar's test.
 

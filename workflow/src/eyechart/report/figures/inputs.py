@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from eyechart.blocks import Blocks
 from eyechart.charts.findings import Findings
 from eyechart.charts.style import panels, picture
-from eyechart.degrade.table import degradation_of
+from eyechart.degrade.modes import degradation_of
 
 
 def ladder(findings: Findings) -> Figure:
@@ -23,7 +23,7 @@ def ladder(findings: Findings) -> Figure:
             axes.set_xlabel(degradation_of(mode, findings.settings).describe(level), fontsize=7, labelpad=2)
         for unused in row[len(images) :]:
             unused.set_axis_off()
-        row[0].set_ylabel(mode)
+        row[0].set_ylabel(mode.replace("_", "\n"))
     return figure
 
 

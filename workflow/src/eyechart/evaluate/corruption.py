@@ -1,0 +1,31 @@
+"""The corruption error of ImageNet-C."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eyechart.core.predictions import ByMode
+from eyechart.core.scores import mean_with_interval, rate
+from eyechart.core.settings import Settings
+from eyechart.core.tables import Row
+from eyechart.core.truth import Truth
+from eyechart.degrade.imagenet_c import ALEXNET
+from eyechart.degrade.modes import corruptions_of
+
+MEAN = "mean"
+
+
+def corruption_rows(predictions: ByMode, truth: Truth, settings: Settings) -> Iterator[Row]:
+    """The error over the severities, and that over AlexNet's. Only all fifteen have a mean, the mCE."""
+    wrong, relative = {}, {}
+    for mode in corruptions_of(settings):
+        predicted, labels, sources = truth.flatten(predictions[mode].labels[..., 1:])
+        wrong[mode], relative[mode] = predicted != labels, (predicted != labels) / ALEXNET[mode]
+    if len(wrong) == len(ALEXNET):
+        wrong[MEAN], relative[MEAN] = (np.mean(list(each.values()), axis=0) for each in (wrong, relative))
+    for mode, errors in wrong.items():
+        yield {
+            "mode": mode,
+            **rate("error", errors, sources),
+            **mean_with_interval("ce", relative[mode], sources, 0),
+        }
