@@ -30,7 +30,8 @@ seed: 0 # The one seed of noise, samples, folds and forests.
 
 # Images
 sample: null # Use a seeded, stratified subset of this many images.
-kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png.
+kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png. A set is a group.
+look_alikes: true # Count recompressed copies, video frames and exposures of one part as one source.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
 framing: null # By default what a model states, or else `resize`.

@@ -5,7 +5,7 @@ python benchmarks/corruptions.py speed|likeness|accuracy PEER_PYTHON PHOTOS FROS
 Its release needs older libraries, so it runs in an environment of its own:
 
 python3.10 -m venv peer
-peer/bin/pip install imagecorruptions==1.1.2 scikit-image==0.19.3 "numpy<2" "opencv-python<4.9" "setuptools<80"
+peer/bin/pip install imagecorruptions scikit-image==0.19.3 "numpy<2" "opencv-python<4.9" "setuptools<80"
 """
 
 import argparse
@@ -20,8 +20,8 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from eyechart.core.intervals import bounded_mean, rate
 from eyechart.core.pixels import with_channels
-from eyechart.core.scores import mean_with_interval, rate
 from eyechart.core.settings import Settings, Trained
 from eyechart.degrade import at_level
 from eyechart.degrade.imagenet_c import ALEXNET, FRAME, SEVERITIES
@@ -111,7 +111,7 @@ def accuracy(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
         rows[label] = (
             rate("peer", theirs, photos)
             | {"ours": ours.mean()}
-            | mean_with_interval("gap", ours - theirs, photos, -1)
+            | bounded_mean("gap", ours - theirs, photos, (-1, 1))
         )
     return 100 * pd.DataFrame(rows).T
 

@@ -4,15 +4,18 @@ python benchmarks/network.py cost MODEL PHOTOS
 python benchmarks/network.py reference ORG/NAME OUT
 """
 
+import os
 import resource
-import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import typer
 from PIL import Image
 
@@ -20,34 +23,52 @@ from eyechart.subjects.classes import imagenet
 
 PHOTOS, MODES, BATCH = 200, ("blur", "noise", "scale"), 32
 PICTURES = PHOTOS * (1 + 8 * len(MODES) + 5 + 8)  # Each clean, degraded, under the relations, and in blocks.
-TIMED_BATCHES = 30
+PAUSE_EVERY = 4  # Seconds.
 
 app = typer.Typer()
 
 
-def alone(model: str) -> float:
-    """Processor seconds for one picture, on one thread, from tensors that are ready."""
+def bare(model: str) -> Callable[[], object]:
+    """The network on one batch of tensors that are ready, with all cores busy as in a run."""
     batch = np.random.default_rng(0).standard_normal((BATCH, 3, 224, 224), np.float32)
     if model.endswith(".onnx"):
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = os.cpu_count()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = onnxruntime.InferenceSession(model, options)
         run = lambda: session.run(None, {session.get_inputs()[0].name: batch})  # noqa: E731
     else:
         import timm
         import torch
 
-        torch.set_num_threads(1)
+        torch.set_num_threads(os.cpu_count())
         torch.set_grad_enabled(False)
-        module = timm.create_model(f"hf-{model}", pretrained=True).eval()
+        module = (
+            timm.create_model(f"hf-{model}", pretrained=True).eval().to(memory_format=torch.channels_last)
+        )
         run = lambda: module(torch.from_numpy(batch))  # noqa: E731
     run()
-    start = time.process_time()
-    for _ in range(TIMED_BATCHES):
-        run()
-    return (time.process_time() - start) / TIMED_BATCHES / BATCH
+    return run
+
+
+def time_in_pauses(process: psutil.Popen, run: Callable[[], object]) -> float:
+    """Processor seconds for one picture. A machine's speed drifts, so it is sampled all through the run."""
+    seconds = []
+    while process.poll() is None:
+        family = [process, *process.children(recursive=True)]
+        for signal in ("suspend", "resume"):
+            for member in family:
+                with suppress(psutil.NoSuchProcess):
+                    getattr(member, signal)()
+            if signal == "suspend":
+                start = time.process_time()
+                run()
+                seconds.append(time.process_time() - start)
+        time.sleep(PAUSE_EVERY)
+    assert process.returncode == 0
+    return float(np.mean(seconds)) / BATCH
 
 
 @app.command()
@@ -60,8 +81,11 @@ def cost(model: str, photos: Path) -> None:
             sheet, index=False
         )
         options = ["--model", model, "--modes", ",".join(MODES), "--out", f"{folder}/out"]
-        subprocess.run([sys.executable, "-m", "eyechart", "run", sheet, *options], check=True)
-    whole, network = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), PICTURES * alone(model)
+        run = bare(model)
+        network = PICTURES * time_in_pauses(
+            psutil.Popen([sys.executable, "-m", "eyechart", "run", sheet, *options]), run
+        )
+    whole = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     print(f"the run {whole:.0f} s, the network alone {network:.0f} s: {whole / network:.2f}x")
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from eyechart.core.settings import Settings
 from eyechart.data.catalogue import DATASETS, KYLBERG_CLASSES
 from eyechart.data.download import download
 from eyechart.data.listing import list_images
@@ -55,7 +56,7 @@ def test_kylberg_arrives_with_its_classes_and_samples(site, tmp_path):
         archive.writestr("readme.txt", "")
     with serve(site) as address:
         listing = list_images(fetch(address.rstrip("/"), tmp_path))
-    manifest, summary = build_manifest(listing, kylberg_names=True)
+    manifest, summary = build_manifest(listing, Settings(kylberg_names=True))
     assert summary["classes"] == dict.fromkeys(KYLBERG_CLASSES, 4)
     assert listing.skipped == {}
     assert manifest["part"].value_counts().to_dict() == dict.fromkeys("abcd", 28)

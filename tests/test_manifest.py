@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from eyechart.core.settings import Settings
+from eyechart.data import manifest as manifests
 from eyechart.data.listing import list_images
-from eyechart.data.manifest import build_manifest, check_manifest
+from eyechart.data.manifest import check_manifest
 from eyechart.errors import InputError
 from eyechart.images import load
 from eyechart.spreadsheet import to_csv
@@ -20,6 +22,10 @@ def write(folder, pictures):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(picture).save(folder / name, lossless=True)
     return folder
+
+
+def build_manifest(listing, **settings):
+    return manifests.build_manifest(listing, Settings(**settings))
 
 
 def from_folder(folder, pictures, **options):
@@ -40,7 +46,9 @@ def by_name(manifest, column):
 
 def test_columns_and_summary(tmp_path):
     manifest, summary = from_folder(tmp_path, {"b/x.png": 1, "01/y.png": 2, "01/z.png": 3})
-    row = manifest.set_index("name").loc["01/y.png"].drop(["digest", "source"])
+    row = (
+        manifest.set_index("name").loc["01/y.png"].drop(["digest", "source", "known_group", "alike", "idle"])
+    )
     assert row.to_dict() == {
         "path": str(tmp_path / "01/y.png"),
         "label": "01",
@@ -61,6 +69,9 @@ def test_columns_and_summary(tmp_path):
         "duplicates": [],
         "conflicts": [],
         "moved": [],
+        "look_alikes": 0,
+        "idle": [],
+        "test_look_alikes": 0,
         "notes": [],
     }
 

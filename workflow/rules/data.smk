@@ -66,7 +66,14 @@ rule index:
         runtime=minutes(10),
     params:
         job=lambda w: params(
-            w, "index", "sample", "seed", "kylberg_names", path=plan(w).settings.path, files=plan(w).files
+            w,
+            "index",
+            "sample",
+            "seed",
+            "kylberg_names",
+            "look_alikes",
+            path=plan(w).settings.path,
+            files=plan(w).files,
         ),
     script:
         "../scripts/index.py"

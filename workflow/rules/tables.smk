@@ -5,7 +5,8 @@ for each in PLANS.values():
         name:
             f"gather_{each.name}"
         input:
-            stage_tables(each),
+            manifest=each.folder / "work/manifest.parquet",
+            stages=stage_tables(each),
         output:
             sheets=[each.folder / file for file in table_files(each)],
             tables=directory(each.folder / "work/tables/all"),

@@ -136,6 +136,7 @@ $defs:
       imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
       levels: {$ref: '#/properties/levels'}
+      look_alikes: {$ref: '#/properties/look_alikes'}
       mirror:
         anyOf:
         - {type: string}
@@ -564,6 +565,7 @@ properties:
         minItems: 1
         type: array
     type: object
+  look_alikes: {default: true, description: Whether images that look alike count as one source., type: boolean}
   model:
     $ref: '#/$defs/Models'
     default: {}

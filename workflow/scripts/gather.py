@@ -8,7 +8,7 @@ from eyechart.spreadsheet import to_csv
 from eyechart.store import write_text
 
 with Job(snakemake) as job:
-    tables = public_tables(read_tables(*job.input), job.given.judged, job.given.traits)
+    tables = public_tables(read_tables(*job.input.stages), job.manifest, job.given.judged, job.given.traits)
     write_tables(job.output.tables, tables)
     folder = Path(job.output.sheets[0]).parent
     for name in TABLES:

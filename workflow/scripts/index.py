@@ -7,11 +7,8 @@ from eyechart.spreadsheet import to_csv
 from eyechart.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
-    settings = job.settings
     listing = list_images(Path(job.given.path or job.input.images[0]).absolute())
-    manifest, facts = build_manifest(
-        listing, sample=settings.sample, seed=settings.seed, kylberg_names=settings.kylberg_names
-    )
+    manifest, facts = build_manifest(listing, job.settings)
 
     with atomic(job.output.manifest) as partial:
         manifest.to_parquet(partial)

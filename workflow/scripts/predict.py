@@ -15,7 +15,7 @@ with Job(snakemake) as job:
     )
     shelf, classifier = (
         Shelf(job.input.features, job.input.measures),
-        configured_classifier(name, settings, job.truth.positive),
+        configured_classifier(name, settings, job.truth),
     )
     validation = CrossValidation(classifier, shelf(feature, mode), job.truth, job.folds)
     plain, votes = validation.trials(variants_for(name, Adaptable.of(mode, job.given.measure), settings))

@@ -1,6 +1,10 @@
+import pandas as pd
+
 from eyechart.classify import Pair
-from eyechart.core.predictions import REPAIRED
+from eyechart.classify.build import configured_classifier
+from eyechart.core.predictions import CLEAN, REPAIRED
 from eyechart.degrade.framing import Frame
+from eyechart.evaluate.inflation import inflation_rows
 from eyechart.flow.job import Job
 from eyechart.flow.kept import save_predictions, vote_source
 from eyechart.flow.shelf import Shelf
@@ -21,4 +25,10 @@ with Job(snakemake) as job:
     save(assemble(final, recommender, Frame(**job.given.frame), job.facts), job.output.model)
     save_predictions(job.output.predictions, predictions)
     write_json(job.output.choice, describe(final, predictions[REPAIRED], recommender))
-    write_tables(job.output.tables, {"refit": refit_table(final, recommender, job.manifest["name"])})
+    classifier = configured_classifier(final.pair.classifier, job.settings, job.truth)
+    inflation = inflation_rows(classifier, shelf(final.pair.feature, CLEAN, ()), job.manifest, job.settings)
+    tables = {
+        "refit": refit_table(final, recommender, job.manifest["name"]),
+        "inflation": pd.DataFrame(list(inflation) or {"look_alikes": [], "accuracy": [], "mcc": []}),
+    }
+    write_tables(job.output.tables, tables)

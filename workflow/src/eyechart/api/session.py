@@ -59,9 +59,7 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
         Opener(name, given, chosen, threads).open(each)
         for (name, given), each in zip(roster.models.items(), models, strict=True)
     ]
-    manifest, facts = build_manifest(
-        listing, sample=chosen.sample, seed=chosen.seed, kylberg_names=chosen.kylberg_names, read=read
-    )
+    manifest, facts = build_manifest(listing, chosen, read)
     read_path, paths = read or partial(load_pixels, white=facts["white"]), manifest["path"].tolist()
     pictures = Pictures(lambda row: read_path(paths[row]), Frame(), chosen, facts)
     framed = {each.card.name: replace(pictures, frame=each.card.frame) for each in subjects}
@@ -69,7 +67,7 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     predictions, truth = _ask(subjects, pictures, manifest, threads), Truth.of(manifest, chosen.positive)
     traits = traits_of(chosen, labelled=listing.labelled, trained=True, baseline=bool(roster.baseline))
     found = _evaluate(predictions, roster.baseline, manifest, framed[subjects[0].card.name], chosen)
-    tables = public_tables(found, list(predictions), traits)
+    tables = public_tables(found, manifest, list(predictions), traits)
     cards = [
         _introduced(each, predictions[each.card.name][AS_GIVEN][CLEAN], truth, pictures) for each in subjects
     ]

@@ -3,10 +3,15 @@
 from typing import Any
 
 import numpy as np
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.utils import get_tags
 
 from eyechart.classify.base import ArrayClassifier, class_scores
 from eyechart.classify.sklearn_names import sklearn_classifier
 from eyechart.errors import InputError
+
+_BY_CLASS = ("class_weight", "priors", "class_prior")
 
 
 class Borrowed(ArrayClassifier):
@@ -27,10 +32,22 @@ class Borrowed(ArrayClassifier):
     def _support(self, X: np.ndarray) -> np.ndarray:
         try:
             if getattr(self, "_fitted", None) is None:
-                estimator = sklearn_classifier(self.name, self.params or {})
-                if estimator.get_params().get("random_state", 0) is None:
-                    estimator.set_params(random_state=self.random_state)
-                self._fitted = estimator.fit(self.points_, self.labels_)
+                self._fitted = self._estimator().fit(self.points_, self.labels_)
             return class_scores(self._fitted, X, np.arange(len(self.classes_)))
         except ValueError as error:
             raise InputError(f"{self.name}, trained on {len(self.labels_)} samples: {error}") from error
+
+    def _estimator(self) -> Any:
+        """A subset may lack classes, so parameters by class are cut down to those that it has."""
+        params = dict(self.params or {})
+        for key in (key for key in _BY_CLASS if isinstance(params.get(key), list)):
+            values = np.array(params[key], float)[self.classes_]
+            params[key] = dict(enumerate(values)) if key == "class_weight" else values / values.sum()
+        estimator = sklearn_classifier(self.name, params)
+        if estimator.get_params().get("random_state", 0) is None:
+            estimator.set_params(random_state=self.random_state)
+        if get_tags(
+            estimator
+        ).input_tags.positive_only:  # Standardised features are negative half of the time.
+            return make_pipeline(MinMaxScaler(clip=True), estimator)
+        return estimator

@@ -1,7 +1,7 @@
 """Classifiers by name."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -9,11 +9,27 @@ from sklearn.base import BaseEstimator
 from eyechart.classify import CLASSIFIERS
 from eyechart.classify.borrowed import Borrowed
 from eyechart.core.settings import Settings
+from eyechart.core.truth import Truth
+from eyechart.data.entries import composed
+from eyechart.errors import InputError, nearest
 
 
-def configured_classifier(name: str, settings: Settings, positive: int | None) -> BaseEstimator:
+def configured_classifier(name: str, settings: Settings, truth: Truth) -> BaseEstimator:
     section = getattr(settings, name, None) if name in CLASSIFIERS else settings.custom.classifiers[name]
-    return build_classifier(name, section.model_dump() if section else None, settings.seed, positive)
+    options = section.model_dump() if section else {}
+    if isinstance(weights := options.get("params", {}).get("class_weight"), dict):
+        options["params"]["class_weight"] = _by_index(weights, truth.classes, name)
+    return build_classifier(name, options, settings.seed, truth.positive)
+
+
+def _by_index(weights: Mapping[str, float], classes: Sequence[str], name: str) -> list[float]:
+    """Users give weights by the names of their classes, and classifiers see indices."""
+    named = {composed(str(key)): weight for key, weight in weights.items()}
+    if unknown := sorted(named.keys() - set(classes)):
+        raise InputError(
+            f"{name}: class_weight names {unknown[0]!r}, which is no class. {nearest(unknown[0], classes)}"
+        )
+    return [named.get(label, 1) for label in classes]
 
 
 def build_classifier(

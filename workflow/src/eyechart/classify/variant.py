@@ -60,5 +60,5 @@ def variants_for(classifier: str, adaptable: Adaptable, settings: Settings) -> l
         PLAIN,
         *([Variant(on_blocks=True)] if settings.tuning.train_on_blocks else []),
         *(Variant([measure], **each.model_dump()) for measure in adaptable.measures for each in tried),
-        *(JOINT if quick and adaptable.joint else ()),
+        *(JOINT if tried and quick and adaptable.joint else ()),
     ]

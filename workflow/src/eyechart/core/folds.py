@@ -14,7 +14,11 @@ from eyechart.core.truth import Truth
 if TYPE_CHECKING:
     import pandas as pd
 
-NEVER = -1  # The outer fold of an image on the training side of the user's split.
+# An image's side: dealt into folds, on the user's test side, or kept from training as it looks like a test
+# image.
+FREE, TEST, IDLE = 0, 1, 2
+# The outer fold of an image that is not scored: on the training side of the user's split, or idle.
+NEVER, UNUSED = -1, -2
 
 
 class Split(NamedTuple):
@@ -33,12 +37,17 @@ class Folds:
     @property
     def cross_validated(self) -> bool:
         """Whether every image is scored in turn, as against the one test side of the user's split."""
-        return bool((self.outer != NEVER).all())
+        return bool((self.outer >= 0).all())
 
     def splits(self) -> Iterator[Split]:
         for repeat, folds in enumerate(self.outer):
-            for fold in np.unique(folds[folds != NEVER]).tolist():
-                yield Split(repeat, fold, np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
+            for fold in np.unique(folds[folds >= 0]).tolist():
+                yield Split(
+                    repeat,
+                    fold,
+                    np.flatnonzero((folds != fold) & (folds != UNUSED)),
+                    np.flatnonzero(folds == fold),
+                )
 
     def trainable(self) -> np.ndarray:
         """All images, or the training side of the user's split."""
@@ -57,15 +66,20 @@ class Votes(NamedTuple):
     @classmethod
     def of_trained(cls, votes: np.ndarray, folds: Folds) -> "Votes":
         """From the votes (images, levels, views) of a subject that is the same in every fold."""
-        outer = np.where((folds.outer != NEVER)[..., None, None], votes, ABSENT)
+        outer = np.where((folds.outer >= 0)[..., None, None], votes, ABSENT)
         visible = folds.inner[:, None] != np.arange(folds.outer.max() + 1)[:, None]
         return cls(outer, np.where(visible[..., None, None], votes[folds.tuning], ABSENT))
 
 
 def deal(truth: Truth, parts: int, seed: int) -> np.ndarray:
-    """A part for each image: stratified by class, with every source in one part."""
-    dealt = np.zeros(len(truth.labels), int)
-    parts = min(parts, np.bincount(truth.labels).max(), len(np.unique(truth.sources)))
+    """A part for each image, with every source in one part and each class's sources spread evenly.
+
+    Sources are dealt whatever their sizes. Evening those out too would leave nothing to chance.
+    """
+    keys = truth.sources * len(truth.classes) + truth.labels
+    _, first, unit = np.unique(keys, return_index=True, return_inverse=True)
+    units, dealt = truth.take(first), np.zeros(len(first), int)
+    parts = min(parts, np.bincount(units.labels).max(), len(np.unique(units.sources)))
     if parts > 1:
         from sklearn.model_selection import (
             StratifiedGroupKFold,  # Slow to import, and most jobs only read folds.
@@ -73,56 +87,46 @@ def deal(truth: Truth, parts: int, seed: int) -> np.ndarray:
 
         splitter = StratifiedGroupKFold(parts, shuffle=True, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # A class smaller than `parts`.
-            for part, (_, rows) in enumerate(splitter.split(dealt, truth.labels, truth.sources)):
+            for part, (_, rows) in enumerate(splitter.split(dealt, units.labels, units.sources)):
                 dealt[rows] = part
-    return dealt
+    return dealt[unit]
 
 
-def test_side(manifest: "pd.DataFrame") -> np.ndarray:
-    return (manifest["split"] == "test").to_numpy()
+def sides_of(manifest: "pd.DataFrame") -> np.ndarray:
+    return np.select([manifest["split"] == "test", manifest["idle"]], [TEST, IDLE], FREE)
 
 
 def folds_of(manifest: "pd.DataFrame", settings: Settings) -> Folds:
     options = {"folds": settings.folds, "repeats": settings.repeats, "seed": settings.seed}
-    return make_folds(
-        Truth.of(manifest), test_side(manifest), **options, tuning_images=settings.tuning.images
-    )
+    return make_folds(Truth.of(manifest), sides_of(manifest), **options, tuning_images=settings.tuning.images)
 
 
 def make_folds(
-    truth: Truth,
-    held_out: np.ndarray,
-    *,
-    folds: int,
-    repeats: int,
-    seed: int,
-    tuning_images: int | None = None,
+    truth: Truth, sides: np.ndarray, *, folds: int, repeats: int, seed: int, tuning_images: int | None = None
 ) -> Folds:
-    """Repeated cross-validation or, where the user has `held_out` images, their one split.
+    """Repeated cross-validation or, where the user has a test side, their one split.
 
     The inner folds of an outer fold are the other folds, which lets two outer folds share each inner fit.
     """
-    rng = np.random.default_rng(seed)
-    free = np.flatnonzero(~held_out)
-    outer = np.zeros((1 if held_out.any() else repeats, len(held_out)), int)
+    rng, free, split = np.random.default_rng(seed), np.flatnonzero(sides == FREE), (sides == TEST).any()
+    outer = np.tile(np.where(sides == IDLE, UNUSED, 0), (1 if split else repeats, 1))
     inner = outer.copy()
     for repeat in range(len(outer) if len(free) else 0):
         dealt = deal(truth.take(free), folds, int(rng.integers(2**31)))
-        outer[repeat, free], inner[repeat, free] = (NEVER, dealt + 1) if held_out.any() else (dealt, dealt)
+        outer[repeat, free], inner[repeat, free] = (NEVER, dealt + 1) if split else (dealt, dealt)
     tuning = free[subsample(truth.labels[free], tuning_images or len(free), 5 * folds, seed)]
     return Folds(outer, tuning, inner[:, tuning])
 
 
-def subsample(labels: np.ndarray, size: int, floor: int, seed: int) -> np.ndarray:
-    """About `size` rows, with the classes in proportion but at least `floor` of each that has them."""
-    if len(labels) <= size:
-        return np.arange(len(labels))
-    order = np.random.default_rng(seed).permutation(len(labels))
-    members = (order[labels[order] == label] for label in np.unique(labels))
-    return np.sort(np.concatenate([rows[: max(size * len(rows) // len(labels), floor)] for rows in members]))
+def subsample(strata: np.ndarray, size: int, floor: int, seed: int) -> np.ndarray:
+    """At most `size` rows: first `floor` of each stratum, as far as they go, and then by their shares."""
+    shuffled = np.random.default_rng(seed).permutation(len(strata))
+    _, stratum, counts = np.unique(strata[shuffled], return_inverse=True, return_counts=True)
+    rank = np.argsort(np.argsort(stratum, kind="stable")) - (counts.cumsum() - counts)[stratum]
+    return np.sort(shuffled[np.lexsort(((rank + 0.5) / counts[stratum], rank.clip(max=floor)))[:size]])
 
 
-def subsample_sides(labels: np.ndarray, held_out: np.ndarray, size: int, floor: int, seed: int) -> np.ndarray:
+def subsample_sides(labels: np.ndarray, sides: np.ndarray, size: int, floor: int, seed: int) -> np.ndarray:
     """`subsample` on each side of the user's split, so that a small test side stays whole."""
-    sides = np.flatnonzero(held_out), np.flatnonzero(~held_out)
-    return np.sort(np.concatenate([rows[subsample(labels[rows], size, floor, seed)] for rows in sides]))
+    parts = np.flatnonzero(sides == TEST), np.flatnonzero(sides == FREE)
+    return np.sort(np.concatenate([rows[subsample(labels[rows], size, floor, seed)] for rows in parts]))

@@ -12,9 +12,10 @@ BEST = 5  # Classes that are kept for each picture, however many there are.
 CLEAN = "clean"  # The mode whose one level is the original. It is level 1 of every other mode too.
 RELATED = "relations"  # Handled like a mode, whose further levels are the label-free relations.
 
-# How a subject was trained. The recommended pipeline is scored in both of the last two ways.
+# How a subject was trained. The recommended pipeline is scored in each of the last three ways.
 AS_GIVEN = "as given"
 CLEAN_TRAINED = "trained on level 1"
+UNADAPTED = "trained on all levels, without adaptation or rectifier"
 REPAIRED = "trained on all levels"
 
 

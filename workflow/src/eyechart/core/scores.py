@@ -9,47 +9,11 @@ import functools
 import numpy as np
 from scipy import sparse, special
 
+from eyechart.core.intervals import bounded_mean, rate, t_quantile, with_interval
 from eyechart.core.predictions import ABSENT
 from eyechart.core.truth import Truth
 
 RESAMPLES = 1000
-
-
-def mean_by_source(values: np.ndarray, sources: np.ndarray) -> tuple[float, float, int]:
-    """The mean, its variance when whole sources are sampled, and the number of sources."""
-    sizes = np.bincount(sources)
-    count = int(np.count_nonzero(sizes))
-    mean = float(values.mean())
-    residuals = np.bincount(sources, values) - mean * sizes
-    return mean, float(residuals @ residuals) / len(values) ** 2 * count / max(count - 1, 1), count
-
-
-def wilson(share: float, variance: float, units: int) -> tuple[float, float]:
-    """Wilson's interval at the sample size that the variance implies, or at `units` where it is zero."""
-    size = share * (1 - share) / variance if variance > 1e-15 else units
-    z = special.ndtri(0.975)
-    centre = share + z**2 / (2 * size)
-    reach = z * np.sqrt(share * (1 - share) / size + z**2 / (4 * size**2))
-    low, high = np.clip((centre + np.array([-reach, reach])) / (1 + z**2 / size), 0, 1).round(12)
-    return float(low), float(high)
-
-
-def with_interval(name: str, value: float, low: float, high: float) -> dict[str, float]:
-    return {name: float(value), f"{name}_low": float(low), f"{name}_high": float(high)}
-
-
-def rate(name: str, events: np.ndarray, sources: np.ndarray) -> dict[str, float]:
-    share, variance, units = mean_by_source(events, sources)
-    return with_interval(name, share, *wilson(share, variance, units))
-
-
-def mean_with_interval(
-    name: str, values: np.ndarray, sources: np.ndarray, least: float, most: float = np.inf
-) -> dict[str, float]:
-    """A t interval, cut off at what the mean can be."""
-    mean, variance, units = mean_by_source(values, sources)
-    reach = special.stdtrit(max(units - 1, 1), 0.975) * np.sqrt(variance)
-    return with_interval(name, mean, max(mean - reach, least), min(mean + reach, most))
 
 
 def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
@@ -67,9 +31,11 @@ def balanced_accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
 
 def gain(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> dict[str, float]:
     """The change in accuracy from `baseline` to `predicted`, with a paired t interval."""
+    if predicted is baseline:
+        return with_interval("gain", 0, 0, 0)
     after, labels, sources = truth.flatten(predicted)
     before = baseline[predicted != ABSENT]
-    return mean_with_interval("gain", (after == labels).astype(float) - (before == labels), sources, -1, 1)
+    return bounded_mean("gain", (after == labels).astype(float) - (before == labels), sources, (-1, 1))
 
 
 def _margins(predicted: np.ndarray, truth: Truth) -> tuple[np.ndarray, np.ndarray, int]:
@@ -100,11 +66,18 @@ def mcc(predicted: np.ndarray, truth: Truth) -> float:
 
 def resampled_mcc(predicted: np.ndarray, truth: Truth) -> np.ndarray:
     """The MCC of bootstrap samples of the sources. Calls on the same sources share their samples."""
+    return _mcc_of_margins(_resampled(_by_source(predicted, truth)))
+
+
+def _by_source(predicted: np.ndarray, truth: Truth) -> sparse.csr_array:
+    """The margins as (columns, sources)."""
     columns, sources, width = _margins(predicted, truth)
     present, units = np.unique(sources, return_inverse=True)
-    per_source = sparse.csr_array((np.ones(len(columns)), (columns, units)), (width, len(present)))
-    totals = [per_source @ draws.T for draws in np.split(_bootstrap_counts(len(present)), 10)]
-    return _mcc_of_margins(np.hstack(totals).T)
+    return sparse.csr_array((np.ones(len(columns)), (columns, units)), (width, len(present)))
+
+
+def _resampled(margins: sparse.csr_array) -> np.ndarray:
+    return np.hstack([margins @ draws.T for draws in np.split(_bootstrap_counts(margins.shape[1]), 10)]).T
 
 
 @functools.lru_cache(maxsize=8)
@@ -116,5 +89,13 @@ def _bootstrap_counts(sources: int) -> np.ndarray:
 
 
 def score(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
-    low, high = np.quantile(resampled_mcc(predicted, truth), [0.025, 0.975])
-    return accuracy(predicted, truth) | with_interval("mcc", mcc(predicted, truth), low, high)
+    """Accuracy and MCC. The MCC's bootstrap also draws from two imagined sources, one right and one wrong."""
+    margins, value = _by_source(predicted, truth), mcc(predicted, truth)
+    true, _ = np.split(margins.sum(axis=1)[1:], 2)
+    size = true.sum() / margins.shape[1]
+    even = size * (true > 0) / np.count_nonzero(true)
+    imagined = np.array([[size, *even, *even], [0, *even, *even]]).T
+    resampled = _mcc_of_margins(_resampled(sparse.hstack([margins, imagined], format="csr")))
+    tail = special.ndtr(-t_quantile(margins.shape[1]))
+    low, high = np.quantile(resampled, [tail, 1 - tail])
+    return accuracy(predicted, truth) | with_interval("mcc", value, min(low, value), max(high, value))

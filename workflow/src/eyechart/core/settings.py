@@ -202,6 +202,7 @@ class Settings(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32), WHOLE] = setting(0, "The seed of all that is random.")
     sample: Maybe[Count] = setting(None, "The size of a stratified subset.")
     kylberg_names: bool = setting(False, "Whether file names give the class and the sample.")
+    look_alikes: bool = setting(True, "Whether images that look alike count as one source.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")

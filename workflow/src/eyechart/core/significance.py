@@ -2,6 +2,8 @@
 
 import numpy as np
 
+PERMUTATIONS = 3999
+
 
 def holm(p: np.ndarray) -> np.ndarray:
     """Holm's adjusted p-values. statsmodels' version runs the garbage collector on every call."""
@@ -23,3 +25,32 @@ def sign_flip_p(differences: np.ndarray) -> float:
     )
     chances = np.fft.irfft(spectrum, length)  # Of each total of the positive differences.
     return round(float(chances[int(differences[differences > 0].sum()) :].sum().clip(0, 1)), 10)
+
+
+def rank_sum_p(inside: np.ndarray, outside: np.ndarray) -> tuple[float, float]:
+    """The chances of so high and of so low a sum of ranks `inside`, were the two sides dealt at random.
+
+    A seeded permutation test, since the normal curve is far off when most values are tied.
+    """
+    if len(inside) > len(outside):
+        return rank_sum_p(outside, inside)[::-1]
+    _, which, counts = np.unique(np.concatenate([inside, outside]), return_inverse=True, return_counts=True)
+    size, ranks = len(inside), 2 * counts.cumsum() - counts - counts.sum()  # Doubled and centred, so whole.
+    seen = ranks[which[:size]].sum()
+    bounds = [_tail_bound(side * ranks, counts, size, side * seen) for side in (1, -1)]
+    if min(bounds) < 1 / PERMUTATIONS:  # Rarer than permutations can show.
+        return bounds[0], bounds[1]
+    sums = (
+        np.random.default_rng(0).multivariate_hypergeometric(
+            counts, size, PERMUTATIONS, method="count" if size < 8 * len(counts) else "marginals"
+        )
+        @ ranks
+    )
+    return (1 + (sums >= seen).sum()) / (1 + PERMUTATIONS), (1 + (sums <= seen).sum()) / (1 + PERMUTATIONS)
+
+
+def _tail_bound(values: np.ndarray, counts: np.ndarray, size: int, total: float) -> float:
+    """Chernoff's bound on the chance that so many draws reach the total. It holds without replacement too."""
+    tilts = np.geomspace(1e-2, 1e2, 60)[:, None] / max(np.abs(values).max(), 1)
+    exponents = size * np.log(np.exp(tilts * values) @ counts / counts.sum()) - tilts[:, 0] * total
+    return float(np.exp(min(exponents.min(), 0)))

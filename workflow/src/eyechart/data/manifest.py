@@ -9,56 +9,78 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
 
-from eyechart.data import kylberg
+from eyechart.core.folds import subsample
+from eyechart.core.settings import Settings
+from eyechart.data import kylberg, sources
 from eyechart.data.entries import Entry, Listing
-from eyechart.data.listing import check_classes, check_labels
+from eyechart.data.likeness import signature
+from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
 from eyechart.data.summary import summarise
 from eyechart.errors import InputError, some_of
 from eyechart.images import load_pixels, own_white
 
-COLUMNS = ["path", "name", "label", "group", "source", "split", "part", "digest", "width", "height"]
+COLUMNS = [
+    *("path", "name", "label", "split", "part", "digest", "width", "height"),
+    "known_group",  # The user's group, joined with those that hold the very same picture.
+    "alike",  # Names the look-alikes that an image is one of.
+    *("group", "source"),  # All of these joined, as a name and as a number.
+    "idle",  # A training image that is not trained on, as its source is on the test side.
+]
 SAMPLE_FLOOR = 10
 
 
 def build_manifest(
-    listing: Listing,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    kylberg_names: bool = False,
-    read: Callable[[str], np.ndarray] | None = None,
+    listing: Listing, settings: Settings, read: Callable[[str], np.ndarray] | None = None
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Decode every image and return the manifest with a JSON-ready summary of it.
 
-    Rows are ordered by their pixels, so that results do not depend on file names or formats.
-    Groups and copies of a picture share a `source`. `sample` keeps a seeded, stratified subset, and
-    `kylberg_names` takes `label` and `part` from the file names. `read` gives images that are no files.
+    Rows are ordered by their pixels, so that results do not depend on file names or formats. `read` gives
+    images that are no files.
     """
-    if kylberg_names:
+    if settings.kylberg_names:
         listing = kylberg.labelled_by_name(listing)
     check_labels(listing)
     table = _tabulate(listing)
     _check_groups(table, listing)
-    if sample is not None:
-        table = _sample(table, sample, seed)
+    if settings.sample is not None:
+        table = _sample(table, settings.sample, settings.seed)
 
     white = None if read else _shared_white(table["path"])
     table = table.join(_inspect(table["path"], read or partial(load_pixels, white=white), listing))
     table = table.sort_values(["digest", "name"], ignore_index=True)
-    table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if kylberg_names else ""
-    table["group"] = _merge_groups(table)
-    table["source"] = pd.factorize(table["group"])[0]
+    table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if settings.kylberg_names else ""
+    table["known_group"] = sources.linked(
+        table["group"].mask(table["group"] == "", table["name"]), table["digest"]
+    )
     table["moved"] = _leaks(table, listing)
     table.loc[table["moved"], "split"] = "train"
+    table["alike"] = sources.alike(table) if settings.look_alikes else ""
+    table["group"] = sources.linked(table["known_group"], table["alike"], sources.samples(table))
+    table["source"] = pd.factorize(table["group"])[0]
+    table["idle"] = (table["split"] == "train") & table["source"].isin(
+        table.loc[table["split"] == "test", "source"]
+    )
     return table[COLUMNS], summarise(table, listing, white)
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:
     """`check_classes` on what is left after sampling and after merging duplicates."""
-    rows = manifest[["name", "label", "group", "split"]].itertuples(index=False)
+    rows = manifest[["name", "label", "known_group", "split"]].itertuples(index=False)
     check_classes(Listing(origin, origin, tuple(map(Entry._make, rows)), {}), folds=folds, positive=positive)
+    trained = (
+        manifest["source"]
+        .where((manifest["split"] != "test") & ~manifest["idle"])
+        .groupby(manifest["label"])
+        .nunique()
+    )
+    if folds and (few := list(trained.index[trained < MIN_TRAINING_SOURCES])):
+        raise InputError(
+            f"{origin}: too few images of {some_of(map(repr, few))} are left to train on, once "
+            "look-alikes count as "
+            "one and those of test images are left out. If they do show different things, set "
+            "`look_alikes: false`."
+        )
 
 
 def _tabulate(listing: Listing) -> pd.DataFrame:
@@ -86,14 +108,10 @@ def _check_groups(table: pd.DataFrame, listing: Listing) -> None:
 
 def _sample(table: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
     """Deal SAMPLE_FLOOR images to each class on each side, then fill up towards their true shares."""
-    shuffled = table.iloc[np.random.default_rng(seed).permutation(len(table))]
-    strata = shuffled.groupby(["label", "split"])["name"]
+    strata = table.groupby(["label", "split"])
     if size < strata.ngroups:
         raise InputError(f"A sample of {size} is too small: it takes {strata.ngroups} to hold every class.")
-    rank = strata.cumcount()
-    share = (rank + 0.5) / strata.transform("size")
-    order = np.lexsort((share, rank.clip(upper=SAMPLE_FLOOR)))
-    return shuffled.iloc[order[:size]].sort_index()
+    return table.iloc[subsample(strata.ngroup().to_numpy(), size, SAMPLE_FLOOR, seed)]
 
 
 def _shared_white(paths: Iterable[str]) -> int | None:
@@ -115,29 +133,20 @@ def _inspect(paths: pd.Series, read: Callable[[str], np.ndarray], listing: Listi
             continue
         digest = hashlib.sha256(str(pixels.shape).encode())
         digest.update(pixels.data)
-        rows.append((digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3))
+        rows.append(
+            (digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, signature(pixels))
+        )
     if faults:
         raise InputError(
             f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:{''.join(faults)}"
         )
-    return pd.DataFrame(rows, index=paths.index, columns=["digest", "width", "height", "colour"])
-
-
-def _merge_groups(table: pd.DataFrame) -> list[str]:
-    """Join groups that share a picture. An image without a group is one of its own."""
-    groups = table["group"].mask(table["group"] == "", table["name"])
-    linked = DisjointSet(groups)
-    first_seen: dict[str, str] = {}
-    for digest, group in zip(table["digest"], groups, strict=True):
-        linked.merge(first_seen.setdefault(digest, group), group)
-    names = {linked[name]: name for name in map(min, linked.subsets())}
-    return [names[linked[group]] for group in groups]
+    return pd.DataFrame(rows, index=paths.index, columns=["digest", "width", "height", "colour", "signature"])
 
 
 def _leaks(table: pd.DataFrame, listing: Listing) -> pd.Series:
-    """Mark the test images whose source is also trained on."""
+    """Mark the test images that are also trained on, or whose group is."""
     held_out = table["split"] == "test"
-    leaks = held_out & table["source"].isin(table.loc[~held_out, "source"])
+    leaks = held_out & table["known_group"].isin(table.loc[~held_out, "known_group"])
     if leaks.any() and leaks.equals(held_out):
         raise InputError(
             f"{listing.origin}: no test image is left, since each is a copy of a training image "

@@ -24,11 +24,17 @@ def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[
         "duplicates": sorted(list(rows["name"]) for rows in copies),
         "conflicts": sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
         "moved": sorted(table.loc[table["moved"], "name"]),
+        "look_alikes": int((table["alike"] != "").sum()),
+        "idle": sorted(table.loc[table["idle"], "name"]),
+        "test_look_alikes": int(
+            (table["source"].isin(table.loc[table["idle"], "source"]) & ~table["idle"]).sum()
+        ),
     }
     notes = [
         *_selection_notes(facts, listing),
         *_split_notes(table, facts, listing),
         *_duplicate_notes(facts),
+        *_look_alike_notes(table, facts),
         *_pixel_notes(table, facts),
     ]
     return facts | {"notes": notes}
@@ -72,6 +78,18 @@ def _duplicate_notes(facts: dict[str, Any]) -> Iterator[str]:
         )
     if conflicts := facts["conflicts"]:
         yield f"Identical images have different labels, so some labels are wrong: {_sets(conflicts)}."
+
+
+def _look_alike_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:
+    if facts["look_alikes"]:
+        groups = _count(table.loc[table["alike"] != "", "alike"].nunique(), "group")
+        yield f"{facts['look_alikes']} images are look-alikes, in {groups}. A group counts as one source."
+    if idle := facts["idle"]:
+        yield (
+            "The test side is scored as you gave it, with "
+            f"{_count(facts['test_look_alikes'], 'image')} whose source is "
+            f"also on the training side. No pipeline is trained on those {len(idle)}: {some_of(idle)}."
+        )
 
 
 def _pixel_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:

@@ -37,10 +37,12 @@ def _photograph(
     """Shrink, blur, crop and add noise, in the order of a camera; round and clip once at the end."""
     radius = int(4 * blur + 0.5)
     window, inner = scene.surroundings(radius, shrink)
+    if not blur and not noise:
+        return window[inner]
     pixels: np.ndarray = window.astype(np.float32)
     if radius:
         pixels = cv2.GaussianBlur(pixels, (2 * radius + 1,) * 2, blur, borderType=cv2.BORDER_REFLECT)
     pixels = pixels[inner]
     if noise:
-        pixels = pixels + np.float32(noise) * rng.standard_normal(pixels.shape, np.float32)
-    return np.rint(pixels).clip(0, 255).astype(np.uint8)
+        pixels += np.float32(noise) * rng.standard_normal(pixels.shape, np.float32)
+    return cv2.convertScaleAbs(np.maximum(pixels, 0))

@@ -20,25 +20,28 @@ FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves o
 def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, settings: Settings) -> Tables:
     """Accuracy by level and by mode, for each training.
 
-    For the first training also: each class by level, the confusion, and the images that fail first.
+    `gain` is over the first training, and `step_gain` over the one before. For the last, which is the subject
+    as it is used, also: each class by level, the confusion, and the images that fail first.
     """
-    first, parts = next(iter(trainings.values())), []
+    (*_, used), parts = trainings.values(), []
     for mode in settings.modes:
-        for training, by_mode in trainings.items():
-            labels = by_mode[mode].labels
-            totals = score(labels, truth) | gain(labels, first[mode].labels, truth)
+        labels = [by_mode[mode].labels for by_mode in trainings.values()]
+        for place, (training, by_mode) in enumerate(trainings.items()):
+            step = gain(labels[place], labels[max(place - 1, 0)], truth)
+            totals = score(labels[place], truth) | gain(labels[place], labels[0], truth)
+            totals |= {f"step_{column}": value for column, value in step.items()}
             found = {
                 "model_levels": list(judged_levels(by_mode[mode], truth, degradation_of(mode, settings))),
                 "model_scores": [totals],
             }
             parts.append(keyed(found, mode=mode, training=training))
-        wrong = first[mode].labels[0] != truth.labels[:, None]
+        wrong = used[mode].labels[0] != truth.labels[:, None]
         details = {
-            "model_class_levels": list(_class_levels(first[mode].labels, truth)),
-            "model_failures": first_failures(wrong, first[mode], truth, names),
+            "model_class_levels": list(_class_levels(used[mode].labels, truth)),
+            "model_failures": first_failures(wrong, used[mode], truth, names),
         }
         parts.append(keyed(details, mode=mode))
-    return stacked(parts) | {"model_confusion": _confusion(first[CLEAN], truth)}
+    return stacked(parts) | {"model_confusion": _confusion(used[CLEAN], truth)}
 
 
 def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from eyechart.core.intervals import bounded_mean, rate
 from eyechart.core.predictions import ByMode
-from eyechart.core.scores import mean_with_interval, rate
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Row
 from eyechart.core.truth import Truth
@@ -27,5 +27,5 @@ def corruption_rows(predictions: ByMode, truth: Truth, settings: Settings) -> It
         yield {
             "mode": mode,
             **rate("error", errors, sources),
-            **mean_with_interval("ce", relative[mode], sources, 0),
+            **bounded_mean("ce", relative[mode], sources, (0, 1 / min(ALEXNET.values()))),
         }

@@ -100,7 +100,7 @@ FAULTS: dict[str, Callable[[Trial], Predictions]] = {
 @dataclass(frozen=True)
 class FaultStudy:
     truth: Truth
-    held_out: np.ndarray
+    sides: np.ndarray
     settings: Settings
     others: Mapping[str, Method]
 
@@ -110,7 +110,7 @@ class FaultStudy:
         rng = np.random.default_rng(settings.seed)
         for number in range(settings.faults.trials):
             folds = make_folds(
-                self.truth, self.held_out, folds=settings.folds, repeats=1, seed=settings.seed + number
+                self.truth, self.sides, folds=settings.folds, repeats=1, seed=settings.seed + number
             )
             validation = CrossValidation(classifier, samples, self.truth, folds)
             fitted = [(validation.fit(PLAIN, split.train), split.test) for split in folds.splits()]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from eyechart.core.intervals import rate
 from eyechart.core.predictions import ABSENT, Predictions
-from eyechart.core.scores import rate
 from eyechart.core.tables import Tables
 from eyechart.core.truth import Truth
 

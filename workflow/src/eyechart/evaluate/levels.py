@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eyechart.core.intervals import rate
 from eyechart.core.predictions import ABSENT, Predictions
-from eyechart.core.scores import accuracy, gain, rate
+from eyechart.core.scores import accuracy, gain
 from eyechart.core.truth import Truth
 
 FALL = 0.05  # Accuracy falls off where the paired interval shows a loss of more than this.
@@ -19,7 +20,7 @@ def level_rows(predicted: np.ndarray, truth: Truth, trained_at: int = 0) -> Iter
     """Per level of (repeats, images, levels): accuracy, and its change from the level index `trained_at`."""
     reference = predicted[..., [trained_at]]
     for level in range(predicted.shape[-1]):
-        scored = predicted[..., [level]]
+        scored = reference if level == trained_at else predicted[..., [level]]
         yield {"eval_level": level + 1, **accuracy(scored, truth), **gain(scored, reference, truth)}
 
 

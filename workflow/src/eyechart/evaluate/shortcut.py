@@ -6,8 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from eyechart.classify.crossval import CrossValidation
-from eyechart.classify.forest import Forest
 from eyechart.core.folds import Folds, subsample
 from eyechart.core.pixels import with_channels
 from eyechart.core.samples import Samples
@@ -35,6 +33,9 @@ def shortcut_table(
     truth, folds = truth.take(rows), replace(folds, outer=folds.outer[:, rows])
     if len(np.unique(folds.outer)) < 2:
         return pd.DataFrame(columns=["sees", "accuracy", "mcc"])
+    from eyechart.classify.crossval import CrossValidation  # Slow to import.
+    from eyechart.classify.forest import Forest
+
     width, height = manifest[["width", "height"]].to_numpy()[rows].T
     size = np.column_stack([width, height, width / height])
     colour = np.array([_colours(with_channels(original(row), colour=True)[0]) for row in rows])

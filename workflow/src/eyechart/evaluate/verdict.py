@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from eyechart.blocks import Blocks
+from eyechart.core.intervals import wilson, with_interval
 from eyechart.core.predictions import ByMode, Predictions, levels_with_blocks
-from eyechart.core.scores import wilson, with_interval
 from eyechart.core.settings import Settings
-from eyechart.core.significance import holm
+from eyechart.core.significance import holm, rank_sum_p
 from eyechart.core.tables import Tables, keyed, stacked
 from eyechart.core.truth import Truth
 from eyechart.evaluate.support import RANKED, Support, judged_classes
@@ -36,8 +36,8 @@ class Test:
     tied: bool = False  # Equal throughout, which satisfies a "not less than".
 
 
-def ranked_test(values: np.ndarray, support: Support, sources: int) -> Test:
-    """A one-sided Mann-Whitney test each way, with the AUC and DeLong's components of its variance."""
+def ranked_test(values: np.ndarray, support: Support, sources: int, with_p: bool) -> Test:
+    """A permutation test of ranks each way, with the AUC and DeLong's components of its variance."""
     inside, outside = values[support.member], values[~support.member]
     units = min(len(inside), len(outside))
     if not units:
@@ -46,10 +46,9 @@ def ranked_test(values: np.ndarray, support: Support, sources: int) -> Test:
     effect = float(wins.mean())
     influence = np.bincount(support.source[support.member], (wins - effect) / len(inside), sources)
     influence += np.bincount(support.source[~support.member], (losses - effect) / len(outside), sources)
-    if units < MIN_SOURCES or np.ptp(values) == 0:
+    if not with_p or units < MIN_SOURCES or np.ptp(values) == 0:
         return Test(effect, influence, units)
-    p = [stats.mannwhitneyu(inside, outside, alternative=side).pvalue for side in ("greater", "less")]
-    return Test(effect, influence, units, p[0], p[1])
+    return Test(effect, influence, units, *rank_sum_p(inside, outside))
 
 
 def allow_for_folds(test: Test) -> Test:
@@ -79,18 +78,22 @@ def paired_test(support: Support, sources: int) -> Test:
     if len(signs) < MIN_SOURCES or np.ptp(shares) == 0 or not shares[:, support.member].any():
         return Test(effect, influence, len(signs))
     more, less = (signs > 0).sum(), (signs < 0).sum()
-    p_for, p_against = stats.binom.cdf([less, more], more + less, 0.5)
+    p_for, p_against = special.bdtr([less, more], more + less, 0.5)
     return Test(effect, influence, len(signs), p_for, p_against, tied=not more + less)
 
 
-def class_tests(votes: np.ndarray, truth: Truth, blocks: Blocks) -> dict[str, dict[str, Test]]:
+def class_tests(
+    votes: np.ndarray, truth: Truth, blocks: Blocks, with_p: bool = True
+) -> dict[str, dict[str, Test]]:
     """Tests by relation, then by class, from votes (repeats, images, levels, views)."""
     sources = truth.sources.max() + 1
     tests: dict[str, dict[str, Test]] = {relation: {} for relation in (*RANKED, PAIRED)}
     for label in judged_classes(votes, truth):
         support = Support.of(votes, truth, label, blocks)
         for relation in RANKED:
-            tests[relation][truth.classes[label]] = ranked_test(getattr(support, relation), support, sources)
+            tests[relation][truth.classes[label]] = ranked_test(
+                getattr(support, relation), support, sources, with_p
+            )
         tests[PAIRED][truth.classes[label]] = paired_test(support, sources)
     return tests
 
@@ -137,7 +140,7 @@ def judge(
 
 def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterator[dict[str, Any]]:
     for level in levels_with_blocks(votes):
-        for relation, tests in class_tests(votes[:, :, [level]], truth, blocks).items():
+        for relation, tests in class_tests(votes[:, :, [level]], truth, blocks, with_p=False).items():
             yield {"relation": relation, "level": level + 1, **_effect(*tests.values())}
 
 
@@ -167,4 +170,6 @@ def _effect(*tests: Test) -> dict[str, float]:
     if np.isnan(effect):
         return with_interval("effect", effect, effect, effect)
     variance = float(np.square(np.mean([test.influence for test in tests], axis=0)).sum())
-    return with_interval("effect", effect, *wilson(effect, variance, sum(test.units for test in tests)))
+    units = sum(test.units for test in tests)
+    size = effect * (1 - effect) / variance if variance > 1e-15 else units
+    return with_interval("effect", effect, *wilson(effect, size, units))

@@ -1,5 +1,6 @@
 """The frame around every script: its settings, its common inputs, its log and its errors."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -44,6 +45,8 @@ class Job:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        # The process is about to end, and sweeping the libraries' objects is a tenth of a short job.
+        gc.freeze()
         if isinstance(error, InputError):
             Failure(str(error), bad_input=True).leave(self._log)
             for descriptor in (self._terminal, sys.stderr.fileno()):

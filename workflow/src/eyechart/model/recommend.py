@@ -6,7 +6,7 @@ rectifier by inner folds on the pooled modes. Each outer fold repeats the whole 
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,15 @@ from eyechart.classify.crossval import CrossValidation, out_of_fold
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import PLAIN, Adaptable, Variant, variants_for
 from eyechart.core.folds import Folds, Votes
-from eyechart.core.predictions import CLEAN, CLEAN_TRAINED, RELATED, REPAIRED, ByTraining, Predictions
+from eyechart.core.predictions import (
+    CLEAN,
+    CLEAN_TRAINED,
+    RELATED,
+    REPAIRED,
+    UNADAPTED,
+    ByTraining,
+    Predictions,
+)
 from eyechart.core.samples import SampleSource, pool
 from eyechart.core.scores import mcc
 from eyechart.core.settings import Settings
@@ -36,6 +44,7 @@ class Choice:
     pair: Pair
     pipeline: Pipeline
     rule: Rule | None
+    simpler: Mapping[str, Pipeline]  # By training, to tell what each step of the repair gains.
 
 
 @dataclass(frozen=True)
@@ -62,12 +71,14 @@ class Recommender:
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in self.settings.modes])
             validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
+            clean = replace(validation, samples=pooled.at_levels(slice(1)))
             variants = variants_for(pair.classifier, Adaptable(), self.settings)
             inner = {variant: validation.inner(variant)[0] for variant in variants}
             for index, (fold, rows) in enumerate(tasks):
                 if winners[index] == pair:
                     variant, rule = selector.choose({key: cast[fold] for key, cast in inner.items()}, tune)
-                    choices[index] = Choice(pair, validation.fit(variant, rows), rule)
+                    simpler = {CLEAN_TRAINED: clean.fit(PLAIN, rows), UNADAPTED: validation.fit(PLAIN, rows)}
+                    choices[index] = Choice(pair, validation.fit(variant, rows), rule, simpler)
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
 
@@ -81,21 +92,21 @@ class Recommender:
         return [pairs[best] for best in merit.argmax(axis=0)]
 
     def predict(self, by_fold: Sequence[Choice]) -> ByTraining:
-        """Out-of-fold predictions of the choices, and of their classifiers if trained on level 1 alone."""
+        """Out-of-fold predictions of the choices, after those of their simpler trainings."""
         found: dict[str, dict[str, Predictions]] = defaultdict(dict)
         for mode in [*self.settings.modes, *([RELATED] if self.settings.relations else [])]:
             for feature in sorted({choice.pair.feature for choice in by_fold}):
-                samples = self.samples(feature, mode, None)
-                first, whole = samples.at_levels(slice(1)), samples.at_levels(slice(None))
-                for (*_, train, test), choice in zip(self.folds.splits(), by_fold, strict=True):
+                samples, classes = self.samples(feature, mode, None), self.truth.classes
+                whole = samples.at_levels(slice(None))
+                for (*_, test), choice in zip(self.folds.splits(), by_fold, strict=True):
                     if choice.pair.feature != feature:
                         continue
-                    naive = Pipeline.fit(
-                        self._classifier(choice.pair), PLAIN, first, self.truth.labels, train
-                    )
-                    shipped = choice.pipeline.predict(samples, test, self.truth.classes)
-                    overrule(shipped, choice.rule, self.blocks, self.truth.positive)
-                    cast = {CLEAN_TRAINED: naive.predict(whole, test, self.truth.classes), REPAIRED: shipped}
+                    cast = {
+                        training: each.predict(whole, test, classes)
+                        for training, each in choice.simpler.items()
+                    }
+                    cast[REPAIRED] = choice.pipeline.predict(samples, test, classes)
+                    overrule(cast[REPAIRED], choice.rule, self.blocks, self.truth.positive)
                     for training, new in cast.items():
                         if mode not in found[training]:
                             found[training][mode] = out_of_fold(self.folds, new.votes.shape[1:], self.truth)
@@ -110,4 +121,4 @@ class Recommender:
         return found.labels[:, 0]
 
     def _classifier(self, pair: Pair) -> Any:
-        return configured_classifier(pair.classifier, self.settings, self.truth.positive)
+        return configured_classifier(pair.classifier, self.settings, self.truth)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from eyechart.errors import InputError
@@ -42,10 +43,13 @@ class Feed:
 
     def __call__(self, images: np.ndarray, channels: int = 3) -> np.ndarray:
         """The same as float32, normalised."""
-        batch = np.ascontiguousarray(self.planes(images, channels), np.float32)
-        batch /= 255
-        batch -= np.array(self.mean, np.float32)[:, None, None]
-        batch /= np.array(self.std, np.float32)[:, None, None]
+        mean, std = (
+            np.resize(np.array(values, np.float32), channels)[:, None] for values in (self.mean, self.std)
+        )
+        tables, planes = (np.arange(256, dtype=np.float32) / 255 - mean) / std, self.planes(images, channels)
+        batch = np.empty(planes.shape, np.float32)
+        for image, channel in np.ndindex(planes.shape[:2]):
+            cv2.LUT(planes[image, channel], tables[channel], batch[image, channel])
         return batch
 
 

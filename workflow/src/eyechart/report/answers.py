@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED
+from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED, UNADAPTED
 
 Row = Mapping[str, Any]
 OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
 _BY_MODEL = (
+    "clean",
     "scores",
     "levels",
     "breaks",
@@ -64,8 +65,8 @@ def share(row: Row, key: str = "accuracy") -> str:
     return f"{row[key]:.1%} ({row[f'{key}_low']:.1%} to {row[f'{key}_high']:.1%})"
 
 
-def points(row: Row) -> str:
-    gain, low, high = (round(100 * row[key], 1) + 0.0 for key in ("gain", "gain_low", "gain_high"))
+def points(row: Row, key: str = "gain") -> str:
+    gain, low, high = (round(100 * row[key + end], 1) + 0.0 for end in ("", "_low", "_high"))
     return f"{gain:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
@@ -89,15 +90,15 @@ def _differences(summary: Row) -> Iterator[str]:
 def _breaks(summary: Row) -> Iterator[str]:
     if not summary["scores"]:
         return
-    who = "Trained on clean images alone, the recommended pipeline"
+    who = "On images that it has not seen, the recommended model"
     if summary["models"]:
         who = "The baseline" if summary["models"][0]["baseline"] else "Your model"
     top5 = summary["levels"][0].get("top5") if summary["models"] else None
     also = "" if top5 is None else f", and has {top5:.1%} among its top five"
-    yield f"{who} gets {share(summary['scores'][0])} of clean images right{also}."
+    yield f"{who} gets {share(summary['clean'][0])} of clean images right{also}."
     yield from (sentence for model in summary["models"] for sentence in model["advice"])
     for row in summary["breaks"]:
-        if row["training"] == REPAIRED:
+        if row["training"] not in (AS_GIVEN, REPAIRED):
             continue
         if row["falls_off_at"]:
             sentence = f"{row['mode']}: accuracy falls off at {_fall(row)}."
@@ -147,6 +148,7 @@ def _soundness(summary: Row) -> Iterator[str]:
         if not summary["config"]["verify"]["blocks_show_class"]:
             yield "In this task blocks need not show the class, so the check does not use these verdicts."
     yield from _each_model(summary, _invariance)
+    yield from _look_alikes(summary)
 
 
 def _verdicts(summary: Row) -> Iterator[str]:
@@ -171,27 +173,26 @@ def _invariance(summary: Row) -> Iterator[str]:
 
 
 def _repairs(summary: Row) -> Iterator[str]:
-    gains = [row for row in summary["scores"] if row["training"] == REPAIRED and row["mode"] != CLEAN]
-    if gains:
-        yield f"Training on degraded copies too, in points of accuracy: {_by_mode(gains)}."
-    if not summary["repairs"]:
+    if summary["models"]:
+        if rows := [row for row in summary["repairs"] if row["rectifier"] == "tuned"]:
+            changed = any(row["changed"] for row in rows)
+            outcome = f", in points: {_by_mode(rows)}" if changed else ": no evidence that it helps"
+            yield f"Letting blocks overrule {rows[0]['model']}{outcome}."
         return
-    first = summary["repairs"][0]
-    who = first["model"] if summary["models"] else f"{first['feature']} with {first['classifier']}"
-    kinds = {
-        ("adaptive", "none"): "Adapting to the degradation",
-        ("rectified", "tuned"): "Letting blocks overrule",
+    steps = {
+        UNADAPTED: "Against training on clean images alone, training on degraded copies too gains",
+        REPAIRED: "On top of that, adapting to the degradation and letting blocks overrule gain",
     }
-    for kind, name in kinds.items():
-        rows = [row for row in summary["repairs"] if (row["repair"], row["rectifier"]) == kind]
-        if any(row["changed"] for row in rows):
-            yield f"{name}, for {who}, in points: {_by_mode(rows)}."
+    for training, words in steps.items():
+        rows = [row for row in summary["scores"] if row["training"] == training and row["mode"] != CLEAN]
+        if any(row["step_gain"] for row in rows):
+            yield f"{words}, in points of accuracy: {_by_mode(rows, 'step_gain')}."
         elif rows:
-            yield f"{name}, for {who}: no evidence that it helps, so no label is changed."
+            yield f"{words} nothing."
 
 
-def _by_mode(rows: Sequence[Row]) -> str:
-    return ", ".join(f"{row['mode']} {points(row)}" for row in rows)
+def _by_mode(rows: Sequence[Row], key: str = "gain") -> str:
+    return ", ".join(f"{row['mode']} {points(row, key)}" for row in rows)
 
 
 def _shipment(summary: Row) -> Iterator[str]:
@@ -205,6 +206,17 @@ def _shipment(summary: Row) -> Iterator[str]:
     yield f"model.eyechart: {', '.join(parts)}."
     scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice["scores"].items())
     yield f"On images that played no part in its choice or training, over all levels: {scores}."
-    breaks = [row for row in summary["breaks"] if row["training"] == REPAIRED and row["falls_off_at"]]
-    if breaks:
-        yield f"It still falls off at {', '.join('{mode} level {level}'.format(**row) for row in breaks)}."
+
+
+def _look_alikes(summary: Row) -> Iterator[str]:
+    if inflated := summary["inflated"]:
+        by_source, by_image = (row["accuracy"] for row in inflated)
+        yield (
+            "Look-alikes were kept together. Split apart, they would take a plain classifier from "
+            f"{by_source:.1%} "
+            f"to {by_image:.1%} on clean images."
+        )
+    if summary["models"] and (count := summary["data"]["test_look_alikes"]):
+        yield (
+            f"Test images that look like training images, and may flatter a model trained on those: {count}."
+        )

@@ -33,6 +33,8 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["threshold_map", "mask_sweep"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
     "faults": (FAULTS,),
+    "look_alikes": (),
+    "inflation": (TRAINING,),
     "corruption_error": (LABELS, CORRUPTIONS),
     **dict.fromkeys(["model_differences", "model_regressions"], (LABELS, BASELINE)),
 }

@@ -39,6 +39,11 @@ def examples(
     for row in _first_of_each(tables.get("invariance_images"), [first], "relation", GALLERY // 2):
         level = 2 + settings.relations.index(row.relation)
         yield f"invariance_images/{row.Index}", made(row.path, RELATED, [1, level])
+    for _, group in list(tables["look_alikes"].groupby("group", sort=False))[:GALLERY]:
+        yield (
+            f"look_alikes/{group.index[0]}",
+            np.concatenate([made(name, CLEAN) for name in group["path"].iloc[[0, -1]]]),
+        )
 
 
 def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:

@@ -19,7 +19,7 @@ from eyechart.report.answers import outcome, points, share
 from eyechart.report.contents import FIGURES
 
 MOST_CLASSES = 30  # Beyond this, the confusion is a figure and not a table.
-GALLERIES = ("model_failures", "model_regressions", "invariance_images")
+GALLERIES = ("model_failures", "model_regressions", "invariance_images", "look_alikes")
 
 
 def render(
@@ -98,5 +98,5 @@ def _gallery(tables: Tables, name: str, examples: Mapping[str, np.ndarray]) -> l
 
 def _picture(image: np.ndarray) -> str:
     stream = io.BytesIO()
-    Image.fromarray(image).save(stream, "PNG")
+    Image.fromarray(image).save(stream, "PNG", compress_level=1)
     return _address(stream.getvalue())

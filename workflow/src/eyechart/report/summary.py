@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from eyechart import __version__
+from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED
 from eyechart.core.settings import Dataset
 from eyechart.core.tables import Tables
 from eyechart.degrade.framing import Frame
@@ -45,12 +46,15 @@ class Run:
 def summarise(tables: Tables, run: Run) -> Json:
     settings, labelled = run.settings, "model_levels" in tables
     frame = Frame(**run.models[0]["frame"]) if run.models else run.frame or Frame()
+    scores = _records(tables.get("model_scores"))
     summary: Json = {
         "dataset": settings.name,
         "judged": "model" if run.models else RECOMMENDED,
         "models": [model | {"baseline": model["name"] == run.baseline} for model in run.models],
         "data": {**run.facts, "notes": list(_notes(run))},
-        "scores": _records(tables.get("model_scores")),
+        "clean": [row for row in scores if row["mode"] == CLEAN and row["training"] in (AS_GIVEN, REPAIRED)],
+        "inflated": _records(tables.get("inflation")),
+        "scores": scores,
         "levels": _records(tables.get("model_levels")),
         "breaks": list(find_breaks(tables["model_levels"], "training", settings)) if labelled else [],
         "class_breaks": list(find_breaks(tables["model_class_levels"], "label", settings))

@@ -15,9 +15,11 @@ _ACCURACY = ["eval_level", "accuracy", "accuracy_low", "accuracy_high", "gain", 
 _PARTS = ["feature", "classifier"]
 
 
-def public_tables(found: Tables, judged: Collection[str], traits: Collection[str]) -> Tables:
+def public_tables(
+    found: Tables, manifest: pd.DataFrame, judged: Collection[str], traits: Collection[str]
+) -> Tables:
     """From the stacked tables of all stages."""
-    tables = dict(found)
+    tables = found | {"look_alikes": _look_alikes(manifest)}
     for name in set(_TWINNED) & set(tables):
         tables[f"model_{name}"] = tables[name][tables[name]["model"].isin(judged)].drop(
             columns=_PARTS, errors="ignore"
@@ -36,6 +38,15 @@ def public_tables(found: Tables, judged: Collection[str], traits: Collection[str
         )
         tables["robustness_summary"] = summarise_robustness(tables["robustness"])
     return {name: tables[name].reset_index(drop=True) for name in tables_for(traits)}
+
+
+def _look_alikes(manifest: pd.DataFrame) -> pd.DataFrame:
+    """The images that were found to be alike, largest group first."""
+    table = manifest.loc[manifest["alike"] != "", ["alike", "name", "label", "split"]].set_axis(
+        ["group", "path", "label", "split"], axis=1
+    )
+    table.insert(1, "images", table.groupby("group")["path"].transform("size"))
+    return table.sort_values(["images", "group", "path"], ascending=[False, True, True])
 
 
 def _with_parts(table: pd.DataFrame) -> pd.DataFrame:

@@ -38,7 +38,11 @@ def robustness(findings: Findings) -> Figure:
             axes.set(title=f"{feature}, {mode}", xticks=ticks, yticks=ticks)
     figure.supxlabel("evaluation level", fontsize=9)
     figure.supylabel("training level", fontsize=9)
-    percent(figure.colorbar(shown, ax=grid, label=f"accuracy of {classifier}", shrink=0.6).ax.yaxis)
+    percent(
+        figure.colorbar(
+            shown, ax=grid, label=f"accuracy of {classifier} ({table['protocol'].iloc[0]})", shrink=0.6
+        ).ax.yaxis
+    )
     return figure
 
 
@@ -49,11 +53,16 @@ def adaptive(findings: Findings) -> Figure:
     figure, grid = panels(len(modes), 1, (max(0.7 * len(modes[0][1]), 6), 1.9), sharex=True)
     for axes, (mode, rows) in zip(grid.flat, modes, strict=True):
         places = np.arange(len(rows))
-        better = ((rows["mcnemar_p"] < ALPHA) & (rows["adaptive"] > rows["traditional"])).to_numpy()
+        better = (rows["gain_low"] > 0).to_numpy()
+        papers = ((rows["mcnemar_p"] < ALPHA) & (rows["adaptive"] > rows["traditional"])).to_numpy()
+        if papers.any():
+            axes.plot(
+                places[papers] + 0.19, [0.06] * papers.sum(), "k*", zorder=3, label="the paper's McNemar test"
+            )
         axes.bar(places - 0.19, rows["traditional"], 0.36, color=GREY, label="traditional")
         for chosen, colour, label in (
-            (better, GREEN, "significantly better"),
-            (~better, "w", "not significantly better"),
+            (better, GREEN, "clearly better by source"),
+            (~better, "w", "not clearly better"),
         ):
             if chosen.any():
                 heights = rows["adaptive"][chosen]

@@ -1,31 +1,39 @@
 """Accuracy for every training level against every evaluation level (the paper's Fig. 1)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from eyechart.core.folds import NEVER, UNUSED
 from eyechart.core.tables import Row
 from eyechart.evaluate.levels import falls_off_at, level_rows
+from eyechart.papers.adaptation.sets import Experiment
 
 if TYPE_CHECKING:
     from eyechart.classify.crossval import CrossValidation
 
 
-def robustness_rows(validation: "CrossValidation") -> Iterator[Row]:
-    """Train on each level alone, and score on every level."""
-    samples = validation.samples
+def robustness_rows(validation: "CrossValidation", sets: Sequence[Experiment] | None) -> Iterator[Row]:
+    """Train on each level alone, and score on every level.
+
+    With the paper's `sets`, A trains and B is scored, as in the paper. Without them the run's folds are used.
+    """
+    samples, protocol = validation.samples, "folds" if validation.folds.cross_validated else "your split"
+    if sets:
+        outer, protocol = np.full_like(validation.folds.outer, UNUSED), "set A for set B"
+        outer[:, sets[0].train], outer[:, sets[0].test] = NEVER, 0
+        validation = replace(validation, folds=replace(validation.folds, outer=outer))
     for level in range(samples.whole.shape[1]):
         predicted = (
             replace(validation, samples=samples.at_levels(slice(level, level + 1)))
             .outer(scored=samples)
             .labels
         )
-        yield from (
-            {"train_level": level + 1, **row} for row in level_rows(predicted, validation.truth, level)
-        )
+        for row in level_rows(predicted, validation.truth, level):
+            yield {"train_level": level + 1, **row, "protocol": protocol}
 
 
 def summarise_robustness(robustness: pd.DataFrame) -> pd.DataFrame:

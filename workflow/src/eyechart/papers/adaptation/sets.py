@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.core.folds import deal
+from eyechart.core.folds import FREE, TEST, deal
 from eyechart.core.truth import Truth
 from eyechart.errors import InputError
 
@@ -15,18 +15,23 @@ class Experiment(NamedTuple):
     tuned_by: int | None  # The experiment whose best setting this one takes; None if it only tunes.
 
 
-def plan_experiments(truth: Truth, letters: np.ndarray, held_out: np.ndarray, seed: int) -> list[Experiment]:
+def has_sets(letters: np.ndarray, sides: np.ndarray) -> bool:
+    """Whether the sets A to D are the paper's: four physical samples of each class."""
+    return set(letters) == set("abcd") and not (sides == TEST).any()
+
+
+def plan_experiments(truth: Truth, letters: np.ndarray, sides: np.ndarray, seed: int) -> list[Experiment]:
     """A trains for B and C for D, each with the other's best setting.
 
     The sets are Kylberg's samples where `letters` names all four, and else stratified, source-disjoint
     parts. With the user's own split, half of the training side tunes on the other half, and the whole of
     it trains for the test side.
     """
-    if held_out.any():
-        free = np.flatnonzero(~held_out)
+    if (sides == TEST).any():
+        free = np.flatnonzero(sides == FREE)
         half = deal(truth.take(free), 2, seed) == 0
-        return [Experiment(free[half], free[~half], None), Experiment(free, np.flatnonzero(held_out), 0)]
-    if set(letters) == set("abcd"):
+        return [Experiment(free[half], free[~half], None), Experiment(free, np.flatnonzero(sides == TEST), 0)]
+    if has_sets(letters, sides):
         _, first = np.unique(truth.sources, return_index=True)  # Copies follow the first of their source.
         parts = np.searchsorted(list("abcd"), letters.astype(str))[first][truth.sources]
     else:

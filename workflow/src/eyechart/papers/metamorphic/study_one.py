@@ -1,7 +1,9 @@
 """Study 1 of Xu et al.: rho of the positive group against random negative groups, by four tests."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,14 @@ from eyechart.evaluate.support import Support, judged_classes
 from eyechart.rectify.rule import Weights
 
 TESTS = ("anova", "welch", "kruskal", "dunnett")
-SUMMARIES = ("median", "mean", "min", "max", "std")
+QUARTILES = (0, 0.25, 0.5, 0.75, 1)
+SUMMARIES: dict[str, Callable[..., Any]] = {
+    "median": np.nanmedian,
+    "mean": np.nanmean,
+    "min": np.nanmin,
+    "max": np.nanmax,
+    "std": partial(np.nanstd, ddof=1),
+}
 
 
 def study_one(clean: Predictions, truth: Truth, settings: Settings) -> Tables:
@@ -49,12 +58,12 @@ def _grouped(
 
 def _spread(sides: dict[str, np.ndarray], groups: np.ndarray) -> pd.DataFrame:
     """What a box plot shows of each side and of each negative group."""
-    named = sides | {str(number): group for number, group in enumerate(groups[1:], 1)}
     rows = [
-        (name, len(rho), rho.mean(), *np.quantile(rho, [0, 0.25, 0.5, 0.75, 1]))
-        for name, rho in named.items()
-        if len(rho)
+        (name, len(rho), rho.mean(), *np.quantile(rho, QUARTILES)) for name, rho in sides.items() if len(rho)
     ]
+    if groups.size:
+        boxes = np.column_stack([groups.mean(axis=1), np.quantile(groups, QUARTILES, axis=1).T])
+        rows += [(str(number), groups.shape[1], *box) for number, box in enumerate(boxes[1:], 1)]
     return pd.DataFrame(rows, columns=["group", "sources", "mean", "min", "q1", "median", "q3", "max"])
 
 
@@ -71,11 +80,14 @@ def p_values(groups: np.ndarray) -> pd.DataFrame:
     if groups.shape[1] < 2:
         return pd.DataFrame(np.nan, index=range(len(negatives)), columns=list(TESTS))
     positives = np.broadcast_to(groups[0], negatives.shape)
+    varied, kruskal = np.ptp(np.hstack([positives, negatives]), axis=1) > 0, np.full(len(negatives), np.nan)
+    if varied.any():  # SciPy before 1.17 raises on values that are all one.
+        kruskal[varied] = stats.kruskal(positives[varied], negatives[varied], axis=1).pvalue
     with warnings.catch_warnings(action="ignore"):  # Groups without spread.
         columns = (
             stats.f_oneway(positives, negatives, axis=1).pvalue,
             stats.ttest_ind(positives, negatives, axis=1, equal_var=False).pvalue,
-            stats.kruskal(positives, negatives, axis=1).pvalue,
+            kruskal,
             dunnett(groups),
         )
     return pd.DataFrame(dict(zip(TESTS, columns, strict=True)))
@@ -101,6 +113,8 @@ def dunnett(groups: np.ndarray) -> np.ndarray:
 
 def with_summaries(table: pd.DataFrame) -> pd.DataFrame:
     """The paper's Table 1: the groups, numbered from 1, then the summary rows."""
-    numbered = table.set_axis([str(number + 1) for number in range(len(table))])
+    values = table.to_numpy()
     with warnings.catch_warnings(action="ignore"):  # Columns of NaN alone.
-        return pd.concat([numbered, table.agg(list(SUMMARIES))]).reset_index(names="group")
+        summaries = [summary(values, axis=0) for summary in SUMMARIES.values()]
+    groups = [*map(str, range(1, len(values) + 1)), *SUMMARIES]
+    return pd.DataFrame({"group": groups, **dict(zip(TESTS, np.vstack([values, *summaries]).T, strict=True))})

@@ -20,7 +20,7 @@ from eyechart.charts.style import (
     short,
     wrapped_panels,
 )
-from eyechart.core.predictions import AS_GIVEN
+from eyechart.core.predictions import AS_GIVEN, UNADAPTED
 from eyechart.core.tables import groups
 from eyechart.evaluate.breaks import confusion_matrix
 from eyechart.evaluate.levels import falls_off_at
@@ -31,6 +31,7 @@ MOST_ROWS = 30  # Of a figure that has one for each class.
 
 def accuracy_by_level(findings: Findings) -> Figure:
     table = findings.degraded("model_levels")
+    table = table[table["training"] != UNADAPTED]
     trained = (table["training"] == AS_GIVEN).all()
     modes = groups(table, "mode")
     figure, grid = wrapped_panels(len(modes), (2.7, 2.6), sharey=True)

@@ -1,0 +1,59 @@
+"""95% intervals that count each source once, and keep their promise with few sources.
+
+A few sources may all happen to agree, and then say nothing of how far others would not. So the spread is
+always taken with two imagined sources added, one at each end of what is possible, much as Agresti and Coull
+do.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+
+class Spread(NamedTuple):
+    mean: float
+    variance: float  # Of the mean, with the two imagined sources.
+    sources: float  # How many of one size would tell as much.
+
+    @classmethod
+    def of(cls, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float]) -> "Spread":
+        sizes, totals = np.bincount(sources).astype(float), np.bincount(sources, values)
+        typical = float(sizes @ sizes) / len(values)
+        sizes, totals = np.append(sizes, [typical] * 2), np.append(totals, typical * np.array(ends))
+        residuals = totals - sizes * totals.sum() / sizes.sum()
+        variance = float(residuals @ residuals / sizes.sum() / len(values))
+        return cls(float(values.mean()), variance, len(values) / typical)
+
+
+def t_quantile(sources: float) -> float:
+    return float(special.stdtrit(sources + 1, 0.975))
+
+
+def with_interval(name: str, value: float, low: float, high: float) -> dict[str, float]:
+    return {name: float(value), f"{name}_low": float(low), f"{name}_high": float(high)}
+
+
+def wilson(share: float, size: float, sources: float) -> tuple[float, float]:
+    """Wilson's interval for a sample of that effective size, with Student's quantile."""
+    z = t_quantile(sources)
+    centre = share + z**2 / (2 * size)
+    reach = z * np.sqrt(share * (1 - share) / size + z**2 / (4 * size**2))
+    low, high = np.clip((centre + np.array([-reach, reach])) / (1 + z**2 / size), 0, 1).round(12)
+    return float(low), float(high)
+
+
+def rate(name: str, events: np.ndarray, sources: np.ndarray) -> dict[str, float]:
+    """A share, with Wilson's interval at the sample size that its spread implies."""
+    share, variance, count = Spread.of(events, sources, (0, 1))
+    tempered = (share * count + 1) / (count + 2)
+    return with_interval(name, share, *wilson(share, tempered * (1 - tempered) / variance, count))
+
+
+def bounded_mean(
+    name: str, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float]
+) -> dict[str, float]:
+    """The mean of values that lie between two `ends`, with a t interval."""
+    mean, variance, count = Spread.of(values, sources, ends)
+    reach = t_quantile(count) * np.sqrt(variance)
+    return with_interval(name, mean, max(mean - reach, ends[0]), min(mean + reach, ends[1]))

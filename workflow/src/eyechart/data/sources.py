@@ -1,0 +1,35 @@
+"""Which images are one source, and so must stay on one side of every split."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
+
+from eyechart.data.likeness import look_alikes
+
+
+def linked(groups: pd.Series, *links: Sequence[str] | pd.Series) -> pd.Series:
+    """Join the groups that share a value in any of the `links`; "" links nothing. The least name leads."""
+    joined = DisjointSet(groups)
+    for values in links:
+        first_seen: dict[str, str] = {}
+        for value, group in zip(values, groups, strict=True):
+            if value:
+                joined.merge(first_seen.setdefault(value, group), group)
+    names = {joined[name]: name for name in map(min, joined.subsets())}
+    return groups.map(lambda group: names[joined[group]])
+
+
+def alike(table: pd.DataFrame) -> pd.Series:
+    """For look-alikes that are not known to be one source, the least name among them; else ""."""
+    distinct = table.drop_duplicates("digest")
+    first = look_alikes(np.stack(distinct["signature"].tolist()), distinct["label"].factorize()[0])
+    clusters = table.groupby(table["digest"].map(dict(zip(distinct["digest"], first, strict=True))))
+    return clusters["name"].transform("min").where(clusters["known_group"].transform("nunique") > 1, "")
+
+
+def samples(table: pd.DataFrame) -> pd.Series:
+    """Kylberg's physical samples, where every class has several and the user has made no split."""
+    usable = table.groupby("label")["part"].nunique().min() > 1 and not table["split"].any()
+    return (table["label"] + "-" + table["part"]).where(np.full(len(table), usable), "")
