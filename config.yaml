@@ -31,6 +31,8 @@ seed: 0 # The one seed of noise, samples, folds and forests.
 # Images
 sample: null # Use a seeded, stratified subset of this many images.
 kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png. A set is a group.
+columns: {path: null, label: null, group: null, split: null} # A sheet's own names for these, or `none`.
+intensity: null # [black, white] in images of over 8 bits. By default it is found from their values.
 look_alikes: true # Count recompressed copies, video frames and exposures of one part as one source.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.

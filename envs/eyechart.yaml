@@ -6,6 +6,8 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - charset-normalizer==3.5.3
+      - imagecodecs==2026.3.6
       - jinja2==3.1.6
       - matplotlib==3.11.2
       - numba==0.68.1
@@ -15,6 +17,7 @@ dependencies:
       - opencv-python-headless==5.1.0.95
       - pandas==3.1.2
       - pillow==13.0.0
+      - pillow-heif==1.9.0
       - pooch==1.9.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
@@ -22,3 +25,4 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - statsmodels==0.15.0
+      - tifffile==2026.3.3

@@ -11,8 +11,10 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
-from eyechart.classify.build import build_classifier
-from eyechart.classify.variant import Variant
+from eyechart.classify.build import build_classifier, configured_classifier
+from eyechart.classify.variant import Adaptable, Variant, variants_for
+from eyechart.core.settings import Settings
+from eyechart.core.truth import Truth
 from eyechart.papers.adaptation.grid import Rows, grid_predictions, refit_predictions
 from eyechart.rectify.estimator import TunedRectifier
 
@@ -59,6 +61,31 @@ def test_the_svm_would_rather_raise_a_false_alarm_than_miss():
     X, y, unseen = problem(2)
     alarms = [build_classifier("svm", positive=each).fit(X, y).predict(unseen).sum() for each in (0, None, 1)]
     assert alarms[0] < alarms[1] < alarms[2]
+
+
+def own(name, **params):
+    settings = Settings(custom={"classifiers": {"mine": {"class": f"sklearn.{name}", "params": params}}})
+    return configured_classifier("mine", settings, Truth(np.empty(0), np.empty(0), ("cat", "dog", "eel")))
+
+
+def test_class_weights_go_by_name_also_where_a_class_is_missing():
+    X, y, unseen = problem()
+    X, y = X[y > 0], y[y > 0]
+    ours = own("linear_model.LogisticRegression", class_weight={"cat": 2, "eel": 30}).fit(X, y)
+    assert np.array_equal(
+        ours.predict(unseen), LogisticRegression(class_weight={2: 30}).fit(X, y).predict(unseen)
+    )
+
+
+@pytest.mark.parametrize("name", ["MultinomialNB", "ComplementNB"])
+def test_a_classifier_that_needs_non_negative_input_gets_it(name):
+    y = np.arange(90) % 3
+    X = 4 * np.eye(3)[y] + np.random.default_rng(0).normal(-2, 0.5, (90, 3))
+    assert own(f"naive_bayes.{name}").fit(X[:60], y[:60]).score(X[60:] - 0.5, y[60:]) == 1
+
+
+def test_without_candidates_nothing_is_adapted():
+    assert variants_for("lin", Adaptable(), Settings(adaptive={"candidates": []})) == [Variant()]
 
 
 def test_lin_copes_with_a_singular_covariance():

@@ -92,7 +92,7 @@ def test_every_figure_has_a_caption():
         ("seed: 1\nfolds: 3\nseed: 2", "line 3: not valid YAML: seed is set twice"),
         ("features: [lbp\nseed: 2", "line 2: not valid YAML"),
         ("- lbp", "expected lines of the form"),
-        (b"positive: \xe9", "not a text file in UTF-8"),
+        (b"\x89PNG\x00\x00\x81", "not a text file"),
     ],
 )
 def test_a_bad_config_names_the_file_and_the_cause(settings, text, message):

@@ -4,12 +4,13 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 import tifffile
 from PIL import ExifTags, Image, ImageOps
 
 from eyechart.errors import InputError
-from eyechart.images import load, load_pixels, own_white, to_grey
+from eyechart.images import load, load_pixels, to_grey
 
 COLOUR = np.random.default_rng(0).integers(0, 256, (20, 30, 3), dtype=np.uint8)
 GREY = COLOUR[..., 0].copy()
@@ -116,7 +117,6 @@ def test_deep_images_are_turned_once(tmp_path, picture):
 @pytest.mark.parametrize("name", ["a.png", "a.tif", "a.pnm"])
 def test_deep_images_keep_their_contrast(tmp_path, picture, white, name):
     path = write_deep(tmp_path / name, deepen(picture, white))
-    assert own_white(path) == white
     np.testing.assert_array_equal(load_pixels(path), picture)
 
 
@@ -136,34 +136,30 @@ def test_scientific_tiffs(tmp_path, values, options):
     np.testing.assert_array_equal(load_pixels(tmp_path / "a.tif"), GREY)
 
 
-def test_deep_colour_in_separate_planes_is_refused(tmp_path):
-    planes = np.moveaxis(deepen(COLOUR, 4095), 2, 0)
-    tifffile.imwrite(tmp_path / "a.tif", planes, photometric="rgb", planarconfig="separate")
-    with pytest.raises(InputError, match="save it as PNG"):
+def test_values_that_are_no_numbers_are_refused(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", np.full((4, 5), np.nan, np.float32))
+    with pytest.raises(InputError, match="not numbers"):
         load(tmp_path / "a.tif")
 
 
-def test_the_data_sets_white_scales_deep_images_only(tmp_path):
-    dark = write_deep(tmp_path / "dark.png", np.array([[0, 819]], np.uint16))
-    assert load(dark, white=4095).tolist() == [[0, 51]]
-    plain = write(tmp_path / "plain.png", GREY)
-    assert own_white(plain) is None
-    np.testing.assert_array_equal(load(plain, white=4095), GREY)
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("GIF", {}), ("AVIF", {"quality": 100}), ("HEIF", {"quality": -1}), ("JPEG2000", {})],
+)
+def test_a_picture_is_read_by_its_content(tmp_path, kind, options):
+    pillow_heif.register_heif_opener()
+    path = write(tmp_path / "photo.jpg", GREY, format=kind, **options)
+    np.testing.assert_allclose(load(path), GREY, atol=1)
 
 
-def test_values_are_never_clipped(tmp_path):
-    with pytest.raises(InputError, match=r"a\.png: .* 4096, but white is 4095"):
-        load(write_deep(tmp_path / "a.png", np.array([[0, 4096]], np.uint16)), white=4095)
+@pytest.mark.parametrize("kind", ["AVIF", "HEIF"])
+def test_a_phones_picture_is_turned_once(tmp_path, kind):
+    pillow_heif.register_heif_opener()
+    path = write(tmp_path / "photo", np.rot90(GREY), format=kind, exif=oriented(6).tobytes(), quality=100)
+    np.testing.assert_allclose(load(path), GREY, atol=3)
 
 
-@pytest.mark.parametrize("value", [np.float32(1.5), np.float32("nan"), np.int16(-1), np.int32(70000)])
-def test_values_with_no_evident_scale_are_refused(tmp_path, value):
-    tifffile.imwrite(tmp_path / "a.tif", np.full((4, 5), value))
-    with pytest.raises(InputError, match="8 or 16 bits"):
-        load(tmp_path / "a.tif")
-
-
-@pytest.mark.parametrize("name", ["a.tif", "a.png", "a.webp"])
+@pytest.mark.parametrize("name", ["a.tif", "a.png", "a.webp", "a.gif"])
 def test_several_pages_are_refused(tmp_path, name):
     path = write(tmp_path / name, GREY, save_all=True, append_images=[Image.fromarray(255 - GREY)])
     with pytest.raises(InputError, match="2 pages"):
@@ -197,7 +193,14 @@ def test_truncated_files_are_named(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(None, "no such file"), (b"", "the file is empty"), (b"<html>", "not a readable")]
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "the file is empty"),
+        (b"hello", "not a PNG"),
+        (b"<html>", "this is a web page"),
+        (bytes(128) + b"DICM", "this is a DICOM file"),
+    ],
 )
 def test_unreadable_files_are_named(tmp_path, content, cause):
     path = tmp_path / "a.png"

@@ -32,7 +32,7 @@ def decomposed(text):
     return unicodedata.normalize("NFD", text)
 
 
-def test_listing_needs_only_the_standard_library():
+def test_listing_needs_no_heavy_library():
     script = "import sys, eyechart.data.listing, eyechart.data.catalogue; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "pandas", "PIL", "pooch"} & set(modules)
@@ -148,7 +148,12 @@ class TestSheets:
         ("text", "cause"),
         [
             ("", "file is empty"),
-            ("file,label\na.png,x", "no header .* starts with 'file,label'"),
+            ("thing,label\na.png,x", "no header .* starts with 'thing,label'"),
+            ("path,label,patient_id\n1,a,p\n2,a,q\n3,b,q", "'patient_id' but no 'group'.*group: none"),
+            ("path,label,Video No\n1,a,p\n2,a,p\n3,b,q\n4,b,r", "'video_no' but no 'group'"),
+            ("path,label,set\n1,a,train\n2,a,test\n3,b,test", "'set' but no 'split'"),
+            ("path,label,is_valid\n1,a,True\n2,a,False\n3,b,True", "'is_valid' but no 'split'"),
+            (b"PK\x03\x04\x00\x00\x81\x00", "not a text file"),
             ("path,Class\na.png,x", "'class' but no 'label'"),
             ("path,label,groups\na.png,x,g", "'groups' but no 'group'"),
             ("path,label,label\na.png,x,y", "label more than once"),
@@ -156,11 +161,9 @@ class TestSheets:
             ("path,label\n\n,x", "line 3: the path is empty"),
             ("path,label\na.png,x\nb.png", "label is empty on line 3"),
             ("path,label,split\na.png,x,\nb.png,x,test", "split is empty on line 2"),
-            ("path,label,split\na.png,x,dev", "line 2: the split is 'dev'"),
+            ("path,label,split\na.png,x,spare", "line 2: the split is 'spare'"),
             ('path,label,note\na.png,x,"odd\nb.png,y,\n', "line 2: a quote is left open"),
             ('path,label\na.png,"x\ny"', "line 2: .* line break"),
-            ("path,label\né.png,x".encode("cp1252"), "CSV UTF-8"),
-            (SHEET.encode("utf-16"), "CSV UTF-8"),
         ],
     )
     def test_unclear_sheets_are_refused(self, tmp_path, text, cause):
@@ -173,15 +176,16 @@ class TestFingerprint:
         "change",
         [
             lambda image: image.write_text("edited"),
-            lambda image: os.utime(image, ns=(0, 0)),
             lambda image: image.unlink(),
             lambda image: image.with_name("new.png").touch(),
             lambda image: image.rename(image.parents[2] / "b" / image.name),
         ],
-        ids=["edited", "older", "removed", "added", "relabelled"],
+        ids=["edited", "removed", "added", "relabelled"],
     )
     def test_it_follows_files_at_any_depth(self, tmp_path, change):
         before = from_folder(tmp_path, "a/deep/x.png", "b/y.png").fingerprint()
+        assert list_images(tmp_path).fingerprint() == before
+        os.utime(tmp_path / "a/deep/x.png", ns=(0, 0))
         assert list_images(tmp_path).fingerprint() == before
         change(tmp_path / "a/deep/x.png")
         assert list_images(tmp_path).fingerprint() != before
@@ -208,7 +212,8 @@ class TestClasses:
         ("names", "positive", "cause"),
         [
             ("", None, "no images found"),
-            ("a/x.npy", None, r"no images found \(skipped .npy files: 1"),
+            ("a/x.npy", None, r"no images found. NumPy files.*eyechart\.test"),
+            ("a/x.xml", None, r"no images found \(skipped .xml files: 1"),
             ("1.png 2.png", None, "no labels"),
             ("a/1.png a/2.png", None, "only one class, 'a'"),
             ("all/a/1.png all/b/1.png", None, "subfolders are the classes, use .*all"),

@@ -10,7 +10,8 @@ from eyechart.data import manifest as manifests
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import check_manifest
 from eyechart.errors import InputError
-from eyechart.images import load
+from eyechart.images import load_in
+from eyechart.images.depth import window_of
 from eyechart.spreadsheet import to_csv
 
 
@@ -25,7 +26,7 @@ def write(folder, pictures):
 
 
 def build_manifest(listing, **settings):
-    return manifests.build_manifest(listing, Settings(**settings))
+    return manifests.build_manifest(listing, Settings(**settings), fitting=True)
 
 
 def from_folder(folder, pictures, **options):
@@ -63,6 +64,8 @@ def test_columns_and_summary(tmp_path):
         "images": 3,
         "sources": 3,
         "classes": {"01": 2, "b": 1},
+        "all_classes": ["01", "b"],
+        "black": None,
         "white": None,
         "colour": False,
         "smallest_side": 6,
@@ -139,13 +142,13 @@ def test_a_leaked_test_image_moves_with_its_group(tmp_path):
 
 
 def test_all_unreadable_files_come_in_one_error(tmp_path):
-    write(tmp_path, {"good.png": 1, "cut.png": 2, "old.gif": 3})
+    write(tmp_path, {"good.png": 1, "cut.png": 2, "good.gif": 3})
     (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:60])
     (tmp_path / "phone.HEIC").write_text("....ftypheic")
     (tmp_path / "gone.png").symlink_to("nowhere")
-    with pytest.raises(InputError, match="4 of 5 images") as error:
+    with pytest.raises(InputError, match="3 of 5 images") as error:
         build_manifest(list_images(tmp_path))
-    for fault in ["cut.png: the image is truncated", "gone.png: no such", "old.gif: not a", "HEIC: not a"]:
+    for fault in ["cut.png: the image is truncated", "gone.png: no such", "HEIC: the image is"]:
         assert fault in str(error.value)
 
 
@@ -155,7 +158,7 @@ def test_deep_images_share_one_scale(tmp_path):
     _, summary = from_folder(tmp_path, pictures)
     assert summary["white"] == 4095
     assert summary["duplicates"] == [["dark.png", "plain.png"]]
-    assert load(tmp_path / "bright.tif", summary["white"]).tolist() == [[0, 255]]
+    assert load_in(tmp_path / "bright.tif", window_of(summary)).tolist() == [[0, 255]]
 
 
 def test_a_sample_is_seeded_stratified_and_keeps_small_classes(tmp_path):
@@ -187,6 +190,25 @@ def test_kylberg_names_give_class_and_part_wherever_files_lie(tmp_path):
     assert (by_name(manifest, "label"), by_name(manifest, "part")) == (["rice1", "wall1"], ["b", "d"])
     with pytest.raises(InputError, match=r"not photo\.png"):
         from_folder(tmp_path, {"photo.png": 3}, kylberg_names=True)
+
+
+def test_kylbergs_samples_are_groups_where_a_class_has_several(tmp_path):
+    names = [f"{label}-{part}-p00{number}.png" for label in "xy" for part in "ab" for number in (1, 2)]
+    assert (
+        from_folder(tmp_path / "1", dict(zip(names, range(8), strict=True)), kylberg_names=True)[1]["sources"]
+        == 4
+    )
+    assert (
+        from_folder(tmp_path / "2", dict(zip(names[:6], range(6), strict=True)), kylberg_names=True)[1][
+            "sources"
+        ]
+        == 6
+    )
+
+
+def test_the_spelling_of_a_group_does_not_divide_it(tmp_path):
+    with pytest.raises(InputError, match="on both: 'part 0'"):
+        from_rows(tmp_path, (1, "part 0", "train"), (2, "Part  0", "test"))
 
 
 def test_a_manifest_is_a_sheet(tmp_path):

@@ -136,7 +136,7 @@ def _pickled(path):
         (_pickled, "not an eyechart model"),
         (lambda path: rewritten(path, lambda text: text.replace('"lin"', '"os.system"')), "damaged"),
         (
-            lambda path: rewritten(path, lambda text: text.replace('"format": 1', '"format": 99')),
+            lambda path: rewritten(path, lambda text: text.replace(f'"format": {VERSION}', '"format": 99')),
             "upgrade eyechart",
         ),
         (

@@ -8,7 +8,7 @@ from PIL import Image
 
 from making import HUES, write_hues
 from networks import write_network
-from running import eyechart, summary, table, write_config
+from running import eyechart, planned, summary, table, write_config
 
 ONLY_MODEL = {"features": [], "classifiers": []}
 
@@ -38,11 +38,29 @@ def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
     done = eyechart(*arguments, "--check", status=1, cwd=tmp_path)
     assert "FAILED the verdict on separation: violated" in done.stdout
     assert "FAILED accuracy at clean level 1: 0.0%; it must be at least 50.0%" in done.stdout
-    assert "Nothing to be done" in eyechart(*arguments, cwd=tmp_path).stderr
 
     (tmp_path / "mine.py").write_text("def predict(images):\n    raise RuntimeError('no weights')\n")
     assert "no weights" in eyechart(*arguments, status=2, cwd=tmp_path).stderr
     assert [path.name for path in out.glob("report*")] == ["report.earlier.html"]
+    assert not list(out.glob("tables/*")) and (out / "earlier/tables/model_levels.csv").exists()
+
+
+def test_a_function_is_asked_afresh_and_earlier_outputs_are_put_away(tmp_path):
+    data, out = write_hues(tmp_path / "data"), tmp_path / "out"
+    (tmp_path / "mine.py").write_text(
+        "def predict(images):\n    return int(open('si' + 'gn').read()) * images.mean(axis=(1, 2))[:, ::-1]\n"
+    )
+    config = write_config(tmp_path / "config.yaml", modes=[], **ONLY_MODEL)
+    arguments = ("run", data, "--out", out, "--config", config, "--check", "--model")
+    (tmp_path / "sign").write_text("1")
+    eyechart(*arguments, f"{tmp_path}/mine.py:predict")
+    (tmp_path / "sign").write_text("-1")
+    (out / "model.eyechart").write_text("of an earlier run")
+    assert "would replace its own model" in eyechart(*arguments, out / "model.eyechart", status=2).stderr
+    eyechart(*arguments, f"{tmp_path}/mine.py:predict", status=1)
+    assert [path.relative_to(out).parts for path in out.rglob("*.eyechart")] == [
+        ("earlier", "model.eyechart")
+    ]
 
 
 def test_images_without_labels_get_the_label_free_relations(tmp_path):
@@ -92,6 +110,9 @@ def test_own_feature_degradation_and_classifier(tmp_path):
     config, out = write_config(tmp_path / "config.yaml", custom=custom, **chosen), tmp_path / "out"
     eyechart("run", tmp_path / "data", "--out", out, "--config", config, "--", "tables")
     assert set(table(out, "robustness")["mode"]) == {"clean", "dim"}
+
+    again = planned("run", tmp_path / "data", "--out", out, "--config", config)
+    assert "degrade/dim/0" in again and "extract/means/clean/0" not in again
 
     model = out / "model.eyechart"
     assert "needs your own feature 'means' (net.onnx)" in eyechart("predict", model, unseen, status=2).stderr

@@ -15,7 +15,7 @@ from eyechart.core.home import ROOT
 from eyechart.errors import InputError
 from eyechart.evaluate.levels import calibration_error
 from eyechart.spreadsheet import to_csv
-from making import HUES, QUICK, hues, means, write_hues
+from making import HUES, QUICK, clean_accuracy, hues, means, write_hues
 from networks import write_network
 from running import all_tables, planned, summary, write_config
 from running import eyechart as command
@@ -29,7 +29,7 @@ def new(images):
 """
 
 
-def test_the_command_gives_the_same_tables_and_adds_a_mode_alone(tmp_path):
+def test_the_command_gives_the_same_tables(tmp_path):
     data, out, file = write_hues(tmp_path / "data"), tmp_path / "out", tmp_path / "mine.py"
     file.write_text(MODELS)
     config = write_config(
@@ -44,10 +44,33 @@ def test_the_command_gives_the_same_tables_and_adds_a_mode_alone(tmp_path):
     assert {f"{name}.csv": to_csv(table) for name, table in result.tables.items()} == all_tables(out)
     assert result.summary | {"config": None} == summary(out) | {"config": None}
 
-    arguments += ("--model", write_network(tmp_path / "net.onnx", ("n", 3, "h", "w"), classes=list(HUES)))
-    command(*arguments, "--", "tables")
-    asked = {job for job in planned(*arguments, "--modes", "noise,blur") if job.startswith("ask")}
-    assert asked == {"ask/blur/0", "ask/blur/1", "ask/blur/2"}
+
+def test_a_network_is_asked_only_for_what_is_new(tmp_path):
+    network = write_network(tmp_path / "net.onnx", ("n", 3, 32, 32), external=True, classes=list(HUES))
+    config = write_config(tmp_path / "config.yaml", features=[], classifiers=[])
+    arguments = (
+        "run",
+        write_hues(tmp_path / "data"),
+        "--out",
+        tmp_path / "out",
+        "--config",
+        config,
+        "--model",
+        network,
+    )
+    command(*arguments)
+    assert "Nothing to be done" in command(*arguments).stderr
+    assert {job for job in planned(*arguments, "--modes", "noise,blur") if job.startswith("ask")} == {
+        "ask/noise/0"
+    }
+    (tmp_path / "weights.bin").write_bytes((tmp_path / "weights.bin").read_bytes()[::-1])
+    assert {"ask/clean/0", "ask/blur/0"} <= planned(*arguments)
+
+
+def test_a_sample_may_lack_classes_without_moving_the_others():
+    result = eyechart.test(means, hues(), **QUICK, sample=2, seed=1)
+    assert clean_accuracy(result) == 1
+    assert len(result.summary["data"]["classes"]) == 2
 
 
 def test_arrays_give_what_their_files_give(tmp_path):

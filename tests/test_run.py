@@ -83,6 +83,22 @@ def test_the_terminal_ends_with_the_answers_and_the_report(run):
     assert any(note.startswith("Skipped") for note in summary["data"]["notes"])
 
 
+def test_every_headline_is_about_the_shipped_model(run):
+    summary = json.loads((run.out / "summary.json").read_text())
+    shipped, comparison = (
+        summary["recommended"]["scores"],
+        table(run.out, "comparison").query("pipeline == 'recommended'"),
+    )
+    assert list(comparison["accuracy"]) == pytest.approx(
+        [shipped[mode]["accuracy"] for mode in comparison["mode"]]
+    )
+    fall = next(row for row in summary["breaks"] if row["training"] == "trained on all levels")
+    assert f"to {fall['accuracy']:.1%}" in summary["answers"]["Where does it break?"][1]
+    steps = table(run.out, "model_scores").query("mode == 'blur'")
+    assert list(steps["step_gain"][1:]) == pytest.approx(list(steps["accuracy"].diff()[1:]))
+    assert len(steps) == 3
+
+
 def test_a_formula_is_text_in_tables(run):
     assert set(table(run.out, "model_confusion")["label"]) == {CLASSES[0], "'=1+1"}
 
@@ -178,6 +194,14 @@ class TestReruns:
     def test_the_code_of_a_plot(self, run):
         with edited(run, "charts/style.py"):
             assert run.would_run() == {"draw", "publish"}
+
+    def test_a_new_version_of_a_library(self, run):
+        found = run.checkout / "workflow/src/scipy-0.1.dist-info"
+        found.mkdir()
+        (found / "METADATA").write_text("Name: scipy\nVersion: 0.1\n")
+        jobs = stages(run.would_run())
+        shutil.rmtree(found)
+        assert {"extract", "predict", "verify"} <= jobs
 
     def test_the_page_after_clearing_the_degraded_images(self, run):
         eyechart("clean", run.out)

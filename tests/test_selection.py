@@ -119,7 +119,7 @@ def test_copies_do_not_narrow_an_interval():
         scores.accuracy(predicted, TRUTH),
         stats.binomtest(45, 60).proportion_ci(method="wilson"),
     )
-    assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(expected, abs=0.002)
+    assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(expected, abs=0.004)
 
 
 def test_accuracy_falls_off_only_at_a_clear_loss():

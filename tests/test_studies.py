@@ -48,6 +48,8 @@ def test_the_kylberg_preset_runs_from_download_to_figures(tmp_path):
         )
     manifest = pd.read_parquet(out / "work/manifest.parquet")
     assert manifest["part"].value_counts().to_dict() == dict.fromkeys("abcd", 28)
+    assert set(table(out, "robustness")["protocol"]) == {"set A for set B"}
+    assert (28 * table(out, "robustness")["accuracy"]).round(6).mod(1).eq(0).all()  # B has one image a class.
     assert table(out, "adaptive")["traditional"].min() > 2 / 28
     assert all(
         (out / f"figures/{name}.png").exists() for name in ("robustness", "adaptive", "adaptive_summary")

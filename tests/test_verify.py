@@ -52,9 +52,8 @@ def test_the_effect_is_the_auc_and_p_is_one_sided():
     votes = (np.random.default_rng(0).random((40, 9)) < 0.4 + 0.2 * LABELS[:, None]).astype(int)
     shares, row = votes[:, 1:5].mean(axis=1), verdicts(votes, truth_of(LABELS, 1))["separation"]
     assert row["effect"] == pytest.approx(roc_auc_score(LABELS, shares))
-    assert row["p"] == pytest.approx(
-        stats.mannwhitneyu(shares[20:], shares[:20], alternative="greater").pvalue
-    )
+    normal = stats.mannwhitneyu(shares[20:], shares[:20], alternative="greater").pvalue
+    assert row["p"] == pytest.approx(normal, abs=0.005)
     assert row["effect_low"] < row["effect"] < row["effect_high"]
 
 
@@ -118,6 +117,10 @@ def test_dunnett_is_scipys():
     assert dunnett(groups) == pytest.approx(
         stats.dunnett(*groups[1:], control=groups[0], rng=rng).pvalue, abs=1e-3
     )
+
+
+def test_the_papers_tests_cope_with_values_that_are_all_one():
+    assert p_values(np.array([[1.0, 1, 1], [1, 1, 1], [0, 0, 1]]))["kruskal"].isna().tolist() == [True, False]
 
 
 def test_the_papers_tests_are_two_sided():

@@ -11,6 +11,7 @@ if SOURCE.is_dir():
     sys.path.insert(0, str(SOURCE))
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(SOURCE), os.getenv("PYTHONPATH")])))
 
+from eyechart.config.files import as_written
 from eyechart.config.fitting import needed_folds
 from eyechart.config.layers import prepared, resolve
 from eyechart.core.home import CAPTIONS
@@ -23,7 +24,8 @@ from eyechart.report.contents import FIGURES, FORMATS, RECOMMENDED, figures_for,
 
 ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config" if config else "config.yaml")
 try:
-    RESULTS, DATASETS = resolve(prepared(dict(config), ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
+    WRITTEN = as_written(dict(config), map(Path, workflow.configfiles), workflow.config_settings.config_args)
+    RESULTS, DATASETS = resolve(prepared(WRITTEN, ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
     PLANS = {settings.name: Plan(RESULTS, settings) for settings in DATASETS}
 except InputError as error:
     print(error, file=sys.stderr)

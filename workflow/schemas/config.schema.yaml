@@ -79,6 +79,35 @@ $defs:
         description: The most that a label-free relation may fail.
     title: Check
     type: object
+  Columns:
+    additionalProperties: false
+    properties:
+      group:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: That of the groups, or `none`.
+      label:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: That of the classes, or `none`.
+      path:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: The column of the files.
+      split:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: That of the split, or `none`.
+    title: Columns
+    type: object
   Custom:
     additionalProperties: false
     properties:
@@ -114,6 +143,7 @@ $defs:
       blocks: {$ref: '#/properties/blocks'}
       check: {$ref: '#/properties/check'}
       classifiers: {$ref: '#/properties/classifiers'}
+      columns: {$ref: '#/properties/columns'}
       custom: {$ref: '#/properties/custom'}
       download:
         anyOf:
@@ -134,6 +164,7 @@ $defs:
         default: null
         description: Seeded, generated images.
       imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
+      intensity: {$ref: '#/properties/intensity'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
       levels: {$ref: '#/properties/levels'}
       look_alikes: {$ref: '#/properties/look_alikes'}
@@ -513,6 +544,10 @@ properties:
     description: The classifiers to test.
     items: {type: string}
     type: array
+  columns:
+    $ref: '#/$defs/Columns'
+    default: {}
+    description: The columns of a sheet, where they have other names.
   custom:
     $ref: '#/$defs/Custom'
     default: {}
@@ -554,6 +589,15 @@ properties:
     - {type: 'null'}
     default: null
     description: Whether models of 224 px are framed as in ImageNet-C.
+  intensity:
+    anyOf:
+    - items: {type: number}
+      maxItems: 2
+      minItems: 2
+      type: array
+    - {type: 'null'}
+    default: null
+    description: The values of black and white in images of over 8 bits.
   kylberg_names: {default: false, description: Whether file names give the class and the sample., type: boolean}
   levels:
     default: {}

@@ -9,7 +9,7 @@ from eyechart.subjects.kinds import Opener
 
 with Job(snakemake) as job:
     record = load_record(job.input.records, int(job.wildcards.index))
-    predictions = record.predictions(sorted(job.facts["classes"]), job.settings)
+    predictions = record.predictions(job.facts, job.settings)
     save_predictions(job.output.predictions, {AS_GIVEN: predictions})
 
     opener = Opener.of_json(job.given.model, job.settings, job.threads)

@@ -1,8 +1,9 @@
 from pathlib import Path
 
+from eyechart.flow.earlier import put_away
 from eyechart.flow.job import Job
 from eyechart.flow.tables import read_tables, write_tables
-from eyechart.report.contents import TABLES
+from eyechart.report.contents import TABLES, TRAINING
 from eyechart.report.tables import public_tables
 from eyechart.spreadsheet import to_csv
 from eyechart.store import write_text
@@ -10,7 +11,16 @@ from eyechart.store import write_text
 with Job(snakemake) as job:
     tables = public_tables(read_tables(*job.input.stages), job.manifest, job.given.judged, job.given.traits)
     write_tables(job.output.tables, tables)
-    folder = Path(job.output.sheets[0]).parent
+    out = Path(job.output.sheets[0]).parents[1]
+    put_away(
+        out,
+        [
+            out / "report.earlier.html",
+            out / "summary.earlier.json",
+            *([] if TRAINING in job.given.traits else [out / "model.eyechart"]),
+        ],
+    )
+    folder = out / "tables"
     for name in TABLES:
         if name in tables:
             write_text(folder / f"{name}.csv", to_csv(tables[name]))

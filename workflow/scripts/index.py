@@ -7,11 +7,15 @@ from eyechart.spreadsheet import to_csv
 from eyechart.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
-    listing = list_images(Path(job.given.path or job.input.images[0]).absolute())
-    manifest, facts = build_manifest(listing, job.settings)
+    listing = list_images(Path(job.given.path or job.input.images[0]).absolute(), job.settings.columns.named)
+    manifest, facts = build_manifest(listing, job.settings, fitting=job.given.fitting)
 
     with atomic(job.output.manifest) as partial:
         manifest.to_parquet(partial)
     write_json(job.output.facts, facts)
+    divided = manifest["source"].isin(
+        manifest.loc[manifest["idle"], "source"]
+    )  # A sheet may not divide a group.
+    manifest["group"] = manifest["group"].mask(divided, manifest["known_group"])
     sheet = manifest.sort_values("name")[["path", "label", "group", "split", "width", "height"]]
     write_text(job.output.sheet, to_csv(sheet))

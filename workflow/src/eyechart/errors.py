@@ -1,7 +1,8 @@
 """The one error that users are meant to see."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -20,3 +21,12 @@ def some_of(items: Iterable[object], most: int = 5) -> str:
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+@contextmanager
+def collected(faults: list[str]) -> Iterator[None]:
+    """Note bad input and go on, so that all of it can be named at once."""
+    try:
+        yield
+    except InputError as fault:
+        faults.append(str(fault))

@@ -13,7 +13,7 @@ def as_text(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def to_csv(table: pd.DataFrame) -> str:
+def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     text = table.select_dtypes(exclude=["number", "bool"]).columns
     guarded = table.assign(**{column: table[column].map(as_text) for column in text})
-    return guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    return guarded.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")

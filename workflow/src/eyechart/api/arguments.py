@@ -19,17 +19,17 @@ from eyechart.subjects.roster import Roster, inheriting
 ORIGIN = "eyechart.test"
 
 
-def images_of(data: Any) -> tuple[Listing, Callable[[str], np.ndarray] | None]:
+def images_of(data: Any, settings: Dataset) -> tuple[Listing, Callable[[str], np.ndarray] | None]:
     """The listing, and how to read images that are no files."""
     if isinstance(data, str | os.PathLike):
-        return list_images(Path(data).expanduser()), None
+        return list_images(Path(data).expanduser(), settings.columns.named), None
     if not (isinstance(data, tuple) and len(data) == 2):
         raise InputError(f"{ORIGIN}: the data must be a folder, a CSV sheet, or the pair (images, labels)")
     arrays = Arrays(*data)
     return arrays.listing(), arrays.read
 
 
-def settings_of(keywords: dict[str, Any], listing: Listing, has_baseline: bool) -> Dataset:
+def settings_of(keywords: dict[str, Any], data: Any, has_baseline: bool) -> Dataset:
     """The keys of the config's section `model` are keywords of their own."""
     if foreign := keywords.keys() & {"features", "classifiers", "datasets", "results", "path", "others"}:
         raise InputError(
@@ -41,7 +41,7 @@ def settings_of(keywords: dict[str, Any], listing: Listing, has_baseline: bool) 
         "model": section,
         "features": [],
         "classifiers": [],
-        "datasets": [{"name": dataset_name(listing.origin)}],
+        "datasets": [{"name": dataset_name(Path(data)) if isinstance(data, str | os.PathLike) else "arrays"}],
     }
     under = {"check": {"accuracy": None}} if has_baseline else {}
     _, (settings,) = resolve(merged(under, prepared(layer, Path(), ORIGIN)), ORIGIN)

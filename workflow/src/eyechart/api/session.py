@@ -24,7 +24,8 @@ from eyechart.degrade.pictures import Pictures
 from eyechart.evaluate.advice import advice
 from eyechart.evaluate.shortcut import shortcut_table
 from eyechart.evaluate.stream import Record, Stream, asked_rows
-from eyechart.images import load_pixels
+from eyechart.images import load_in
+from eyechart.images.depth import window_of
 from eyechart.rectify.repairs import Repairs
 from eyechart.report.contents import traits_of
 from eyechart.report.examples import examples
@@ -46,8 +47,8 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     baseline : the model in production, of the same kinds.
     settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
     """
-    listing, read = images_of(data)
-    chosen = settings_of(settings, listing, baseline is not None)
+    chosen = settings_of(settings, data, baseline is not None)
+    listing, read = images_of(data, chosen)
     listing = checked_listing(chosen, listing)
     notes = fit_modes(chosen, listing, read)
     models = [
@@ -60,7 +61,7 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
         for (name, given), each in zip(roster.models.items(), models, strict=True)
     ]
     manifest, facts = build_manifest(listing, chosen, read)
-    read_path, paths = read or partial(load_pixels, white=facts["white"]), manifest["path"].tolist()
+    read_path, paths = read or partial(load_in, window=window_of(facts)), manifest["path"].tolist()
     pictures = Pictures(lambda row: read_path(paths[row]), Frame(), chosen, facts)
     framed = {each.card.name: replace(pictures, frame=each.card.frame) for each in subjects}
 
@@ -97,9 +98,8 @@ def _ask(
         stream = Stream(subjects, pictures, threads, progress.update)
         progress.total = int(asked.sum()) * len(settings.modes) * len(stream.alike)
         by_mode = [stream(mode, range(len(manifest)), asked) for mode in settings.modes]
-    classes = sorted(pictures.facts["classes"])
     records = [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
-    return {record.card.name: {AS_GIVEN: record.predictions(classes, settings)} for record in records}
+    return {record.card.name: {AS_GIVEN: record.predictions(pictures.facts, settings)} for record in records}
 
 
 def _evaluate(

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +14,9 @@ from eyechart.errors import InputError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Images = Annotated[list[Path], Argument(metavar="IMAGE...", help="Image files, or folders of them.")]
+Intensity = Annotated[
+    str | None, Option(metavar="BLACK,WHITE", help="These values in images of over 8 bits.")
+]
 
 
 def main() -> None:
@@ -81,6 +84,7 @@ def run(
     baseline: Annotated[
         str | None, Option(metavar="M", help="The model in production, to compare with.")
     ] = None,
+    intensity: Intensity = None,
     sample: Annotated[int | None, Option(metavar="N", help="Use a seeded, stratified subset.")] = None,
     check: Annotated[bool, Option("--check", help="Exit with 1 if a demand of the check fails.")] = False,
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
@@ -90,7 +94,14 @@ def run(
 
     flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
     models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
-    others = {"size": size, "positive": positive, "sample": sample, "frost": frost, "model": models or None}
+    others = {
+        "size": size,
+        "positive": positive,
+        "sample": sample,
+        "intensity": intensity,
+        "frost": frost,
+        "model": models or None,
+    }
     chosen = configure(data, config, _given(flags | others))
     raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))
 
@@ -102,13 +113,20 @@ def predict(
     config: Annotated[
         str | None, Option(metavar="FILE", help="The config that defines your own features.")
     ] = None,
+    intensity: Intensity = None,
 ) -> None:
     """Classify images with a saved model. Writes CSV to standard output."""
-    from eyechart.config.layers import custom_features
-    from eyechart.model import load
-    from eyechart.spreadsheet import to_csv
+    from dataclasses import replace
 
-    _write(to_csv(load(model, custom_features(config) if config else None).predict(images)))
+    from eyechart.config.layers import custom_features, prepared
+    from eyechart.model import load
+    from eyechart.model.model import COLUMNS
+
+    loaded = load(model, custom_features(config) if config else None)
+    if intensity:
+        black, white = prepared({"intensity": intensity}, Path(), "the options")["intensity"]
+        loaded = replace(loaded, black=black, white=white)
+    _write(loaded.rows(images), COLUMNS)
 
 
 @app.command()
@@ -123,9 +141,8 @@ def decode(
 ) -> None:
     """Read Artcodes. Writes CSV to standard output, a row per distinct code in an image."""
     from eyechart.command.decode import decode_files
-    from eyechart.spreadsheet import to_csv
 
-    _write(to_csv(decode_files(images, classic=classic, drawings=draw)))
+    _write(decode_files(images, classic=classic, drawings=draw), ["path", "code"])
 
 
 @app.command()
@@ -140,5 +157,13 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
 
-def _write(text: str) -> None:
-    sys.stdout.buffer.write(os.fsencode(text))
+def _write(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    """CSV on standard output, each row as it comes."""
+    import pandas as pd
+
+    from eyechart.spreadsheet import to_csv
+
+    sys.stdout.buffer.write(f"{','.join(columns)}\n".encode())
+    for row in rows:
+        sys.stdout.buffer.write(os.fsencode(to_csv(pd.DataFrame([row]), header=False)))
+        sys.stdout.buffer.flush()

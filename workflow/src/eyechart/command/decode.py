@@ -1,10 +1,9 @@
 """`eyechart decode`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-import pandas as pd
 from PIL import Image
 
 from eyechart.artcodes.decode import decode
@@ -14,18 +13,18 @@ from eyechart.data.listing import each_image
 from eyechart.images import load_pixels, to_grey
 
 
-def decode_files(paths: Iterable[Path], *, classic: bool, drawings: Path | None) -> pd.DataFrame:
-    """A row per image and distinct code. All bad files are listed in one error."""
+def decode_files(paths: Iterable[Path], *, classic: bool, drawings: Path | None) -> Iterator[dict[str, str]]:
+    """A row per image and distinct code. After the last, all bad files are listed in one error."""
 
-    def rows(path: Path) -> list[tuple[str, str]]:
+    def rows(path: Path) -> list[dict[str, str]]:
         image = load_pixels(path)
         markers = decode(to_grey(image) if image.ndim == 3 else image, CLASSIC if classic else LOOSE)
         if drawings:
             drawings.mkdir(parents=True, exist_ok=True)
             Image.fromarray(draw_markers(image, markers)).save(_free_name(drawings, path.stem))
-        return [(str(path), code) for code in sorted({marker.text for marker in markers})]
+        return [{"path": str(path), "code": code} for code in sorted({marker.text for marker in markers})]
 
-    return pd.DataFrame([row for found in each_image(paths, rows) for row in found], columns=["path", "code"])
+    return (row for found in each_image(paths, rows) for row in found)
 
 
 def _free_name(folder: Path, stem: str) -> Path:

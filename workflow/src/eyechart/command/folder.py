@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eyechart.errors import InputError
+from eyechart.flow.earlier import put_away
 from eyechart.flow.plan import Plan
 
 LOCK = Path(".snakemake", "eyechart.lock")
@@ -30,6 +31,11 @@ def check_folder(out: Path, plans: Sequence[Plan]) -> None:
             if any(map(data.is_relative_to, ours)):
                 raise InputError(
                     f"{out}: a run there would replace its own data, {data}; choose another folder"
+                )
+        for model in (Path(str(each.path)) for each in plan.roster.models.values()):
+            if any(map(model.is_relative_to, ours)):
+                raise InputError(
+                    f"{out}: a run there would replace its own model, {model}; choose another folder"
                 )
         if not (out / LOCK).exists() and (taken := [path.name for path in ours if path.exists()]):
             raise InputError(
@@ -60,6 +66,12 @@ def set_aside(summaries: Sequence[Path]) -> None:
     for file in (*summaries, *(summary.with_name("report.html") for summary in summaries)):
         if file.exists():
             file.replace(file.with_stem(f"{file.stem}.earlier"))
+
+
+def put_away_older(folder: Path, start: float) -> None:
+    """After a failure: the outputs that this run has not got round to."""
+    outputs = [folder / "model.eyechart", *folder.glob("tables/*.csv"), *folder.glob("figures/*.p[nd][gf]")]
+    put_away(folder, [file for file in outputs if file.exists() and file.stat().st_mtime < start])
 
 
 def clear_degraded(out: Path) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from eyechart.command.folder import check_folder, locked, set_aside
+from eyechart.command.folder import check_folder, locked, put_away_older, set_aside
 from eyechart.command.messages import announce, explain_failure
 from eyechart.command.supervise import supervise
 from eyechart.config.files import Layer, find_config, read_config
@@ -86,6 +86,8 @@ def launch(
         if status:
             if not dry:
                 set_aside(summaries)
+                for summary in summaries:
+                    put_away_older(summary.parent, config_file.stat().st_mtime)
             explain_failure(course, out, log)
             return BAD_INPUT if status == BAD_INPUT else JOB_FAILED
         if options and any(

@@ -30,6 +30,7 @@ from eyechart.core.values import (
     Text,
     listed,
     or_its_path,
+    rising,
     setting,
 )
 
@@ -48,8 +49,20 @@ Std = Annotated[Several[PositiveFloat], Field(min_length=1, max_length=3)]
 Levels = Annotated[Distinct[Level], Field(min_length=1)]
 Counts = Annotated[Distinct[Count], Field(min_length=1)]
 Strengths = Annotated[Several[float], Field(min_length=1, max_length=9)]
+Intensity = Annotated[Several[float], Field(min_length=2, max_length=2), AfterValidator(rising)]
 Box = Annotated[Several[Share], Field(min_length=4, max_length=4)]
 Thresholds = Annotated[Several[NonNegativeFloat], Field(min_length=2, max_length=2)]
+
+
+class Columns(Section):
+    path: Maybe[Text] = setting(None, "The column of the files.")
+    label: Maybe[Text] = setting(None, "That of the classes, or `none`.")
+    group: Maybe[Text] = setting(None, "That of the groups, or `none`.")
+    split: Maybe[Text] = setting(None, "That of the split, or `none`.")
+
+    @property
+    def named(self) -> dict[str, str]:
+        return self.model_dump(exclude_none=True)
 
 
 class Forest(Section):
@@ -202,6 +215,8 @@ class Settings(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32), WHOLE] = setting(0, "The seed of all that is random.")
     sample: Maybe[Count] = setting(None, "The size of a stratified subset.")
     kylberg_names: bool = setting(False, "Whether file names give the class and the sample.")
+    columns: Columns = setting({}, "The columns of a sheet, where they have other names.")
+    intensity: Maybe[Intensity] = setting(None, "The values of black and white in images of over 8 bits.")
     look_alikes: bool = setting(True, "Whether images that look alike count as one source.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")

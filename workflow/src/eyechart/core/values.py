@@ -88,6 +88,12 @@ def listed(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def rising(pair: list[float]) -> list[float]:
+    if pair[0] >= pair[1]:
+        raise ValueError("the first value must lie below the second")
+    return pair
+
+
 def _distinct(items: list[T]) -> list[T]:
     if twice := [item for place, item in enumerate(items) if item in items[:place]]:
         raise ValueError(f"{twice[0]!r} is named twice")

@@ -6,15 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-SPLIT_NAMES = {
-    "train": "train",
-    "training": "train",
-    "val": "val",
-    "valid": "val",
-    "validation": "val",
-    "test": "test",
-    "testing": "test",
-}
+from eyechart.filetypes import content_digest
 
 
 class Entry(NamedTuple):
@@ -34,6 +26,9 @@ class Listing:
     root: Path
     entries: tuple[Entry, ...]
     skipped: dict[str, int]
+    notes: tuple[
+        str, ...
+    ] = ()  # What was left out or taken for granted, for the user to see before the work.
 
     @property
     def labelled(self) -> bool:
@@ -50,19 +45,21 @@ class Listing:
         held_out = "test" if "test" in splits else "val"
         return ["test" if entry.split == held_out else "train" for entry in self.entries]
 
-    def fingerprint(self) -> str:
-        """A digest that changes with any entry or file. Files are not read, so it is quick."""
-        digest = hashlib.sha256(ascii(str(self.root)).encode())
+    def fingerprint(self, by_content: bool = True) -> str:
+        """A digest that changes with any entry or file. Sizes and dates serve a set too large to read."""
+        digest = hashlib.sha256(ascii((str(self.root), self.notes)).encode())
         for entry in sorted(self.entries):
-            digest.update(ascii((*entry, _stamp(self.root / entry.path))).encode())
+            digest.update(ascii((*entry, _state(self.root / entry.path, by_content))).encode())
         return digest.hexdigest()
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _state(path: Path, by_content: bool) -> object:
     try:
+        if by_content:
+            return content_digest(path)
         status = path.stat()
     except OSError:  # The manifest reports unreadable files, all at once.
-        return ()
+        return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 

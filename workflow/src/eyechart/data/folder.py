@@ -1,45 +1,43 @@
 """List a folder of images, taking classes and splits from the names of its subfolders."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from eyechart.data.entries import SPLIT_NAMES, Entry, Listing, composed
+from eyechart.data.entries import Entry, Listing, composed
+from eyechart.data.masks import find_masks
+from eyechart.data.splits import ends_in_a_side, sides_of
 from eyechart.errors import InputError, some_of
+from eyechart.filetypes import READABLE, kind_of_file
 
-READABLE = {
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".jpe",
-    ".jfif",
-    ".tif",
-    ".tiff",
-    ".bmp",
-    ".webp",
-    ".pgm",
-    ".ppm",
-    ".pnm",
+# Files with these endings are listed unopened. So one that cannot be read is an error, and not quietly left
+# out.
+IMAGE_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".pgm", ".ppm", ".pnm"),
+    *(".gif", ".avif", ".heic", ".heif", ".jp2", ".dcm", ".exr", ".jxl", ".tga"),
 }
-# Listed too, so that they end up in the error about unreadable images and not quietly outside the study.
-UNREADABLE = {".avif", ".dcm", ".exr", ".gif", ".heic", ".heif", ".jp2", ".jxl", ".tga"}
-IMAGE_SUFFIXES = READABLE | UNREADABLE
+# A camera's raw files and thumbnails look like TIFF and JPEG from within, but are not the picture.
+CAMERA_SUFFIXES = {".arw", ".cr2", ".dng", ".nef", ".nrw", ".pef", ".srw", ".3fr", ".erf", ".iiq", ".thm"}
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "lost+found"}
+NO_CLASS = {"images", "image", "imgs", "img", "data", "unknown", "unlabeled", "unlabelled", "all"}
 
 
 def list_folder(folder: Path) -> Listing:
-    root = folder.resolve()
-    skipped: Counter[str] = Counter()
+    root, skipped, notes = folder.resolve(), Counter[str](), []
     paths = list(walk(root, skipped))
+    if masks := find_masks(root, paths):
+        paths = [path for path in paths if path not in masks]
+        notes.append(f"Left out as masks: {some_of(sorted(masks), 3)}.")
     parents = [path.split("/")[:-1] for path in paths]
-    depth = _split_depth(parents, root)
-
-    entries = []
-    for path, names in zip(paths, parents, strict=True):
-        split = SPLIT_NAMES[names.pop(depth).casefold()] if depth is not None and names else ""
-        entries.append(Entry(path, label=composed(names[0]) if names else "", split=split))
-    return Listing(root, root, tuple(entries), dict(sorted(skipped.items())))
+    splits = _take_splits(parents, root)
+    _unwrap_sides(parents, splits)
+    entries = [
+        Entry(path, label=composed(names[0]) if names else "", split=split)
+        for path, names, split in zip(paths, parents, splits, strict=True)
+    ]
+    return Listing(root, root, tuple(entries), dict(sorted(skipped.items())), tuple(notes))
 
 
 def walk(folder: Path, skipped: Counter[str], above: tuple[Path, ...] = ()) -> Iterator[str]:
@@ -50,7 +48,7 @@ def walk(folder: Path, skipped: Counter[str], above: tuple[Path, ...] = ()) -> I
         broken = child.is_symlink() and not Path(child).exists()
         if is_system_name(child.name):
             skipped["hidden and system files"] += 1
-        elif suffix in IMAGE_SUFFIXES and (broken or child.is_file()):
+        elif (broken or child.is_file()) and _is_image(child.path, suffix):
             yield child.name
         elif broken:
             skipped["broken links"] += 1
@@ -68,6 +66,12 @@ def is_system_name(name: str) -> bool:
     return name.startswith(".") or name.casefold() in SYSTEM_NAMES
 
 
+def _is_image(path: str, suffix: str) -> bool:
+    with suppress(OSError):
+        return suffix in IMAGE_SUFFIXES or (suffix not in CAMERA_SUFFIXES and kind_of_file(path) in READABLE)
+    return False
+
+
 def _children(folder: Path) -> list[os.DirEntry[str]]:
     try:
         children = sorted(os.scandir(folder), key=lambda child: child.name)
@@ -80,20 +84,40 @@ def _children(folder: Path) -> list[os.DirEntry[str]]:
     return children
 
 
-def _split_depth(parents: list[list[str]], root: Path) -> int | None:
-    """Where split folders lie: 0 for train/cat, 1 for cat/train, None for nowhere.
+def _take_splits(parents: list[list[str]], root: Path) -> list[str]:
+    """The side of each image, whose folder is taken out of its parents: as in train/cat, or in cat/train.
 
     One such name among others is a class, as in car and train, or valid and invalid.
     """
     top = {names[0] for names in parents if names}
-    others = sorted(name for name in top if name.casefold() not in SPLIT_NAMES)
-    if not others:
-        return 0
-    if len({SPLIT_NAMES[name.casefold()] for name in top.difference(others)}) > 1:
-        raise InputError(
-            f"{root}: {some_of(others)} cannot lie beside the train, val and test folders. "
-            "Move it away, or list the images in a CSV sheet."
-        )
-    if all(len(names) > 1 and names[1].casefold() in SPLIT_NAMES for names in parents if names):
-        return 1
-    return None
+    sides = sides_of(top)
+    if others := sorted(top - sides.keys()):
+        if len(set(sides.values())) > 1:
+            raise InputError(
+                f"{root}: {some_of(others)} cannot lie beside the train, val and test folders. "
+                "Move it away, or list the images in a CSV sheet."
+            )
+        sides = sides_of({names[1] for names in parents if len(names) > 1})
+        if not all(len(names) > 1 and names[1] in sides for names in parents if names):
+            return [""] * len(parents)
+    return [sides[names.pop(bool(others))] if names else "" for names in parents]
+
+
+def _unwrap_sides(parents: list[list[str]], splits: list[str]) -> None:
+    """Take out a side's lone folder where it is no class, as in train/train/cat, or in test/images."""
+    by_side = defaultdict(list)
+    for names, split in zip(parents, splits, strict=True):
+        by_side[split].append(names)
+    by_side.pop("", None)
+    for own in by_side.values():
+        _unwrap(own, lambda name: name.casefold() in NO_CLASS or ends_in_a_side(name))
+    firsts = [{names[0] for names in own if names} for own in by_side.values()]
+    if classes := set().union(*(each for each in firsts if len(each) > 1)):
+        for own in by_side.values():
+            _unwrap(own, lambda name: name not in classes)
+
+
+def _unwrap(parents: list[list[str]], is_wrapper: Callable[[str], bool]) -> None:
+    while all(parents) and len({names[0] for names in parents}) == 1 and is_wrapper(parents[0][0]):
+        for names in parents:
+            del names[0]

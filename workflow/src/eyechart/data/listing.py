@@ -1,18 +1,20 @@
 """Find a data set's images and check its classes.
 
-The workflow does this at every start, so it opens no image and needs only the standard library.
+The workflow does this at every start, so it imports little, and decodes only a few suspected masks.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from eyechart.data.entries import Entry, Listing, composed
 from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
+from eyechart.data.metadata import with_metadata
 from eyechart.data.sheet import list_sheet
-from eyechart.errors import InputError, nearest, some_of
+from eyechart.errors import InputError, collected, nearest, some_of
 
 __all__ = [
     "Entry",
@@ -26,18 +28,39 @@ __all__ = [
 ]
 
 MIN_TRAINING_SOURCES = 2
+ARRAYS = (".npy", ".npz")
+_USE_PYTHON = (
+    "NumPy files, such as those of CIFAR-10-C, are tested from Python: "
+    'eyechart.test(model, (numpy.load("images.npy"), numpy.load("labels.npy")))'
+)
 T = TypeVar("T")
 
 
-def list_images(data: Path) -> Listing:
-    """List a folder with a subfolder per class, or a CSV sheet with the columns `path` and `label`."""
-    if data.is_dir():
-        return list_folder(data)
+def list_images(data: Path, columns: Mapping[str, str] | None = None) -> Listing:
+    """List a folder with a subfolder per class, or a CSV sheet, whose `columns` may have other names."""
     if not data.exists():
         raise InputError(f"{data}: no such folder or file")
+    if data.suffix.lower() in ARRAYS and data.is_file():
+        raise InputError(f"{data}: {_USE_PYTHON}")
+    if data.is_dir():
+        return _without_unlabelled_sides(with_metadata(list_folder(data), columns or {}))
     if data.suffix.lower() in IMAGE_SUFFIXES | {".zip", ".tar", ".gz", ".tgz"}:
         raise InputError(f"{data}: expected a folder of images or a CSV sheet, not one image or archive")
-    return list_sheet(data)
+    if data.suffix.lower() in (".xls", ".xlsx", ".ods"):
+        raise InputError(f"{data}: this is a workbook. Save its sheet as CSV.")
+    return list_sheet(data, columns or {})
+
+
+def _without_unlabelled_sides(listing: Listing) -> Listing:
+    """Such as a competition's test images, which can be neither trained on nor scored."""
+    labelled = {entry.split for entry in listing.entries if entry.label}
+    bare = {entry.split for entry in listing.entries if entry.split and entry.split not in labelled}
+    if not labelled or not bare:
+        return listing
+    kept = tuple(entry for entry in listing.entries if entry.split not in bare)
+    count, sides = len(listing.entries) - len(kept), " and ".join(sorted(bare))
+    note = f"Left out, as they have no labels: the {count} {sides} images."
+    return replace(listing, entries=kept, notes=(*listing.notes, note))
 
 
 def dataset_name(data: Path) -> str:
@@ -57,21 +80,22 @@ def find_images(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def each_image(paths: Iterable[Path], work: Callable[[Path], T]) -> list[T]:
-    """The result of `work` for each of the images. All bad files are listed in one error."""
-    results, faults = [], []
-    for path in find_images(paths):
-        try:
-            results.append(work(path))
-        except InputError as fault:
-            faults.append(str(fault))
+def each_image(paths: Iterable[Path], work: Callable[[Path], T]) -> Iterator[T]:
+    """The result of `work` for each of the images. After the last, all bad files are listed in one error."""
+    faults: list[str] = []
+    for given in paths:
+        with collected(faults):
+            for path in find_images([given]):
+                with collected(faults):
+                    yield work(path)
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
-    return results
 
 
 def check_labels(listing: Listing) -> None:
     """Require images, and a label and a split on all of them or on none."""
+    if not listing.entries and any(f"{suffix} files" in listing.skipped for suffix in ARRAYS):
+        raise InputError(f"{listing.origin}: no images found. {_USE_PYTHON}")
     if not listing.entries:
         skipped = some_of(f"{kind}: {count}" for kind, count in listing.skipped.items())
         raise InputError(f"{listing.origin}: no images found" + (f" (skipped {skipped})" if skipped else ""))

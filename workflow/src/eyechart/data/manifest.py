@@ -1,9 +1,7 @@
 """The manifest: one row per image, verified, with the source that keeps it on one side of every split."""
 
 import hashlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +15,11 @@ from eyechart.data.entries import Entry, Listing
 from eyechart.data.likeness import signature
 from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
 from eyechart.data.summary import summarise
-from eyechart.errors import InputError, some_of
-from eyechart.images import load_pixels, own_white
+from eyechart.errors import InputError, collected, some_of
+from eyechart.images import flattened, load_in
+from eyechart.images.decoding import blamed, decode
+from eyechart.images.depth import Extent, Window, is_deep, shared_window
+from eyechart.images.raw import Raw
 
 COLUMNS = [
     *("path", "name", "label", "split", "part", "digest", "width", "height"),
@@ -31,12 +32,16 @@ SAMPLE_FLOOR = 10
 
 
 def build_manifest(
-    listing: Listing, settings: Settings, read: Callable[[str], np.ndarray] | None = None
+    listing: Listing,
+    settings: Settings,
+    read: Callable[[str], np.ndarray] | None = None,
+    *,
+    fitting: bool = False,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Decode every image and return the manifest with a JSON-ready summary of it.
 
     Rows are ordered by their pixels, so that results do not depend on file names or formats. `read` gives
-    images that are no files.
+    images that are no files, and `fitting` is whether pipelines will be trained.
     """
     if settings.kylberg_names:
         listing = kylberg.labelled_by_name(listing)
@@ -44,10 +49,12 @@ def build_manifest(
     table = _tabulate(listing)
     _check_groups(table, listing)
     if settings.sample is not None:
-        table = _sample(table, settings.sample, settings.seed)
+        table = _sample(table, settings.sample, settings.seed, every_class=fitting)
 
-    white = None if read else _shared_white(table["path"])
-    table = table.join(_inspect(table["path"], read or partial(load_pixels, white=white), listing))
+    described, window = _inspect(
+        table["path"], read, Window(*settings.intensity) if settings.intensity else None, listing
+    )
+    table = table.join(described)
     table = table.sort_values(["digest", "name"], ignore_index=True)
     table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if settings.kylberg_names else ""
     table["known_group"] = sources.linked(
@@ -61,7 +68,7 @@ def build_manifest(
     table["idle"] = (table["split"] == "train") & table["source"].isin(
         table.loc[table["split"] == "test", "source"]
     )
-    return table[COLUMNS], summarise(table, listing, white)
+    return table[COLUMNS], summarise(table, listing, window)
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:
@@ -106,41 +113,45 @@ def _check_groups(table: pd.DataFrame, listing: Listing) -> None:
         )
 
 
-def _sample(table: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+def _sample(table: pd.DataFrame, size: int, seed: int, every_class: bool) -> pd.DataFrame:
     """Deal SAMPLE_FLOOR images to each class on each side, then fill up towards their true shares."""
     strata = table.groupby(["label", "split"])
-    if size < strata.ngroups:
-        raise InputError(f"A sample of {size} is too small: it takes {strata.ngroups} to hold every class.")
+    if size < (needed := strata.ngroups if every_class else 2):
+        raise InputError(f"A sample of {size} is too small: it takes {needed} to tell the classes apart.")
     return table.iloc[subsample(strata.ngroup().to_numpy(), size, SAMPLE_FLOOR, seed)]
 
 
-def _shared_white(paths: Iterable[str]) -> int | None:
-    """One scale for all deep images, so that a dark one stays darker than a bright one."""
-    whites = set()
-    for path in paths:
-        with suppress(InputError):  # `_inspect` meets the same fault and reports it with the others.
-            whites.add(own_white(path))
-    return max(filter(None, whites), default=None)
-
-
-def _inspect(paths: pd.Series, read: Callable[[str], np.ndarray], listing: Listing) -> pd.DataFrame:
-    rows, faults = [], []
-    for path in paths:
-        try:
-            pixels = read(path)
-        except InputError as fault:
-            faults.append(f"\n  {fault}")
-            continue
-        digest = hashlib.sha256(str(pixels.shape).encode())
-        digest.update(pixels.data)
-        rows.append(
-            (digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, signature(pixels))
-        )
+def _inspect(
+    paths: pd.Series, read: Callable[[str], np.ndarray] | None, window: Window | None, listing: Listing
+) -> tuple[pd.DataFrame, Window | None]:
+    """Describe every image. Deep ones are read again, once the scale that they share is known."""
+    rows, extents, faults = {}, {}, list[str]()
+    for index, path in paths.items():
+        with collected(faults):
+            raw = Raw(read(path)) if read else decode(path)
+            if is_deep(raw.values):
+                extents[index] = Extent.of(raw.values)
+            else:
+                rows[index] = _describe(flattened(raw, None))
+    if not faults:
+        named = {paths[index]: each for index, each in extents.items()}
+        with blamed(listing.origin):
+            window = window or shared_window(named, plain=bool(rows))
+        for index in extents:
+            with collected(faults):
+                rows[index] = _describe(load_in(paths[index], window))
     if faults:
         raise InputError(
-            f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:{''.join(faults)}"
+            "\n  ".join([f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:", *faults])
         )
-    return pd.DataFrame(rows, index=paths.index, columns=["digest", "width", "height", "colour", "signature"])
+    columns = ["digest", "width", "height", "colour", "signature"]
+    return pd.DataFrame(list(rows.values()), list(rows), columns), window
+
+
+def _describe(pixels: np.ndarray) -> tuple[Any, ...]:
+    digest = hashlib.sha256(str(pixels.shape).encode())
+    digest.update(pixels.data)
+    return digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, signature(pixels)
 
 
 def _leaks(table: pd.DataFrame, listing: Listing) -> pd.Series:

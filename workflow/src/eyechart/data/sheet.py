@@ -1,60 +1,70 @@
 """List the images named in a CSV sheet, as people and spreadsheets write one."""
 
 import csv
-import difflib
+import io
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
-from eyechart.data.entries import SPLIT_NAMES, Entry, Listing, composed
+from eyechart.data.entries import Entry, Listing, composed
+from eyechart.data.finding import Finder, forward
+from eyechart.data.header import PATH_NAMES, choose_columns, tidied
+from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
+from eyechart.filetypes import read_text
 
 DELIMITERS = ",;\t|"
-LABEL_SYNONYMS = ("class", "classes", "class_name", "category", "target")
 FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
-def list_sheet(sheet: Path) -> Listing:
-    root = sheet.parent.resolve()
-    lines = _read_lines(sheet)
-    start, delimiter = _find_header(sheet, lines)
-    (_, first), *rows = _rows(sheet, lines, start, delimiter)
-    header = _names(first)
-    _check_header(sheet, header)
-
-    titles = sum(bool(line.strip(DELIMITERS + ' "\n')) for line in lines[:start])
-    skipped = Counter({"rows above the header": titles})
-    entries = {}
-    for line, cells in rows:
-        if _names(cells) == header:
-            skipped["repeated headers"] += 1
-        else:
-            entries[line] = _entry(cells, header, root, where=f"{sheet}, line {line}")
-    _check_filled(sheet, entries)
-    return Listing(root / sheet.name, root, tuple(entries.values()), dict(+skipped))
+class NoHeader(InputError):
+    """The file is text, but names no column of images."""
 
 
-def _read_lines(sheet: Path) -> list[str]:
+def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
+    """`named` gives the sheet's own names for the columns path, label, group and split."""
     try:
-        with sheet.open(encoding="utf-8-sig") as file:
-            return file.readlines()
-    except UnicodeDecodeError as error:
-        raise InputError(f'{sheet}: not a UTF-8 text file. Save the sheet as "CSV UTF-8".') from error
+        lines = io.StringIO(read_text(sheet), newline=None).readlines()
     except OSError as error:
         raise InputError(f"{sheet}: the sheet cannot be read ({error.strerror})") from error
+    start, delimiter = _find_header(sheet, lines, [tidied(named["path"])] if "path" in named else PATH_NAMES)
+    (_, first), *body = _rows(sheet, lines, start, delimiter)
+    header = list(map(tidied, first))
+    rows = {line: cells for line, cells in body if list(map(tidied, cells)) != header}
+    titles = sum(bool(line.strip(DELIMITERS + ' "\n')) for line in lines[:start])
+    skipped = Counter({"rows above the header": titles, "repeated headers": len(body) - len(rows)})
+
+    columns, finder = _columns(sheet, header, rows), Finder(sheet)
+    try:
+        chosen = choose_columns(columns, named, finder)
+        if twice := [name for name in chosen.values() if header.count(name) > 1]:
+            raise InputError(f"the header names the column {twice[0]} more than once")
+        files = finder(columns[chosen["path"]])
+    except InputError as error:
+        raise InputError(f"{sheet}: {error}") from None
+    cells = zip(
+        rows,
+        files,
+        *(columns.get(chosen.get(role, "?"), [""] * len(rows)) for role in Entry._fields),
+        strict=True,
+    )
+    entries = {line: _entry(f"{sheet}, line {line}", *row) for line, *row in cells}
+    _check_filled(sheet, entries)
+    root = sheet.parent.resolve()
+    return Listing(root / sheet.name, root, _with_one_spelling(list(entries.values())), dict(+skipped))
 
 
-def _find_header(sheet: Path, lines: list[str]) -> tuple[int, str]:
-    """The index of the first line that names the column `path`, and the delimiter that reveals it."""
-    for index, line in enumerate(lines):
-        for delimiter in DELIMITERS:
-            if any(cell.strip().strip('"').strip().casefold() == "path" for cell in line.split(delimiter)):
-                return index, delimiter
+def _find_header(sheet: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str]:
+    """The index of the first line that names a column of images, and the delimiter that reveals it."""
+    for wanted in (names[:1], names):  # A title may well hold the word image.
+        for index, line in enumerate(lines):
+            for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+                if any(tidied(cell) in wanted for cell in line.split(delimiter)):
+                    return index, delimiter
     first = next((line.strip() for line in lines if line.strip()), "")
     found = f"It starts with {first[:80]!r}." if first else "The file is empty."
-    raise InputError(f"{sheet}: no header with the columns path and label. {found}")
+    raise NoHeader(f"{sheet}: no header with the columns {names[0]} and label. {found}")
 
 
 def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -73,51 +83,36 @@ def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator
         ) from error
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [cell.casefold() for cell in cells]
-
-
-def _check_header(sheet: Path, header: list[str]) -> None:
-    """Refuse a header whose labels, groups or split would be overlooked."""
-    unused = [name for name in header if name not in Entry._fields]
-    for column in Entry._fields:
-        if header.count(column) > 1:
-            raise InputError(f"{sheet}: the header names the column {column} more than once")
-        lookalikes = difflib.get_close_matches(column, unused, cutoff=0.75)
-        if column == "label":
-            lookalikes += [name for name in unused if name in LABEL_SYNONYMS]
-        if lookalikes and column not in header:
+def _columns(sheet: Path, header: list[str], rows: Mapping[int, list[str]]) -> dict[str, list[str]]:
+    for line, cells in rows.items():
+        if any(cells[len(header) :]):
             raise InputError(
-                f"{sheet}: the header has {lookalikes[0]!r} but no {column!r}. Rename or remove that column."
+                f"{sheet}, line {line}: {len(cells)} cells under a header of {len(header)}. "
+                "Put quotes around a cell that holds the delimiter."
             )
+    return {
+        name: ["".join(cells[place : place + 1]) for cells in rows.values()]
+        for place, name in enumerate(header)
+    }
 
 
-def _entry(cells: list[str], header: list[str], root: Path, where: str) -> Entry:
-    if any(cells[len(header) :]):
-        raise InputError(
-            f"{where}: {len(cells)} cells under a header of {len(header)}. "
-            "Put quotes around a cell that holds the delimiter."
-        )
-    row = dict(zip(header, cells, strict=False))
-    path, label, group, split = (row.get(column, "") for column in Entry._fields)
+def _entry(where: str, file: str | None, path: str, label: str, group: str, split: str) -> Entry:
     if not path:
         raise InputError(f"{where}: the path is empty")
-    if re.search(r"[\n\0]", path + label + group):
-        raise InputError(f"{where}: a path, label or group holds a line break or a null byte")
-    if split and split.casefold() not in SPLIT_NAMES:
+    if "\n" in path + label + group:
+        raise InputError(f"{where}: a path, label or group holds a line break")
+    if split and not side_of(split):
         raise InputError(f"{where}: the split is {split!r}, but must be train, val or test")
-    return Entry(
-        _as_on_disk(path, root), composed(label), composed(group), SPLIT_NAMES.get(split.casefold(), "")
+    return Entry(file or forward(path), composed(label), composed(group), side_of(split) or "")
+
+
+def _with_one_spelling(entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """`Part 0` and `part  0` are one group."""
+    spellings: dict[str, str] = {}
+    return tuple(
+        each._replace(group=spellings.setdefault(" ".join(each.group.casefold().split()), each.group))
+        for each in entries
     )
-
-
-def _as_on_disk(path: str, root: Path) -> str:
-    """The path with forward slashes, and with its accents spelt as the file's are."""
-    path = PurePosixPath(path.replace("\\", "/")).as_posix()
-    if path.isascii():
-        return path
-    spellings = (path, composed(path), unicodedata.normalize("NFD", path))
-    return next((spelling for spelling in spellings if (root / spelling).exists()), path)
 
 
 def _check_filled(sheet: Path, entries: dict[int, Entry]) -> None:

@@ -8,9 +8,10 @@ import pandas as pd
 
 from eyechart.data.entries import Listing
 from eyechart.errors import some_of
+from eyechart.images.depth import Window, window_of
 
 
-def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[str, Any]:
+def summarise(table: pd.DataFrame, listing: Listing, window: Window | None) -> dict[str, Any]:
     """Describe a manifest that still has its working columns `colour` and `moved`."""
     copies = [rows for _, rows in table[table["digest"].duplicated(keep=False)].groupby("digest")]
     labels = table.loc[table["label"] != "", "label"]
@@ -18,7 +19,9 @@ def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[
         "images": len(table),
         "sources": table["source"].nunique(),
         "classes": dict(sorted(labels.value_counts().to_dict().items())),
-        "white": white,
+        "all_classes": sorted({entry.label for entry in listing.entries} - {""}),  # A sample may lack some.
+        "black": window and window.black,
+        "white": window and window.white,
         "colour": bool(table["colour"].any()),
         "smallest_side": int(table[["width", "height"]].min(axis=None)),
         "duplicates": sorted(list(rows["name"]) for rows in copies),
@@ -41,6 +44,7 @@ def summarise(table: pd.DataFrame, listing: Listing, white: int | None) -> dict[
 
 
 def _selection_notes(facts: dict[str, Any], listing: Listing) -> Iterator[str]:
+    yield from listing.notes
     if facts["images"] < len(listing.entries):
         yield f"This is a seeded, stratified sample: {facts['images']} of {len(listing.entries)} images."
     if not facts["classes"]:
@@ -93,8 +97,8 @@ def _look_alike_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[st
 
 
 def _pixel_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:
-    if white := facts["white"]:
-        yield f"The 16-bit files hold {white.bit_length()}-bit data; in all of them {white} is white."
+    if window := window_of(facts):
+        yield f"In all deep images, the values {window} are taken for black to white."
     if 0 < table["colour"].sum() < len(table):
         yield f"Colour and grey images are mixed, with {table['colour'].sum()} of {len(table)} in colour."
     if len(table.drop_duplicates(["width", "height"])) > 1:

@@ -44,9 +44,9 @@ def advice(
         recorder, parts = Recorder(card.name), np.split(batch, range(BATCH, len(batch), BATCH))
         try:
             answers = np.concatenate([recorder(opened.answer(part, feed), len(part)) for part in parts])
-            found = Meaning(card, truth.classes, pictures.settings.positive)({"": answers}, recorder.words)[
-                ""
-            ]
+            found = Meaning.of(card, pictures.facts, pictures.settings.positive)(
+                {"": answers}, recorder.words
+            )[""]
         except ValueError:  # It overflows on this range, or has too few channels for it.
             continue
         tried[words, feed] = found.votes[:, None]

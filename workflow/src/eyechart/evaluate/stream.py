@@ -14,6 +14,7 @@ from eyechart.core.predictions import CLEAN, ByMode, Predictions
 from eyechart.core.settings import Settings
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures, with_relations
+from eyechart.images.depth import window_of
 from eyechart.subjects.answers import ANSWER, Recorder
 from eyechart.subjects.meaning import Meaning
 from eyechart.subjects.subject import Card, Subject
@@ -41,8 +42,8 @@ class Record:
         }
         return cls(parts[0].card, answers, set().union(*(part.words for part in parts)))
 
-    def predictions(self, classes: Sequence[str], settings: Settings) -> ByMode:
-        found = Meaning(self.card, classes, settings.positive)(self.answers, self.words)
+    def predictions(self, facts: Mapping[str, Any], settings: Settings) -> ByMode:
+        found = Meaning.of(self.card, facts, settings.positive)(self.answers, self.words)
         whole = {}
         for mode, own in found.items():
             images, levels, views = own.votes.shape
@@ -76,9 +77,10 @@ class Stream:
 
     def __call__(self, mode: str, rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
-        classes, records = sorted(self.pictures.facts["classes"]), {}
+        facts, records = self.pictures.facts, {}
         for subject in self.subjects:
-            Meaning(subject.card, classes).require_fit()
+            Meaning.of(subject.card, facts).require_fit()
+            subject.require_scale(window_of(facts))
         for (frame, enlarge), subjects in self.alike.items():
             views = _Views(replace(self.pictures, frame=frame), mode, enlarge)
             recorders = [Recorder(subject.card.name) for subject in subjects]
@@ -88,7 +90,7 @@ class Stream:
                 for subject, recorder in zip(subjects, recorders, strict=True):
                     answers = recorder(subject(batch), len(batch))
                     if number == 0:
-                        Meaning(subject.card, classes).require_fit(answers)
+                        Meaning.of(subject.card, facts).require_fit(answers)
                     for (name, *index), answer in zip(places, answers, strict=True):
                         records[subject.card.name].answers[name][tuple(index)] = answer
         return [records[subject.card.name] for subject in self.subjects]

@@ -1,49 +1,56 @@
-"""A digest that changes with a user's model or feature."""
+"""What a job's results depend on outside eyechart: users' models and parts, and the libraries."""
 
-import ast
+import functools
 import hashlib
-from pathlib import Path
+import uuid
+from collections.abc import Iterable
+from importlib import metadata
 
-from eyechart.errors import InputError
+from eyechart.filetypes import content_digest
 from eyechart.parts.hub import HubFolder
 from eyechart.parts.network import weight_files
 from eyechart.parts.spec import Kind, kind_of, split_spec
 
+# Those that compute results. The second kind matter only to the parts that use them.
+LIBRARIES = (
+    *(
+        "imagecodecs",
+        "matplotlib",
+        "numba",
+        "numpy",
+        "opencv-python-headless",
+        "pandas",
+        "pillow",
+        "pillow-heif",
+    ),
+    *("scikit-learn", "scipy", "statsmodels", "tifffile"),
+)
+RUNTIMES = {
+    Kind.NETWORK: ("onnxruntime", "onnxruntime-gpu"),
+    Kind.HUB: ("timm", "torch", "torchvision", "transformers"),
+}
+
 
 def fingerprint(spec: str) -> str:
-    """Covers the part's file, and the weights and modules that it names."""
+    """A digest of the part's files. Nobody can know what a function reads, so that is new each time."""
     file, _ = split_spec(spec)
     match kind_of(spec):
+        case Kind.FUNCTION:
+            return uuid.uuid4().hex
         case Kind.HUB:
             return HubFolder(spec).revision
-        case Kind.FUNCTION:
-            files = _named_files(file, set())
         case Kind.NETWORK:
-            files = {file, *weight_files(file)}
+            files = [file, *sorted(weight_files(file))]
         case Kind.SAVED:
-            files = {file}
-    return hashlib.sha256("".join(map(content_digest, sorted(files))).encode()).hexdigest()
+            files = [file]
+    return hashlib.sha256("".join(map(content_digest, files)).encode()).hexdigest()
 
 
-def content_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def library_versions(specs: Iterable[str] = ()) -> dict[str, str | None]:
+    names = [*LIBRARIES, *(name for spec in specs for name in RUNTIMES.get(kind_of(spec), ()))]
+    return {name: _version(name) for name in names}
 
 
-def _named_files(script: Path, seen: set[Path]) -> set[Path]:
-    """The script, the files that its string literals name, and likewise for neighbours that it imports."""
-    seen.add(script)
-    try:
-        nodes = list(ast.walk(ast.parse(script.read_bytes())))
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{script}: not valid Python: {error}") from None
-    words = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-    words = {word for word in words if 0 < len(word.encode(errors="replace")) < 255 and word.isprintable()}
-    folders = [script.parent, *(script.parent / word for word in words if (script.parent / word).is_dir())]
-    seen.update(folder / word for folder in folders for word in words if (folder / word).is_file())
-    for node in nodes:
-        module = node.name if isinstance(node, ast.alias) else getattr(node, "module", None)
-        neighbour = script.parent / f"{str(module).replace('.', '/')}.py"
-        if module and neighbour.is_file() and neighbour not in seen:
-            _named_files(neighbour, seen)
-    return seen
+@functools.cache
+def _version(name: str) -> str | None:
+    return next((found.version for found in metadata.distributions(name=name)), None)

@@ -16,7 +16,8 @@ from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
-from eyechart.images import load_pixels
+from eyechart.images import load_in
+from eyechart.images.depth import window_of
 from eyechart.store import read_json
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Job:
     def read_image(self) -> Callable[[int], np.ndarray]:
         """By its row in the manifest."""
         paths = self.column("path")
-        return lambda row: load_pixels(paths[row], self.facts["white"])
+        return lambda row: load_in(paths[row], window_of(self.facts))
 
     @property
     def rows(self) -> range:

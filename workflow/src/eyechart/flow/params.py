@@ -13,8 +13,9 @@ from eyechart.core.settings import Settings
 from eyechart.degrade.imagenet_c.photographs import frost_files
 from eyechart.degrade.modes import built_in
 from eyechart.features import FEATURES
+from eyechart.filetypes import content_digest
 from eyechart.flow.code import code_digest
-from eyechart.flow.fingerprint import content_digest, fingerprint
+from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.flow.plan import parts_of
 
 _fingerprint, _content = functools.cache(fingerprint), functools.cache(content_digest)
@@ -56,6 +57,7 @@ def job_params(
         "settings": chosen,
         "parts": [*map(_fingerprint, specs), *map(_content, frost_files(settings.frost) if frosty else ())],
         "code": code_digest(script, tuple(modules)),
+        "libraries": library_versions(specs),
     }
     return json.loads(json.dumps(values | given, sort_keys=True, default=asdict))
 

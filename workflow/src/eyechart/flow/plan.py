@@ -16,7 +16,7 @@ from eyechart.data.catalogue import DATASETS
 from eyechart.data.listing import list_images
 from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
-from eyechart.flow.fingerprint import fingerprint
+from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.parts.network import Network
 from eyechart.parts.spec import HUB, Kind, kind_of
 from eyechart.report.contents import RECOMMENDED, traits_of
@@ -34,7 +34,11 @@ class Plan:
             raise InputError(f"the data set {self.name} needs exactly one of path, download, generate")
         if not settings.features and not settings.model.path:
             raise InputError("there is nothing to test: name features and classifiers, or a model")
-        self.listing = checked_listing(settings, list_images(Path(settings.path))) if settings.path else None
+        self.listing = (
+            checked_listing(settings, list_images(Path(settings.path), settings.columns.named))
+            if settings.path
+            else None
+        )
         self.notes = fit_modes(settings, self.listing)
         self.labelled = self.listing is None or self.listing.labelled
         self.roster = Roster.of(settings.model)
@@ -75,7 +79,7 @@ class Plan:
     @cached_property
     def files(self) -> str | None:
         """A user's files are followed by their fingerprint, since a folder's date misses its subfolders."""
-        return self.listing.fingerprint() if self.listing else None
+        return self.listing.fingerprint(by_content=not self.settings.sample) if self.listing else None
 
     @cached_property
     def candidates(self) -> list[Pair]:
@@ -120,7 +124,12 @@ def _pinned(name: str, given: Trained) -> dict[str, Any]:
     """A trained model as a job opens it. A hub's stays at the revision that was current at the start."""
     spec, files = str(given.path), fingerprint(str(given.path))
     path = f"{spec.partition('@')[0]}@{files}" if spec.startswith(HUB) else spec
-    return {"name": name, "given": given.model_dump() | {"path": path}, "files": files}
+    return {
+        "name": name,
+        "given": given.model_dump() | {"path": path},
+        "files": files,
+        "libraries": library_versions([spec]),
+    }
 
 
 def parts_of(features: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ from eyechart import __version__
 from eyechart.errors import InputError
 from eyechart.features import FEATURES
 from eyechart.features.extractor import Custom
-from eyechart.model.format import MODEL, VERSION, decode_record, encode_record
+from eyechart.model.format import MODEL, VERSION, decode_record, encode_record, migrated
 from eyechart.model.model import Model
 from eyechart.store import PathLike, write_arrays
 
@@ -43,7 +43,9 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
                 raise InputError(f"it unpacks to over {MAX_BYTES >> 30} GB")
             header = json.loads(arrays[_HEADER].tobytes())
             _check_versions(header, custom or {})
-            model: Model = decode_record(header["model"], MODEL, arrays, custom=custom or {})
+            model: Model = decode_record(
+                migrated(header["model"], header["format"]), MODEL, arrays, custom=custom or {}
+            )
         model.classify(np.zeros(model.shape, np.uint8))  # Whether the parts fit together.
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

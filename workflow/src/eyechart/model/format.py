@@ -22,7 +22,7 @@ from eyechart.classify.variant import Variant
 from eyechart.model.model import Model
 from eyechart.rectify.rule import Rule, Weights
 
-VERSION = 1
+VERSION = 2
 
 
 class Record(NamedTuple):
@@ -38,7 +38,7 @@ _TRAINING_SET = _FITTED | {"points_": "points_", "labels_": "labels_"}
 MODEL = Record(Model, {
     "classes": "classes", "positive": "positive", "framing": "framing", "shape": "shape", "colour": "colour",
     "white": "white", "feature": "feature", "pipeline": "pipeline", "blocks": "blocks", "rule": "rule",
-    "measure_range": "measure_range",
+    "measure_range": "measure_range", "black": "black",
 })
 RECORDS = {
     "pipeline": Record(Pipeline, {
@@ -77,6 +77,11 @@ RECORDS = {
     ),
 }
 # fmt: on
+
+
+def migrated(model: Mapping[str, Any], version: int) -> Mapping[str, Any]:
+    """The record `model` of an earlier format, as today's would hold it."""
+    return {**model, "black": 0} if version < 2 else model
 
 
 def encode_record(value: Any, record: Record, arrays: list[np.ndarray]) -> dict[str, Any]:

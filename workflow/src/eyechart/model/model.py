@@ -1,6 +1,6 @@
 """A fitted pipeline, with all that it needs to classify raw files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,8 @@ from eyechart.data.listing import each_image
 from eyechart.degrade.framing import SMALLEST_PATCH, Frame
 from eyechart.errors import InputError
 from eyechart.features.extractor import Custom, Extractor
-from eyechart.images import load_pixels
+from eyechart.images import load_in
+from eyechart.images.depth import Window
 from eyechart.measures import measure
 from eyechart.rectify.rule import Rule, overrule
 from eyechart.store import PathLike
@@ -33,13 +34,18 @@ class Model:
     framing: str
     shape: list[int]
     colour: bool
-    white: int | None  # The value of white in 16-bit files.
+    white: float | None  # The value of white in deep images, unless it was trained on 8 bits.
     feature: str
     pipeline: Pipeline
     blocks: Blocks
     rule: Rule | None
     measure_range: np.ndarray  # (2, 3): the lowest and the highest of each measure in training.
+    black: float = 0
     custom: Custom = field(default_factory=dict)  # The user's own features, of which a file keeps only names.
+
+    @property
+    def window(self) -> Window | None:
+        return None if self.white is None else Window(self.black, self.white)
 
     def predict(self, paths: PathLike | Iterable[PathLike]) -> pd.DataFrame:
         """Classify image files, or all images in folders.
@@ -47,11 +53,13 @@ class Model:
         A row gives the label, its score from 0 to 1, the three measures, and in `out_of_range` the names of
         the measures that lie outside the range of the training images. All bad files are listed in one error.
         """
-        paths = [paths] if isinstance(paths, str | Path) else paths
-        rows = each_image(
+        return pd.DataFrame(self.rows([paths] if isinstance(paths, str | Path) else paths), columns=COLUMNS)
+
+    def rows(self, paths: Iterable[PathLike]) -> Iterator[dict[str, Any]]:
+        """The same, row by row. The error for bad files comes after the last good one."""
+        return each_image(
             map(Path, paths), lambda path: {"path": str(path), **self.classify(self._read(path))}
         )
-        return pd.DataFrame(rows, columns=COLUMNS)
 
     def classify(self, image: np.ndarray) -> dict[str, Any]:
         """One row for one image, given as uint8 (height, width) or (height, width, 3)."""
@@ -75,7 +83,7 @@ class Model:
         return found[:, 0, 0], measures
 
     def _read(self, path: Path) -> np.ndarray:
-        image = load_pixels(path, self.white)
+        image = load_in(path, self.window)
         if self.framing == "crop" and min(image.shape[:2]) < (needed := min(SMALLEST_PATCH, *self.shape)):
             raise InputError(f"{path}: too small for the model's crop, which needs sides of {needed} px")
         return image

@@ -29,6 +29,7 @@ def assemble(choice: Choice, recommender: Recommender, frame: Frame, facts: Mapp
         shape=list(frame.shape),
         colour=facts["colour"],
         white=facts["white"],
+        black=facts["black"] or 0,
         feature=choice.pair.feature,
         pipeline=choice.pipeline,
         blocks=recommender.blocks,

@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image
 
 from eyechart.errors import InputError
+from eyechart.filetypes import content_digest
 from eyechart.parts.feed import Feed
 from eyechart.parts.spec import HUB
 
@@ -60,11 +61,8 @@ class HubFolder:
         """The hub's commit, or a digest of the folder's files."""
         if self.spec.startswith(HUB):
             return self.path.name
-        digest = hashlib.sha256()
-        for path in sorted(path for pattern in _FILES for path in self.path.glob(pattern)):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return f"sha256:{digest.hexdigest()}"
+        files = sorted(path for pattern in _FILES for path in self.path.glob(pattern))
+        return f"sha256:{hashlib.sha256(''.join(map(content_digest, files)).encode()).hexdigest()}"
 
     def load(self, threads: int, device: str) -> tuple[Any, Habits]:
         import torch

@@ -96,6 +96,7 @@ class Opener:
             Card(self.name, frame, model.classes, "CPU"),
             lambda pictures, _: model.examine(pictures, rectified=pictures.shape[1:3] == frame.shape)[0],
             enlarge_blocks=False,
+            window=model.window,
         )
 
     def _subject(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,11 @@ class Meaning:
     card: Card
     classes: Sequence[str]  # Of the data; none for images without labels.
     positive: str | None = None
+    sampled: Collection[str] = ()  # Those that a sample holds. They are the truth's, and so come first.
+
+    @classmethod
+    def of(cls, card: Card, facts: Mapping[str, Any], positive: str | None = None) -> "Meaning":
+        return cls(card, facts["all_classes"], positive, facts["classes"])
 
     def require_fit(self, answers: np.ndarray | None = None) -> None:
         """Refuse early what the class names, or the scores of a first batch, already rule out."""
@@ -40,7 +46,13 @@ class Meaning:
         """Predictions of the same shapes as the arrays of `ANSWER`."""
         asked = {key: each["kind"] != Said.NOTHING for key, each in answers.items()}
         read = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
-        found, start = {}, 0
+        order = np.argsort([name not in self.sampled for name in read.names], kind="stable")
+        moved = np.append(np.argsort(order), ABSENT)[read.classes]
+        read, found, start = (
+            Predictions(moved, read.scores, tuple(read.names[index] for index in order)),
+            {},
+            0,
+        )
         for key, chosen in asked.items():
             found[key] = Predictions.blank(chosen.shape, read.names)
             found[key][chosen] = read[start : start + chosen.sum()]

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from eyechart.degrade.framing import Frame
+from eyechart.errors import InputError
+from eyechart.images.depth import Window
 from eyechart.parts.feed import Feed
 
 
@@ -41,6 +43,15 @@ class Subject:
     card: Card
     answer: Callable[[np.ndarray, Any], Any]
     enlarge_blocks: bool = True
+    window: Window | None = None  # The scale on which it reads deep images, if it has its own.
+
+    def require_scale(self, window: Window | None) -> None:
+        if self.window and window and self.window != window:
+            raise InputError(
+                f"{self.card.name} reads deep images on the scale {self.window}, and these would be "
+                f"read on {window}; "
+                f"set `intensity: [{self.window.black}, {self.window.white}]` in the config"
+            )
 
     def __call__(self, pictures: np.ndarray) -> Any:
         return self.answer(pictures, self.card.feed)

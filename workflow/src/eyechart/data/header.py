@@ -1,0 +1,75 @@
+"""Which columns of a sheet hold the paths, labels, groups and split. None that plainly does is overlooked."""
+
+import difflib
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from eyechart.data.splits import side_of
+from eyechart.errors import InputError, nearest
+
+Columns = Mapping[str, Sequence[str]]  # The cells of each, by its name in lower case.
+
+NONE = "none"
+PATH_NAMES = (
+    *("path", "file_name", "filename", "file", "filepath", "file_path"),
+    *("image", "image_path", "image_name", "image_id", "img", "id"),
+)
+_LABEL = re.compile(r"class(es|_?name|_?id)?|category|target")
+_SOURCES = (
+    "patient|subject|person|participant|animal|video|clip|session|specimen|slide|case|study|series|lesion|"
+    "part|sample|scene|batch|lot|serial|wafer"
+)
+_GROUP = re.compile(rf"({_SOURCES})s?(_?(u?id|no|nr|num|number|name))?|.+_u?id")
+_SPLIT = re.compile(r"(sub|data_?)?set|partition|usage|(k_?)?fold|(is_)?(train|test|val|valid|validation)")
+
+
+def tidied(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().strip('"').strip().casefold())
+
+
+def choose_columns(
+    columns: Columns, named: Mapping[str, str], finds: Callable[[Sequence[str]], Sequence[str | None]]
+) -> dict[str, str]:
+    """The name of the column for each role that has one. `finds` gives the files that cells name."""
+    chosen = {role: tidied(name) for role, name in named.items()}
+    for role, name in chosen.items():
+        if name != NONE and name not in columns:
+            raise InputError(
+                f"columns.{role} is {named[role]!r}, which is not in the header. {nearest(name, columns)}"
+            )
+    chosen = {role: role for role in ("path", "label", "group", "split") if role in columns} | chosen
+    chosen["path"] = chosen.get("path") or _path_column(columns, finds)
+    labels = columns.get(chosen.get("label", ""), ())
+    for role in ("label", "split", "group"):
+        unused = [name for name in columns if name not in chosen.values() and role not in chosen]
+        if suspect := next((name for name in unused if _plainly(role, name, columns[name], labels)), None):
+            raise InputError(
+                f"the header has {suspect!r} but no {role!r}. If that is the {role}, rename it or set "
+                f"`columns: {{{role}: {suspect}}}` in a config. If not, set `columns: {{{role}: {NONE}}}`."
+            )
+    return {role: name for role, name in chosen.items() if name in columns}
+
+
+def _path_column(columns: Columns, finds: Callable[[Sequence[str]], Sequence[str | None]]) -> str:
+    found = {name: tuple(finds(columns[name])) for name in PATH_NAMES if name in columns}
+    complete = {files: name for name, files in reversed(found.items()) if all(files)}
+    if len(complete) > 1:
+        raise InputError(
+            f"the columns {' and '.join(sorted(complete.values()))} each name images, and not the same ones. "
+            "Rename the right one to path, or set `columns: {path: NAME}` in a config."
+        )
+    return max(found, key=lambda name: sum(map(bool, found[name])))
+
+
+def _plainly(role: str, name: str, cells: Sequence[str], labels: Sequence[str]) -> bool:
+    """Whether a column that is not used looks as if it should be."""
+    if difflib.get_close_matches(role, [name], cutoff=0.75):
+        return True
+    if role == "label":
+        return bool(_LABEL.fullmatch(name))
+    values = set(cells)
+    if len(values) == 1 or len(set(zip(cells, labels, strict=False))) == len(values) == len(set(labels)):
+        return False  # It divides nothing, or is the label by another name.
+    if role == "split":
+        return all(map(side_of, values)) or (bool(_SPLIT.fullmatch(name)) and len(values) <= 3)
+    return bool(_GROUP.fullmatch(name)) and len(values) < len(cells)

@@ -1,0 +1,62 @@
+"""A folder that describes its images in files named metadata.csv, as Hugging Face's do."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from eyechart.data.entries import Entry, Listing
+from eyechart.data.sheet import NoHeader, list_sheet
+from eyechart.errors import InputError, some_of
+
+NAME = "metadata.csv"
+
+
+def with_metadata(listing: Listing, named: Mapping[str, str]) -> Listing:
+    """What the sheets say, and the rest from the folders. Images that a sheet omits are left out."""
+    by_path, sheets, described = {entry.path: entry for entry in listing.entries}, [], dict[str, Entry]()
+    for sheet in sorted([*listing.root.glob(NAME), *listing.root.glob(f"*/{NAME}")]):
+        with suppress(NoHeader):
+            folder = sheet.parent.relative_to(listing.root)
+            described |= {str(folder / each.path): each for each in list_sheet(sheet, named).entries}
+            sheets.append(folder)
+    if not sheets:
+        return listing
+    _require_agreement(listing, by_path, described)
+    others = [entry for entry in listing.entries if entry.path not in described]
+    omitted = [entry for entry in others if any(map(Path(entry.path).is_relative_to, sheets))]
+    entries = [
+        Entry(
+            path, *(said or seen for said, seen in zip(entry[1:], by_path.get(path, entry)[1:], strict=True))
+        )
+        for path, entry in described.items()
+    ]
+    note = f"Left out, as {NAME} does not list them: {some_of((each.path for each in omitted), 3)}."
+    return replace(
+        listing,
+        entries=(*entries, *sorted(set(others) - set(omitted))),
+        skipped={
+            kind: count - len(sheets) * (kind == ".csv files")
+            for kind, count in listing.skipped.items()
+            if (kind, count) != (".csv files", len(sheets))
+        },
+        notes=(*listing.notes, *[note] * bool(omitted)),
+    )
+
+
+def _require_agreement(
+    listing: Listing, by_path: Mapping[str, Entry], described: Mapping[str, Entry]
+) -> None:
+    """Folders that are named like the sheet's classes or sides must hold just those."""
+    for field in ("label", "split"):
+        pairs = {
+            path: (getattr(entry, field), getattr(by_path[path], field))
+            for path, entry in described.items()
+            if path in by_path and getattr(entry, field) and getattr(by_path[path], field)
+        }
+        said = {value for value, _ in pairs.values()}
+        if odd := [path for path, (value, folder) in pairs.items() if value != folder and folder in said]:
+            raise InputError(
+                f"{listing.origin}: {NAME} and the folders differ on the {field} of {some_of(odd, 3)}. "
+                "To go by the sheet, give it as the data. To go by the folders, rename it."
+            )
