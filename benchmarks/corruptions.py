@@ -70,7 +70,7 @@ def both(
 
 
 def cases(peer: subprocess.Popen, pictures: np.ndarray) -> Iterator[tuple[str, int, str, np.ndarray, float]]:
-    for name in ALEXNET:
+    for name in arguments.only or ALEXNET:
         both(peer, pictures[:1], name, 1)  # Imports and compiles.
         for severity in SEVERITIES:
             for side, (made, seconds) in both(peer, pictures, name, severity).items():
@@ -123,6 +123,7 @@ if __name__ == "__main__":
         parser.add_argument(positional)
     parser.add_argument("--sample", type=int, default=20)
     parser.add_argument("--model", help="An ImageNet classifier as an ONNX file.")
+    parser.add_argument("--only", nargs="+", help="The corruptions whose likeness to measure.")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     paths = sorted(Path(arguments.photos).glob("*/*"))

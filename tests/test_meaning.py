@@ -74,7 +74,6 @@ SCORES = [[0.1, 0.9], [0.8, 0.2]]
         [NeedsGradient(row) for row in SCORES],
         (NeedsGradient(SCORES), None),
     ],
-    ids=repr,
 )
 def test_the_forms_of_an_answer(output):
     assert labels("ab", output) == ["b", "a"]

@@ -61,6 +61,11 @@ def test_copies_of_a_source_are_no_evidence():
     assert verdicts(LABELS, truth_of(LABELS, 1, np.arange(40) // 10))["separation"]["verdict"] == "untestable"
 
 
+def test_classes_of_one_image_give_an_interval_of_some_width():
+    row = verdicts(np.array([0, 1, 1]), truth_of(np.arange(3)))["separation"]
+    assert row["effect_high"] - row["effect_low"] > 0.5
+
+
 def test_one_violated_class_decides():
     labels = np.repeat([0, 1, 2], 15)
     assert verdicts(np.array([0, 2, 1])[labels], truth_of(labels))["separation"]["verdict"] == "violated"

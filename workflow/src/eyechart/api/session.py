@@ -94,7 +94,7 @@ def _ask(
 ) -> dict[str, ByTraining]:
     settings = pictures.settings
     asked = asked_rows(manifest["split"], settings)
-    with tqdm(desc="eyechart", unit="image", delay=2, leave=False) as progress:
+    with tqdm(desc="eyechart", unit="image", delay=2, mininterval=2, leave=False) as progress:
         stream = Stream(subjects, pictures, threads, progress.update)
         progress.total = int(asked.sum()) * len(settings.modes) * len(stream.alike)
         by_mode = [stream(mode, range(len(manifest)), asked) for mode in settings.modes]

@@ -25,13 +25,8 @@ class Ladder:
 
     def pictures(self, image: np.ndarray, seed: int = 0, levels: Iterable[int] | None = None) -> np.ndarray:
         """The framed image at all or some levels: uint8 (levels, height, width), and 3 more for RGB."""
-        scene, (function, strengths, *_) = Scene(image, self.frame, seed, self.most_shrink), self.degradation
-        return np.stack(
-            [
-                function(scene, strengths[level - 2], scene.random(level)) if level > 1 else scene.picture
-                for level in levels or range(1, self.levels + 1)
-            ]
-        )
+        scene = Scene(image, self.frame, seed, self.most_shrink)
+        return np.stack([self.degradation.at(scene, level) for level in levels or range(1, self.levels + 1)])
 
     def fitted(self, smallest_side: int) -> "Ladder":
         """A crop may shrink to 64 px for the smallest image, and past that shrinking is cut short."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,10 @@ class Scene:
         self.picture = np.ascontiguousarray(frame(image))
         self.most_shrink = most_shrink
         self._image, self._frame, self._seed = image, frame, seed
-        self._content = int.from_bytes(hashlib.sha256(self.picture.data).digest()[:16])
+
+    @cached_property
+    def _content(self) -> int:
+        return int.from_bytes(hashlib.sha256(self.picture.data).digest()[:16])
 
     def random(self, level: int) -> np.random.Generator:
         """Depends on the seed, the picture's content and the level alone."""

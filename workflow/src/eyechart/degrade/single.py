@@ -27,9 +27,4 @@ def at_level(
     if level not in range(1, 1 + degradation.levels):
         raise InputError(f"{mode} has the levels 1 to {degradation.levels}, not {level}")
     scene = Scene(np.array(image, order="C"), Frame("resize", image.shape[:2]), int(seed))
-    if level == 1:
-        return scene.picture
-    more = {"frost": frost} if mode == "frost" else {}
-    return degradation.function(
-        scene, degradation.strengths[int(level) - 2], scene.random(int(level)), **more
-    )
+    return degradation.at(scene, int(level), **({"frost": frost} if mode == "frost" else {}))

@@ -13,6 +13,8 @@ from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
 from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
 
+_UNUSED = np.random.default_rng(0)
+
 
 class Degradation(NamedTuple):
     function: Callable[..., np.ndarray]  # From a scene, a strength and a generator to a uint8 picture.
@@ -22,10 +24,17 @@ class Degradation(NamedTuple):
     measure: str | None = None  # The degradation measure that follows it best, if any does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
     whole: bool = False  # Whether strengths are whole numbers.
+    random: bool = True  # Whether it draws from its generator. Seeding one can cost more than the rest.
 
     @property
     def levels(self) -> int:
         return 1 + len(self.strengths)
+
+    def at(self, scene: Scene, level: int, **more: Any) -> np.ndarray:
+        if level == 1:
+            return scene.picture
+        rng = scene.random(level) if self.random else _UNUSED
+        return self.function(scene, self.strengths[level - 2], rng, **more)
 
     def describe(self, level: int) -> str:
         """A level in its own unit, such as "sigma 1.5 px"."""
@@ -51,6 +60,7 @@ def _corruption(name: str) -> Degradation:
         (0, 5),
         kind if kind in ("blur", "noise") else None,
         whole=True,
+        random=name not in ("pixelate", "jpeg_compression", "contrast", "brightness"),
     )
 
 

@@ -171,5 +171,7 @@ def _effect(*tests: Test) -> dict[str, float]:
         return with_interval("effect", effect, effect, effect)
     variance = float(np.square(np.mean([test.influence for test in tests], axis=0)).sum())
     units = sum(test.units for test in tests)
-    size = effect * (1 - effect) / variance if variance > 1e-15 else units
+    # A class of one or two sources does not show its own variance, so each source then counts as one trial.
+    known = variance > 1e-15 and min(test.units for test in tests) >= MIN_SOURCES
+    size = effect * (1 - effect) / variance if known else units
     return with_interval("effect", effect, *wilson(effect, size, units))
