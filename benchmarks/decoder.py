@@ -75,8 +75,8 @@ CHANGES = {
 }
 
 
-def read(grey: np.ndarray, rules: Rules = LOOSE) -> set[str]:
-    return {marker.text for marker in decode(grey, rules)}
+def read(grey: np.ndarray, rules: Rules = LOOSE, doubtful: bool = False) -> set[str]:
+    return {marker.text for marker in decode(grey, rules, doubtful=doubtful)}
 
 
 def report(name: str, outcomes: pd.Series) -> None:
@@ -123,10 +123,12 @@ def main() -> None:
         report(f"still read when {name}", changed.found)
         report("  with any other reading", changed.extra)
 
-    for name, rules in {"loose": LOOSE, "classic": CLASSIC}.items():
-        report(
-            f"other drawings with a reading, {name} rules", others.image.apply(read, rules=rules).map(bool)
-        )
+    for name, options in {
+        "default": {},
+        "classic": {"rules": CLASSIC},
+        "doubtful": {"doubtful": True},
+    }.items():
+        report(f"other drawings with a reading, {name}", others.image.apply(read, **options).map(bool))
     print(f"mean CPU time per marker image: {seconds:.2f} s")
 
 

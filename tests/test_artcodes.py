@@ -188,6 +188,33 @@ def test_letters_on_a_page_are_no_marker():
     assert read(page) == []
 
 
+def face():
+    image = cv2.circle(np.full((400, 400), 255, np.uint8), (200, 200), 180, 0, -1)
+    for centre in [(130, 150), (270, 150), (200, 280)]:
+        cv2.circle(cv2.circle(image, centre, 35, 255, -1), centre, 12, 0, -1)
+    return image
+
+
+def buttons():
+    image = cv2.rectangle(np.full((200, 480), 255, np.uint8), (20, 20), (460, 180), 0, -1)
+    for centre in [(100, 100), (240, 100), (380, 100)]:
+        cv2.circle(cv2.circle(image, centre, 65, 255, -1), centre, 52, 0, -1)
+    return image
+
+
+def window():
+    panes = np.tile(np.pad(np.full((70, 70), 255, np.uint8), 5), (3, 3))
+    for column in (40, 120, 200):
+        cv2.circle(panes, (column, 40), 10, 0, -1)
+    return np.pad(panes, 30, constant_values=255)
+
+
+@pytest.mark.parametrize("drawing", [face, buttons, window])
+def test_a_code_by_accident_is_given_only_on_request(drawing):
+    assert decode(drawing()) == []
+    assert [marker.text for marker in decode(drawing(), doubtful=True)] == ["1-1-1"]
+
+
 def test_root_may_reach_the_frame():
     assert read(sketch(SKETCH)[1:-1, 1:-1].repeat(12, axis=0).repeat(12, axis=1)) == [(1, 2, 3)]
 
@@ -239,5 +266,5 @@ def test_real_markers_give_their_listed_codes(real_data):
     readings = {
         path: {marker.text for marker in decode(load(real_data / "artcodes" / path))} for path in listed
     }
-    assert sum(code in readings[path] for path, code in listed.items()) >= 32
-    assert sum(len(texts) > 1 for texts in readings.values()) <= 1
+    assert sum(code in readings[path] for path, code in listed.items()) >= 31
+    assert all(texts <= {listed[path]} for path, texts in readings.items())

@@ -182,3 +182,8 @@ def test_good_rows_are_written_beside_bad_files(tmp_path, command):
     done = eyechart(*command, tmp_path, tmp_path / "gone.png", status=2)
     assert set(pd.read_csv(io.StringIO(done.stdout))["path"]) == set(map(str, tmp_path.glob("artcode/*")))
     assert "a.png: not a PNG" in done.stderr and "gone.png: no such file" in done.stderr
+
+
+def test_a_no_break_space_makes_no_second_class(tmp_path):
+    write(tmp_path, sheet="path,label\na.png,not good\nb.png,not\N{NO-BREAK SPACE}good\n")
+    assert {label for _, label, _ in listed(tmp_path / "sheet.csv")} == {"not good"}

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from eyechart.artcodes.evidence import is_convincing
 from eyechart.artcodes.rules import CLASSIC, LOOSE, Code, Rules
 from eyechart.artcodes.sightings import Sighting, sightings
 from eyechart.artcodes.tree import NONE
@@ -37,13 +38,16 @@ class Marker:
         return "-".join(map(str, self.code))
 
 
-def decode(grey: np.ndarray, rules: Rules = LOOSE) -> list[Marker]:
-    """The markers in a uint8 (height, width) picture, the most certain first. Copies each get an entry."""
+def decode(grey: np.ndarray, rules: Rules = LOOSE, *, doubtful: bool = False) -> list[Marker]:
+    """The markers in a uint8 (height, width) picture, the most certain first. Copies each get an entry.
+
+    With `doubtful`, readings that look like an accident of the drawing are kept too.
+    """
     if grey.ndim != 2 or grey.dtype != np.uint8 or grey.size == 0:
         raise ValueError(f"expected a uint8 (height, width) image, but got {grey.dtype} {grey.shape}")
     # Strict rules judge the winners. If they chose the voters, a stray misreading could win unopposed.
     markers: list[Marker] = []
-    cut_by_frame = []
+    cut_by_frame, dropped = [], []
     for group in _agreeing(sightings(grey, rules.loosened())):
         if len(group) < MIN_VOTES:
             break
@@ -53,10 +57,12 @@ def decode(grey: np.ndarray, rules: Rules = LOOSE) -> list[Marker]:
         if _is_page(typical, labels) or any(_same_place(marker, winner) for winner in markers):
             continue
         markers.append(marker)
+        if not (doubtful or is_convincing(typical, len(group))):
+            dropped.append(marker)  # It keeps its place, which a weaker reading must not take.
         if typical.tree.parent[typical.root] == NONE:
             cut_by_frame.append(marker)
-    fragments = [part for part in cut_by_frame if any(_is_part(part, whole) for whole in markers)]
-    return [marker for marker in markers if marker not in fragments and rules.allows(marker.code)]
+    dropped += [part for part in cut_by_frame if any(_is_part(part, whole) for whole in markers)]
+    return [marker for marker in markers if marker not in dropped and rules.allows(marker.code)]
 
 
 def _agreeing(seen: Iterable[Sighting]) -> list[list[Sighting]]:

@@ -135,6 +135,9 @@ def decode(
     classic: Annotated[
         bool, Option("--classic", help="Only 5 regions of up to 6 blobs, with a checksum.")
     ] = False,
+    doubtful: Annotated[
+        bool, Option("--doubtful", help="Also give codes that look like an accident of the drawing.")
+    ] = False,
     draw: Annotated[
         Path | None, Option(metavar="DIR", help="Save pictures of the regions and blobs.")
     ] = None,
@@ -142,7 +145,7 @@ def decode(
     """Read Artcodes. Writes CSV to standard output, a row per distinct code in an image."""
     from eyechart.command.decode import decode_files
 
-    _write(decode_files(images, classic=classic, drawings=draw), ["path", "code"])
+    _write(decode_files(images, classic=classic, doubtful=doubtful, drawings=draw), ["path", "code"])
 
 
 @app.command()

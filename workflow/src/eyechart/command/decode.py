@@ -13,12 +13,16 @@ from eyechart.data.listing import each_image
 from eyechart.images import load_pixels, to_grey
 
 
-def decode_files(paths: Iterable[Path], *, classic: bool, drawings: Path | None) -> Iterator[dict[str, str]]:
+def decode_files(
+    paths: Iterable[Path], *, classic: bool, doubtful: bool, drawings: Path | None
+) -> Iterator[dict[str, str]]:
     """A row per image and distinct code. After the last, all bad files are listed in one error."""
 
     def rows(path: Path) -> list[dict[str, str]]:
         image = load_pixels(path)
-        markers = decode(to_grey(image) if image.ndim == 3 else image, CLASSIC if classic else LOOSE)
+        markers = decode(
+            to_grey(image) if image.ndim == 3 else image, CLASSIC if classic else LOOSE, doubtful=doubtful
+        )
         if drawings:
             drawings.mkdir(parents=True, exist_ok=True)
             Image.fromarray(draw_markers(image, markers)).save(_free_name(drawings, path.stem))

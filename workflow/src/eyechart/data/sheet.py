@@ -103,7 +103,11 @@ def _entry(where: str, file: str | None, path: str, label: str, group: str, spli
         raise InputError(f"{where}: a path, label or group holds a line break")
     if split and not side_of(split):
         raise InputError(f"{where}: the split is {split!r}, but must be train, val or test")
-    return Entry(file or forward(path), composed(label), composed(group), side_of(split) or "")
+    return Entry(file or forward(path), _name(label), _name(group), side_of(split) or "")
+
+
+def _name(cell: str) -> str:
+    return composed(cell).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _with_one_spelling(entries: Sequence[Entry]) -> tuple[Entry, ...]:
