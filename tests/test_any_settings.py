@@ -82,7 +82,9 @@ def test_a_rectifier_for_several_classes_is_shipped(tmp_path):
             Image.fromarray(image.clip(0, 255).astype(np.uint8)).save(data / f"{label}/{index}.png")
     (tmp_path / "mine.py").write_text("def grey(images):\n    return images.mean(axis=(1, 2))[:, None]\n")
     custom = {"features": {"grey": {"path": "mine.py:grey"}}}
-    config = write_config(tmp_path / "config.yaml", features=["grey"], modes=[], custom=custom)
+    config = write_config(
+        tmp_path / "config.yaml", features=["grey"], modes=[], custom=custom, adaptive={"candidates": []}
+    )
     command("run", data, "--out", out, "--config", config)
     choice = summary(out)["recommended"]
     assert choice["rectifier"]

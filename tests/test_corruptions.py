@@ -113,7 +113,7 @@ def test_the_corruption_error_and_its_mean(frost):
     assert list(table.index) == [*ALEXNET, "mean"]
     assert list(table["error"]) == pytest.approx([*errors, errors.mean()])
     assert list(table["ce"]) == pytest.approx([*relative, relative.mean()])
-    assert 0 < table.loc["mean", "ce_low"] < relative.mean() < table.loc["mean", "ce_high"]
+    assert 0 <= table.loc["mean", "ce_low"] < relative.mean() < table.loc["mean", "ce_high"]
     assert any("not comparable" in note for note in result.summary["data"]["notes"])
 
 

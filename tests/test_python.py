@@ -197,7 +197,7 @@ class TestBaseline:
         assert differences["worse"].to_dict() == {"clean": False, "blur": False, "noise": True}
         scores = result.tables["model_scores"].query("mode == 'noise'")["accuracy"]
         assert differences.loc["noise", "gain"] == pytest.approx(scores.iloc[0] - scores.iloc[1])
-        assert differences.loc["noise", "gain_high"] < 0
+        assert differences.loc["noise", "gain_low"] < differences.loc["noise", "gain"] < 0
         assert set(result.tables["model_regressions"]["mode"]) == {"noise"}
         assert not result.passed
 

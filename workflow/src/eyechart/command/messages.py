@@ -23,7 +23,7 @@ def _expected(plan: Plan) -> Iterator[str]:
     settings = plan.settings
     levels = {mode: degradation_of(mode, settings).levels for mode in settings.modes}
     versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
-    yield f"{plan.name}: {plan.images:,} images, each in {versions} versions."
+    yield f"{plan.name}: {plan.images:,} images, each in {versions} version{'s' * (versions > 1)}."
     yield from [*(plan.listing.notes if plan.listing else ()), *plan.notes]
     if plan.models:
         cut = 1 + sum(

@@ -38,7 +38,7 @@ def _photograph(
     radius = int(4 * blur + 0.5)
     window, inner = scene.surroundings(radius, shrink)
     if not blur and not noise:
-        return window[inner]
+        return window[inner].copy()
     pixels: np.ndarray = window.astype(np.float32)
     if radius:
         pixels = cv2.GaussianBlur(pixels, (2 * radius + 1,) * 2, blur, borderType=cv2.BORDER_REFLECT)
