@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-PINS = uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
+PINS = uv pip compile --quiet -c envs/limits.txt --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
 
 .PHONY: run test test-hub lint bench schema pins
 

@@ -14,7 +14,7 @@ dependencies:
       - numpy==2.4.6
       - onnx==1.24.0
       - onnxruntime==1.32.0
-      - opencv-python-headless==5.1.0.95
+      - opencv-python-headless==5.0.0.93
       - pandas==3.1.2
       - pillow==13.0.0
       - pillow-heif==1.9.0
