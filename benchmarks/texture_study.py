@@ -17,8 +17,8 @@ from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
-import kernels
 import references
+import routines
 from eyechart import features, measures
 from eyechart.classify.build import build_classifier
 from eyechart.classify.variant import Variant
@@ -32,7 +32,7 @@ from eyechart.papers.adaptation.grid import Rows, grid_predictions
 GRID = list(product(range(1, 34, 4), (0, 0.02, 0.04, 0.06, 0.08)))
 FEATURES, CLASSIFIERS, MODES = ("lbp", "fra", "hog", "ecm"), ("nn", "knn", "lin"), ("blur", "noise", "scale")
 CLASSES, PER_CLASS = 4, 6
-PLAIN = {work: baseline for work, _, _, baseline in kernels.CASES}
+PLAIN = {work: baseline for work, _, _, baseline in routines.CASES}
 
 
 def measure() -> list[tuple[str, str, float, float]]:
