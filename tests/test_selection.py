@@ -9,6 +9,7 @@ from scipy import stats
 from sklearn.metrics import matthews_corrcoef
 
 from eyechart.blocks import Blocks
+from eyechart.classify import Pair
 from eyechart.classify.build import build_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Variant
@@ -16,9 +17,11 @@ from eyechart.core import scores
 from eyechart.core.folds import Votes, make_folds, subsample_sides
 from eyechart.core.predictions import ABSENT
 from eyechart.core.samples import Samples
+from eyechart.core.settings import Settings
 from eyechart.core.significance import sign_flip_p
 from eyechart.core.truth import Truth
 from eyechart.evaluate.levels import falls_off_at, level_rows
+from eyechart.model.recommend import Recommender
 from eyechart.papers.adaptation.calibration import rank_correlations
 from eyechart.papers.adaptation.experiment import mcnemar_p
 from eyechart.papers.adaptation.sets import plan_experiments
@@ -139,3 +142,16 @@ def test_rank_correlations_are_spearmans():
     assert rank_correlations(values) == pytest.approx(
         [stats.spearmanr(row, range(9)).statistic for row in values]
     )
+
+
+def test_the_order_of_the_modes_does_not_change_a_shipped_forest():
+    rng, folds = np.random.default_rng(0), folds_of(folds=3, repeats=1)
+    samples = {mode: Samples.of_views(rng.normal(size=(120, 9, 4))) for mode in ("clean", "blur", "noise")}
+    _, votes = CrossValidation(build_classifier("lin"), samples["clean"], TRUTH, folds).trials([Variant()])
+
+    def labels(*modes):
+        settings = Settings(modes=["clean", *modes], rf={"trees": 3}, adaptive={"candidates": []})
+        recommender = Recommender(TRUTH, folds, lambda feature, mode, levels: samples[mode], settings)
+        return list(recommender.labels(recommender.choose([Pair("lbp", "rf")], lambda *_: votes)[1]))
+
+    assert labels("blur", "noise") == labels("noise", "blur")

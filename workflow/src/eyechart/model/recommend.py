@@ -68,8 +68,9 @@ class Recommender:
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]]  # Enough blocks to tune on.
         selector = Selector(self.truth, self.folds, self.blocks)
+        modes = [CLEAN, *sorted(set(self.settings.modes) - {CLEAN})]  # A forest depends on their order.
         for pair in set(winners):
-            pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in self.settings.modes])
+            pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
             validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
             clean = replace(validation, samples=pooled.at_levels(slice(1)))
             variants = variants_for(pair.classifier, Adaptable(), self.settings)
