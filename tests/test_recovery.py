@@ -1,5 +1,6 @@
 """Changed images, killed runs, full disks and bad input."""
 
+import json
 import resource
 import shutil
 import subprocess
@@ -9,6 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from eyechart.command.events import follow
+from eyechart.command.messages import explain_failure
+from eyechart.flow.failure import Failure
 from running import all_tables, command, environment, eyechart, textures, write_config
 
 
@@ -98,3 +102,10 @@ def test_files_that_are_not_ours_are_not_replaced(data, tmp_path):
     (tmp_path / "report.html").write_text("mine")
     assert "report.html" in eyechart("run", data, "--out", tmp_path, status=2).stderr
     assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_a_failed_cluster_job_has_two_logs(tmp_path, capsys):
+    Failure("it broke").leave(tmp_path / "own.log")
+    event = {"event": "job_error", "rule_name": "ship", "log": ["own.log", "slurm/7.log"]}
+    explain_failure(follow([json.dumps(event) + "\n"], show=False), tmp_path, tmp_path / "snakemake.log")
+    assert f"it broke\nSee {tmp_path}/own.log and {tmp_path}/slurm/7.log" in capsys.readouterr().err

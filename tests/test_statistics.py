@@ -1,15 +1,19 @@
 """Intervals and verdicts keep their promises, by seeded simulation."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from eyechart.blocks import Blocks
+from eyechart.charts.findings import Findings
 from eyechart.core.folds import make_folds, subsample
 from eyechart.core.scores import accuracy, gain, score
+from eyechart.core.settings import Settings
 from eyechart.core.significance import rank_sum_p
 from eyechart.core.truth import Truth
 from eyechart.evaluate.verdict import judge
+from eyechart.papers.adaptation.figures import adaptive
 from making import predictions
 
 RUNS = 400
@@ -78,3 +82,13 @@ def test_repeats_differ_with_groups_of_unequal_size():
 def test_the_cap_of_a_subsample_beats_its_floor():
     labels = np.arange(4000) % 200
     assert set(np.bincount(labels[subsample(labels, 1000, 25, 0)])) == {5}
+
+
+@pytest.mark.parametrize(
+    ("gain_low", "marked"), [(0.01, "clearly better by source"), (-0.01, "not clearly better")]
+)
+def test_the_figure_marks_significance_by_source_whatever_mcnemar_says(gain_low, marked):
+    row = {"mode": "blur", "model": "lbp, nn", "levels": 9, "mcnemar_p": 1e-6, "gain_low": gain_low}
+    table = pd.DataFrame([row | {"traditional": 0.5, "adaptive": 0.6, "equal_count": 0.6}])
+    (axes,) = adaptive(Findings({"adaptive": table}, {}, Settings(), [])).axes
+    assert [bars.get_label() for bars in axes.containers] == ["traditional", f"adaptive, {marked}"]
