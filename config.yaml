@@ -116,7 +116,7 @@ faults:
   images: 400 # On at most about this many clean images.
 check: # What `eyechart run --check` demands of your model, or else of the recommended one.
   # It always demands half of the clean lead over chance at the mildest level of each mode, and no violated verdict.
-  accuracy: 0.8 # The least balanced accuracy on clean images. With a baseline, only if you name it.
+  accuracy: 0.8 # The least balanced accuracy on clean images, and a quarter of it in each class. With a baseline, only if you name it.
   auc: null # The least effect of separation and occlusion on clean images.
   floors: [] # Such as {mode: blur, level: 3, accuracy: 0.9}.
   violation_rate: null # The largest share of images that may break any one of `relations`.

@@ -42,6 +42,19 @@ def test_a_lost_rare_class_fails():
     assert not result.passed
 
 
+def test_two_swapped_classes_among_many_fail():
+    labels = np.repeat(np.arange(12), 25)
+    noise = np.random.default_rng(0).integers(20, size=(len(labels), 16, 16))
+    data = (20 * labels[:, None, None] + noise).astype(np.uint8), [f"c{label:02}" for label in labels]
+    order = np.array([1, 0, *range(2, 12)])
+    settings = QUICK | {"modes": [], "verify": {"blocks_show_class": False}}
+    result = eyechart.test(
+        lambda batch: order[batch[:, 8, 8, 0].clip(max=239) // 20], data, **settings | {"size": 16}
+    )
+    assert result.summary["scores"][0]["accuracy"] == pytest.approx(10 / 12)
+    assert failed(result) == ["clean accuracy of the weakest class (c00)"]
+
+
 def test_a_collapse_at_the_mildest_blur_fails():
     def model(batch):
         return np.where(batch[..., 0].std(axis=(1, 2)) > 10, means(batch).argmax(axis=1), 0)
@@ -77,7 +90,7 @@ def test_blocks_count_only_where_they_can_show_the_class():
 def test_too_little_evidence_fails_nothing(count):
     result = eyechart.test(means, hues(count), **QUICK | {"modes": ["blur"]})
     assert result.passed, result
-    assert [row["measured"] for row in result.summary["check"]["demands"]] == ["100.0%"] * 2 + [
+    assert [row["measured"] for row in result.summary["check"]["demands"]] == ["100.0%"] * 3 + [
         "untestable"
     ] * 2
 

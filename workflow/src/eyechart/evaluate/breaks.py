@@ -37,7 +37,7 @@ def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, setting
             parts.append(keyed(found, mode=mode, training=training))
         wrong = used[mode].labels[0] != truth.labels[:, None]
         details = {
-            "model_class_levels": list(_class_levels(used[mode].labels, truth)),
+            "model_class_levels": list(class_levels(used[mode].labels, truth)),
             "model_failures": first_failures(wrong, used[mode], truth, names),
         }
         parts.append(keyed(details, mode=mode))
@@ -94,7 +94,7 @@ def judged_levels(found: Predictions, truth: Truth, degradation: Degradation) ->
         yield {"strength": degradation.describe(index + 1), **row, **columns}
 
 
-def _class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:
+def class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:
     """A rare class can be lost altogether while the accuracy over all images hardly moves."""
     for label in np.unique(truth.flatten(predicted)[1]):
         members = truth.labels == label

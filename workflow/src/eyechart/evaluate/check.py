@@ -11,6 +11,7 @@ from eyechart.core.tables import Tables, groups
 from eyechart.evaluate.support import RANKED
 
 KEPT_LEAD = 0.5  # Of the clean lead over chance, at the mildest level of a mode.
+CLASS_SHARE = 0.25  # Of the accuracy that is demanded. A class that is clearly under it is lost.
 ROUNDING = 1e-9
 
 
@@ -31,6 +32,8 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
     if (levels := tables.get("model_levels")) is not None:
         levels = levels[levels["training"] == levels["training"].iloc[-1]]  # The one that ships.
         yield from _accuracies(levels, check.accuracy)
+        if check.accuracy is not None:
+            yield _no_lost_class(tables["model_class_levels"], CLASS_SHARE * check.accuracy)
         yield from _floors(levels, settings)
         yield from _verdicts(tables["model_verification"], settings)
     if check.violation_rate is not None:
@@ -57,6 +60,18 @@ def _accuracies(levels: pd.DataFrame, least: float | None) -> Iterator[Demand]:
     for mode, rows in groups(levels[levels["eval_level"] == 2], "mode"):
         name = f"balanced accuracy at the mildest {mode} ({rows['strength'].item()})"
         yield _at_least(name, rows["balanced_accuracy"].item(), chance + KEPT_LEAD * (clean - chance))
+
+
+def _no_lost_class(classes: pd.DataFrame, least: float) -> Demand:
+    """Among many classes, two can be swapped while the mean stays above its floor."""
+    weakest = classes[classes["mode"] == CLEAN].nsmallest(1, "accuracy_high").iloc[0]
+    return Demand(
+        f"clean accuracy of the weakest class ({weakest['label']})",
+        f"not clearly under {least:.1%}",
+        f"{weakest['accuracy']:.1%}",
+        float(weakest["accuracy"]),
+        bool(weakest["accuracy_high"] >= least),
+    )
 
 
 def _floors(levels: pd.DataFrame, settings: Settings) -> Iterator[Demand]:

@@ -19,7 +19,7 @@ from eyechart.core.settings import Settings
 from eyechart.core.tables import Row, keyed
 from eyechart.core.truth import Truth
 from eyechart.degrade.table import DEGRADATIONS
-from eyechart.evaluate.breaks import judged_levels
+from eyechart.evaluate.breaks import class_levels, judged_levels
 from eyechart.evaluate.check import demands
 from eyechart.evaluate.differences import p_worse
 from eyechart.evaluate.verdict import RANKED, judge
@@ -129,6 +129,7 @@ class FaultStudy:
         verdicts, _ = judge(found, truth, Blocks.of(settings), settings.verify.alpha)
         rows = {
             "model_levels": judged_levels(found, truth, DEGRADATIONS[CLEAN]),
+            "model_class_levels": list(class_levels(found.labels, truth)),
             "model_verification": verdicts,
         }
         tables = keyed(rows, mode=CLEAN, training=AS_GIVEN)
