@@ -66,6 +66,13 @@ def test_classes_of_one_image_give_an_interval_of_some_width():
     assert row["effect_high"] - row["effect_low"] > 0.5
 
 
+def test_a_nearly_perfect_effect_leaves_room_for_doubt():
+    votes = np.repeat(LABELS[:, None], 9, axis=1)
+    votes[[0, -1], 1:5] = [1, 1, 0, 0]
+    row = verdicts(votes, truth_of(LABELS, 1))["separation"]
+    assert row["effect_low"] < 0.95 < row["effect"] < 1
+
+
 def test_one_violated_class_decides():
     labels = np.repeat([0, 1, 2], 15)
     assert verdicts(np.array([0, 2, 1])[labels], truth_of(labels))["separation"]["verdict"] == "violated"

@@ -22,6 +22,7 @@ from eyechart.evaluate.support import RANKED, Support, judged_classes
 
 PAIRED = "larger_blocks"
 MIN_SOURCES = 3
+MOST_TRIALS = 3  # That a source is worth to an AUC at chance. Near 1, the variance would promise far more.
 
 
 @dataclass(frozen=True)
@@ -173,5 +174,5 @@ def _effect(*tests: Test) -> dict[str, float]:
     units = sum(test.units for test in tests)
     # A class of one or two sources does not show its own variance, so each source then counts as one trial.
     known = variance > 1e-15 and min(test.units for test in tests) >= MIN_SOURCES
-    size = effect * (1 - effect) / variance if known else units
+    size = min(effect * (1 - effect) / variance, MOST_TRIALS * units) if known else units
     return with_interval("effect", effect, *wilson(effect, size, units))
