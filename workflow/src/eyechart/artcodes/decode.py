@@ -117,8 +117,7 @@ def _is_page(sighting: Sighting, labels: np.ndarray) -> bool:
         return False
     holes = tree.parent == root
     hull = cv2.convexHull(cv2.findNonZero(holes[labels].view(np.uint8)))
-    blob_share = tree.area[np.isin(tree.parent, sighting.regions)].sum() / tree.area[sighting.regions].sum()
-    like_letters = max(sighting.code) <= 2 and blob_share > 1 / 8
+    like_letters = max(sighting.code) <= 2 and sighting.blob_share > 1 / 8
     return bool(tree.area[holes].sum() < cv2.contourArea(hull) * (0.75 if like_letters else 0.5))
 
 

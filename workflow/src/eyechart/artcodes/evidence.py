@@ -1,7 +1,5 @@
 """Whether a reading was drawn on purpose. Faces, wheels and windows often make a valid code by accident."""
 
-import numpy as np
-
 from eyechart.artcodes.rules import CLASSIC
 from eyechart.artcodes.sightings import Sighting
 
@@ -16,10 +14,9 @@ def is_convincing(typical: Sighting, votes: int) -> bool:
     if CLASSIC.allows(typical.code):
         return True
     tree, regions = typical.tree, typical.regions
-    area = tree.area[regions].sum()
     return bool(
         votes >= MIN_VOTES
-        and area >= MIN_FILL * tree.area[typical.root]
-        and tree.area[np.isin(tree.parent, regions)].sum() <= MAX_BLOB_SHARE * area
+        and tree.area[regions].sum() >= MIN_FILL * tree.area[typical.root]
+        and typical.blob_share <= MAX_BLOB_SHARE
         and len(tree.children(typical.root)) - len(regions) <= MAX_EMPTY * len(regions)
     )

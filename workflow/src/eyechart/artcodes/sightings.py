@@ -26,6 +26,12 @@ class Sighting:
     regions: np.ndarray  # The nodes that hold blobs.
     box: tuple[float, ...]  # Top, left, bottom and right of the regions, as shares of the picture.
 
+    @property
+    def blob_share(self) -> float:
+        """How much of the regions their blobs take."""
+        area = self.tree.area
+        return float(area[np.isin(self.tree.parent, self.regions)].sum() / area[self.regions].sum())
+
     def agrees_with(self, other: "Sighting") -> bool:
         """Whether both read the same code in about the same place."""
         return self.code == other.code and _overlap(self.box, other.box) > 0.6

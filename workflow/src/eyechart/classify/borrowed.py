@@ -46,8 +46,6 @@ class Borrowed(ArrayClassifier):
         estimator = sklearn_classifier(self.name, params)
         if estimator.get_params().get("random_state", 0) is None:
             estimator.set_params(random_state=self.random_state)
-        if get_tags(
-            estimator
-        ).input_tags.positive_only:  # Standardised features are negative half of the time.
+        if get_tags(estimator).input_tags.positive_only:  # Standardised features are often negative.
             return make_pipeline(MinMaxScaler(clip=True), estimator)
         return estimator

@@ -81,9 +81,7 @@ def deal(truth: Truth, parts: int, seed: int) -> np.ndarray:
     units, dealt = truth.take(first), np.zeros(len(first), int)
     parts = min(parts, np.bincount(units.labels).max(), len(np.unique(units.sources)))
     if parts > 1:
-        from sklearn.model_selection import (
-            StratifiedGroupKFold,  # Slow to import, and most jobs only read folds.
-        )
+        from sklearn.model_selection import StratifiedGroupKFold  # Slow to import.
 
         splitter = StratifiedGroupKFold(parts, shuffle=True, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # A class smaller than `parts`.

@@ -6,10 +6,8 @@ from numpy.random import Generator
 
 from eyechart.degrade.scene import Scene
 
-FULL_WELL, READ_NOISE = (
-    5000,
-    3,
-)  # Electrons at white and of noise in the dark, as in a small industrial sensor.
+FULL_WELL = 5000  # Electrons at white, as in a small industrial sensor.
+READ_NOISE = 3  # Electrons.
 WAVELENGTHS = np.array([0.610, 0.550, 0.465])  # Of red, green and blue, in micrometres.
 PLANCK = 0.014388  # The second radiation constant, in micrometres per mired.
 SUBPIXELS = 16

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +14,7 @@ from eyechart.degrade.camera import through_jpeg
 from eyechart.degrade.imagenet_c import ALEXNET, SAVED_QUALITY, SEVERITIES
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.scene import Scene
-from eyechart.degrade.table import DEGRADATIONS, Degradation
+from eyechart.degrade.table import DEGRADATIONS, Degradation, corruption
 from eyechart.errors import InputError
 from eyechart.parts.function import load_function
 
@@ -30,7 +31,7 @@ def degradation_of(mode: str, settings: Settings) -> Degradation:
         return own._replace(strengths=settings.levels.get(mode, own.strengths))
     found = DEGRADATIONS[mode]
     if mode in ALEXNET:
-        found = found._replace(function=partial(_as_saved, found, settings))
+        found = found._replace(function=partial(_as_saved, corruption(mode, settings.frost)))
     return (
         found._replace(strengths=_checked(mode, settings.levels[mode], found))
         if mode in settings.levels
@@ -52,10 +53,8 @@ def corruptions_of(settings: Settings) -> list[str]:
     ]
 
 
-def _as_saved(
-    corruption: Degradation, settings: Settings, scene: Scene, severity: int, rng: Generator
-) -> np.ndarray:
-    return through_jpeg(corruption.function(scene, severity, rng, settings.frost), SAVED_QUALITY)
+def _as_saved(degradation: Degradation, *arguments: Any) -> np.ndarray:
+    return through_jpeg(degradation.function(*arguments), SAVED_QUALITY)
 
 
 def _checked(mode: str, strengths: Sequence[float], degradation: Degradation) -> Sequence[float]:

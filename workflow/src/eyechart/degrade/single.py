@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from eyechart.degrade.framing import Frame
+from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.scene import Scene
-from eyechart.degrade.table import DEGRADATIONS
+from eyechart.degrade.table import DEGRADATIONS, corruption
 from eyechart.errors import InputError, nearest
 
 
@@ -23,8 +24,8 @@ def at_level(
         raise InputError(f"expected a uint8 image, (h, w) or (h, w, 3), not {image.dtype} {image.shape}")
     if mode not in DEGRADATIONS:
         raise InputError(f"there is no mode {mode!r}. {nearest(mode, DEGRADATIONS)}")
-    degradation = DEGRADATIONS[mode]
+    degradation = corruption(mode, frost) if mode in ALEXNET else DEGRADATIONS[mode]
     if level not in range(1, 1 + degradation.levels):
         raise InputError(f"{mode} has the levels 1 to {degradation.levels}, not {level}")
     scene = Scene(np.array(image, order="C"), Frame("resize", image.shape[:2]), int(seed))
-    return degradation.at(scene, int(level), **({"frost": frost} if mode == "frost" else {}))
+    return degradation.at(scene, int(level))

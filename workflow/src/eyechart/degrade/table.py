@@ -1,7 +1,8 @@
 """The degradations. A new one is a function and a line in `DEGRADATIONS`."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
 from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
 
-_UNUSED = np.random.default_rng(0)
+_UNDRAWN = ("defocus_blur", "zoom_blur", "brightness", "contrast", "pixelate", "jpeg_compression")
 
 
 class Degradation(NamedTuple):
@@ -24,44 +25,42 @@ class Degradation(NamedTuple):
     measure: str | None = None  # The degradation measure that follows it best, if any does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
     whole: bool = False  # Whether strengths are whole numbers.
-    random: bool = True  # Whether it draws from its generator. Seeding one can cost more than the rest.
+    random: bool = True  # Whether it takes a generator. Seeding one can cost more than the rest.
 
     @property
     def levels(self) -> int:
         return 1 + len(self.strengths)
 
-    def at(self, scene: Scene, level: int, **more: Any) -> np.ndarray:
+    def at(self, scene: Scene, level: int) -> np.ndarray:
         if level == 1:
             return scene.picture
-        rng = scene.random(level) if self.random else _UNUSED
-        return self.function(scene, self.strengths[level - 2], rng, **more)
+        generators = [scene.random(level)] if self.random else []
+        return self.function(scene, self.strengths[level - 2], *generators)
 
     def describe(self, level: int) -> str:
         """A level in its own unit, such as "sigma 1.5 px"."""
         return "original" if level == 1 else self.unit.format(self.strengths[level - 2])
 
 
-def _corrupt(name: str, scene: Scene, severity: int, rng: Generator, frost: str | None = None) -> np.ndarray:
+def corruption(name: str, frost: str | Path | None = None) -> Degradation:
+    """One of ImageNet-C's. `frost` is the folder of its photographs, which are otherwise downloaded."""
+
+    def corrupt(scene: Scene, severity: int, *generators: Generator) -> np.ndarray:
+        photographs = [frost_photographs(frost)] if name == "frost" else []
+        return _corrupters()[name](scene.picture, int(severity), *generators, *photographs)
+
+    kind = name.rpartition("_")[2]
+    measure = kind if kind in ("blur", "noise") else None
+    return Degradation(
+        corrupt, SEVERITIES, "severity {:g}", (0, 5), measure, whole=True, random=name not in _UNDRAWN
+    )
+
+
+@cache
+def _corrupters() -> dict[str, Callable[..., np.ndarray]]:
     from eyechart.degrade.imagenet_c import blur, digital, noise, weather  # Slow to import.
 
-    (function,) = (
-        getattr(module, name) for module in (noise, blur, weather, digital) if hasattr(module, name)
-    )
-    more = [frost_photographs(frost)] if name == "frost" else []
-    return function(scene.picture, int(severity), rng, *more)
-
-
-def _corruption(name: str) -> Degradation:
-    kind = name.rpartition("_")[2]
-    return Degradation(
-        partial(_corrupt, name),
-        SEVERITIES,
-        "severity {:g}",
-        (0, 5),
-        kind if kind in ("blur", "noise") else None,
-        whole=True,
-        random=name not in ("pixelate", "jpeg_compression", "contrast", "brightness"),
-    )
+    return vars(noise) | vars(blur) | vars(weather) | vars(digital)
 
 
 DEGRADATIONS = {
@@ -76,5 +75,5 @@ DEGRADATIONS = {
     "dark": Degradation(camera.dark, (0.5, 1, 1.5, 2, 2.5, 3, 4, 5), "{:g} stops under", (0, 16), "blur"),
     "glare": Degradation(camera.glare, (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), "{:g} stops over", (0, 16)),
     "cast": Degradation(camera.cast, (10, 20, 35, 50, 70, 90, 120, 150), "{:g} mired", (0, 500)),
-    **{name: _corruption(name) for name in ALEXNET},
+    **{name: corruption(name) for name in ALEXNET},
 }

@@ -13,17 +13,8 @@ from eyechart.parts.spec import Kind, kind_of, split_spec
 
 # Those that compute results. The second kind matter only to the parts that use them.
 LIBRARIES = (
-    *(
-        "imagecodecs",
-        "matplotlib",
-        "numba",
-        "numpy",
-        "opencv-python-headless",
-        "pandas",
-        "pillow",
-        "pillow-heif",
-    ),
-    *("scikit-learn", "scipy", "statsmodels", "tifffile"),
+    *("imagecodecs", "matplotlib", "numba", "numpy", "opencv-python-headless", "pandas", "pillow"),
+    *("pillow-heif", "scikit-learn", "scipy", "statsmodels", "tifffile"),
 )
 RUNTIMES = {
     Kind.NETWORK: ("onnxruntime", "onnxruntime-gpu"),

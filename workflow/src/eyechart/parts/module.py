@@ -23,9 +23,8 @@ class Module:
         self._module, self._name = module, name
         weights = [each for each in module.parameters() if each.is_floating_point()]
         self._like = weights[0] if weights else torch.zeros(0)
-        self.channels = (
-            1 if self._like.ndim == 4 and self._like.shape[1] == 1 else 3
-        )  # Its first convolution.
+        first_convolution_is_grey = self._like.ndim == 4 and self._like.shape[1] == 1
+        self.channels = 1 if first_convolution_is_grey else 3
         place = self._like.device
         self.device = "CPU" if place.type == "cpu" else f"GPU ({place.type})"
 

@@ -93,9 +93,7 @@ class Network:
             )
         except Exception as error:  # onnxruntime's errors share no base class.
             raise InputError(f"{self.path}: failed on an input of shape {filled.shape}: {error}") from error
-        if (
-            len(filled) > 1 and output.shape[:1] != filled.shape[:1]
-        ):  # For one image, the axis may be missing.
+        if len(filled) > 1 and output.shape[:1] != filled.shape[:1]:  # One image may lack the axis.
             raise InputError(f"{self.path}: gave an output of shape {output.shape} for {len(filled)} images")
         return output.reshape(len(filled), -1)[: len(batch)]
 

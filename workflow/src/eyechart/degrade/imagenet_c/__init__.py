@@ -1,7 +1,7 @@
 """The fifteen corruptions of ImageNet-C (Hendrycks and Dietterich, 2019), for grey and colour at any size.
 
-Each takes a uint8 image, a severity from 1 to 5 and a generator. As in the original, results are truncated to
-uint8, not rounded, and sizes are in pixels whatever the image's.
+Each takes a uint8 image, a severity from 1 to 5 and, if it draws anything, a generator. As in the original,
+results are truncated to uint8, not rounded, and sizes are in pixels whatever the image's.
 """
 
 from eyechart.degrade.framing import Frame

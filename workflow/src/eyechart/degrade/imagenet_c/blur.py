@@ -10,7 +10,7 @@ from eyechart.degrade.imagenet_c.arrays import layered, streaked, truncated, zoo
 from eyechart.jit import compiled
 
 
-def defocus_blur(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def defocus_blur(image: np.ndarray, severity: int) -> np.ndarray:
     disc = _disc(*((3, 0.1), (4, 0.5), (6, 0.5), (8, 0.5), (10, 0.5))[severity - 1])
     return truncated(cv2.filter2D(image.astype(np.float32), -1, disc))
 
@@ -28,7 +28,7 @@ def motion_blur(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
     return truncated(streaked(image, radius, sigma, rng.uniform(-45, 45)))
 
 
-def zoom_blur(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def zoom_blur(image: np.ndarray, severity: int) -> np.ndarray:
     """The factors are NumPy's range, as in the original: by rounding, the first severity reaches 1.11."""
     factors = np.arange(
         1, *((1.11, 0.01), (1.16, 0.01), (1.21, 0.02), (1.26, 0.02), (1.31, 0.03))[severity - 1]

@@ -15,7 +15,7 @@ from eyechart.jit import compiled
 _ELASTIC = ((2, 0.7, 0.1), (2, 0.08, 0.2), (0.05, 0.01, 0.02), (0.07, 0.01, 0.02), (0.12, 0.01, 0.02))
 
 
-def contrast(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def contrast(image: np.ndarray, severity: int) -> np.ndarray:
     factor = (0.4, 0.3, 0.2, 0.1, 0.05)[severity - 1]
     means = np.array(cv2.mean(image)[: layered(image).shape[2]])
     return cv2.LUT(image, truncated((np.arange(256)[:, None, None] - means) * factor + means))
@@ -41,7 +41,7 @@ def elastic_transform(image: np.ndarray, severity: int, rng: Generator) -> np.nd
     return truncated(cv2.remap(warped, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT))
 
 
-def pixelate(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def pixelate(image: np.ndarray, severity: int) -> np.ndarray:
     share, result = (0.6, 0.5, 0.4, 0.3, 0.25)[severity - 1], np.empty_like(image)
     _average_boxes(
         layered(image), *_boxes(image.shape[0], share), *_boxes(image.shape[1], share), layered(result)
@@ -49,7 +49,7 @@ def pixelate(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
     return result
 
 
-def jpeg_compression(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def jpeg_compression(image: np.ndarray, severity: int) -> np.ndarray:
     return through_jpeg(image, (25, 18, 15, 10, 7)[severity - 1])
 
 

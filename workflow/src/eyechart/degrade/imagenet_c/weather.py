@@ -58,7 +58,7 @@ def fog(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
     )
 
 
-def brightness(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
+def brightness(image: np.ndarray, severity: int) -> np.ndarray:
     """Adding to the value of HSV scales all channels alike, and makes black grey."""
     added, result = 255 * (0.1, 0.2, 0.3, 0.4, 0.5)[severity - 1], np.empty_like(image)
     values = np.arange(256)
