@@ -46,7 +46,8 @@ modes: [blur, noise, scale, motion, jpeg, dark] # Clean images are always tested
 levels: {} # Other levels for a mode, in its own unit and from mild to severe, such as {motion: [2, 4, 8]}.
 frost: null # A folder with ImageNet-C's photographs of frost. By default they are downloaded.
 imagenet_c_framing: null # Frame models of 224 px as ImageNet-C does. By default, if it is the only mode.
-features: [lbp, ecm] # Also fra, hog, soh, topology, scalespace, colour, and joins such as lbp+colour.
+# Also fra, hog, soh, topology, scalespace, colour, a pretrained backbone as hub:ORG/NAME, and joins such as lbp+colour.
+features: [lbp, ecm]
 classifiers: [nn, lin] # Also knn, rf, svm.
 folds: 5 # Of the cross-validation, unless the data brings its own split.
 repeats: 1
@@ -75,7 +76,7 @@ blocks:
   grid: 2 # Separation cuts the image into grid x grid blocks.
   # Occlusion keeps each of these: [top, left, bottom, right] in shares of the image.
   masks: [[0, 0, 0.5, 1], [0.5, 0, 1, 1], [0, 0, 1, 0.5], [0, 0.5, 1, 1]]
-block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9] # The levels whose blocks are extracted and vote.
+block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9] # The levels whose blocks vote. With a backbone, [1] unless you name them.
 weights: {separation: 0.1, occlusion: 0.15} # Of one block's vote in rho.
 thresholds: [[0.2, 0.2], [0.15, 0.3]] # The pairs [t1, t2] to report. They never enter a shipped model.
 study: # Study 2, on clean images, when `positive` is set.
@@ -103,6 +104,8 @@ tuning:
 recommend: # More candidates, which stay out of the other tables.
   features: [scalespace+colour] # These, and the join of all features. Empty if you name `features` alone.
   classifiers: [lin] # What is tried on them.
+unknown:
+  share: 0.05 # Of genuine clean images, which the shipped model may call unknown. More finds more foreign ones.
 
 # Verification
 verify:
@@ -123,6 +126,6 @@ check: # What `eyechart run --check` demands of your model, or else of the recom
 
 # Parts of your own, by the names that you then use above. See docs/your-model.md.
 custom:
-  features: {} # NAME: {path: FILE.onnx or FILE.py:FUNCTION}, optionally with colour, mean and std.
+  features: {} # NAME: {path: FILE.onnx, FILE.py:FUNCTION or a backbone}, optionally with colour, mean and std.
   degradations: {} # NAME: FILE.py:FUNCTION, or a mapping with path, unit and levels.
   classifiers: {} # NAME: {class: sklearn.naive_bayes.GaussianNB, params: {}}

@@ -7,13 +7,15 @@ import pytest
 from PIL import Image
 
 import eyechart
+from eyechart.blocks import Blocks
 from eyechart.core.settings import Settings, Trained
 from eyechart.errors import InputError
+from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
 from eyechart.subjects.kinds import Opener
 from making import HUES, QUICK, clean_accuracy, hues, write_hues
 from running import eyechart as command
-from running import summary
+from running import summary, write_config
 
 torch, timm, transformers = map(pytest.importorskip, ("torch", "timm", "transformers"))
 NAMES = list(HUES)
@@ -129,3 +131,41 @@ def test_a_function_may_return_a_tensor_that_needs_a_gradient():
         return torch.tensor(images, dtype=torch.bfloat16, requires_grad=True).mean((1, 2)), None
 
     assert clean_accuracy(eyechart.test(predict, hues(), **QUICK, classes=NAMES)) == 1
+
+
+@pytest.mark.parametrize("family", ["timm", "vit"])
+def test_a_backbone_is_the_network_without_its_classifier(family, tmp_path):
+    pictures = np.stack([PHOTOS[0][:32, :32], PHOTOS[1][:32, :32]])
+    if family == "timm":
+        module = write_timm(tmp_path)
+        transform = timm.data.create_transform(
+            **timm.data.resolve_model_data_config(module) | {"crop_pct": 1}
+        )
+        batch = torch.stack([transform(Image.fromarray(picture)) for picture in pictures])
+        expected = module.forward_head(module.forward_features(batch), pre_logits=True)
+    else:
+        module, processor = write_transformers(tmp_path, family)
+        tokens = module.vit(**processor(list(pictures), return_tensors="pt")).last_hidden_state
+        expected = torch.hstack([tokens[:, 0], tokens[:, 1:].mean(dim=1)])
+
+    found = Extractor("mine", {"mine": {"path": str(tmp_path)}})(pictures, Blocks().boxes(32, 32))
+    assert found[:, 0] == pytest.approx(expected.detach().numpy(), abs=1e-4)
+
+
+def test_a_shipped_model_records_its_backbone_and_finds_it_again(tmp_path):
+    """The hub's cache stands in for the hub."""
+    cached, revision = tmp_path / "cache/models--org--tiny", "0123456789" * 4
+    write_transformers(cached / "snapshots" / revision, "resnet", transformers.AutoModel)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(revision)
+    offline, out = {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}, tmp_path / "out"
+    config = write_config(tmp_path / "config.yaml", modes=[], relations=[])
+    options = ("--features", "hub:org/tiny", "--config", config, "--out", out)
+    command("run", write_hues(tmp_path / "data"), *options, "--", "model.eyechart", env=offline)
+
+    with np.load(out / "model.eyechart") as file:
+        assert list(json.loads(file["model"].tobytes())["features"].values()) == [f"hub:org/tiny@{revision}"]
+    (cached / "refs/main").write_text("a later revision")
+    done = command("predict", out / "model.eyechart", write_hues(tmp_path / "new", 2, seed=1), env=offline)
+    rows = [line.split(",") for line in done.stdout.splitlines()[1:]]
+    assert [row[1] for row in rows] == [row[0].split("/")[-2] for row in rows] != []

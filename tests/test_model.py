@@ -1,5 +1,6 @@
 """The model file."""
 
+import csv
 import json
 import zipfile
 from dataclasses import dataclass, replace
@@ -21,7 +22,9 @@ from eyechart.features import FEATURES
 from eyechart.features.extractor import Extractor
 from eyechart.measures import measure
 from eyechart.model import Model, load, save
+from eyechart.model.doubt import Doubt
 from eyechart.model.format import RECORDS, VERSION, Record
+from eyechart.model.novelty import Sums
 from eyechart.rectify.rule import Rule, Weights
 from eyechart.store import write_arrays
 from running import eyechart
@@ -41,9 +44,9 @@ def trained(classifier="lin", options=None, feature="hog+colour"):
     variant = Variant(("noise",), "count", 2, 0.5)
     pipeline = Pipeline.fit(build_classifier(classifier, options), variant, samples, LABELS, np.arange(30))
     known = np.stack([measures.min(axis=0), measures.max(axis=0)])
-    return Model(
-        ["01", "é"], None, "resize", [32, 32], True, None, feature, pipeline, Blocks(), Rule(0.1, 0.9), known
-    )
+    doubt = Doubt(Sums.of(samples.whole, LABELS, np.arange(30), 2).novelty(), 1, np.array([1, 1, -1.0]), 0)
+    parts = feature, pipeline, Blocks(), Rule(0.1, 0.9), known
+    return Model(["01", "é"], None, "resize", [32, 32], True, None, *parts, doubt=doubt)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +66,7 @@ def test_a_saved_model_answers_as_before_and_tells_hues_apart(name, options, tmp
     assert [row["label"] for row in rows] == ["01", "é"] * 5
 
 
+@pytest.mark.filterwarnings("ignore:.*earlier model")
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_every_format_version_still_opens(version):
     """The fixtures hold every feature, so their scores also pin the features' values."""
@@ -70,9 +74,26 @@ def test_every_format_version_still_opens(version):
     assert set(model.feature.split("+")) <= set(FEATURES)
     rows = model.predict(sorted(FIXTURES.glob("*.png")))
     for column, values in json.loads(expected.read_text()).items():
-        assert list(rows[column]) == (values if column == "label" else pytest.approx(values, rel=1e-3))
+        assert list(rows[column]) == (
+            values if column in ("label", "unknown") else pytest.approx(values, rel=1e-3)
+        )
 
 
+def test_format_1_says_what_it_cannot_do():
+    done = eyechart("predict", FIXTURES / "format-1.eyechart", FIXTURES / "generated-sand.png")
+    assert "its scores are uncalibrated, and it cannot tell unknowns" in done.stderr
+    assert next(csv.DictReader(done.stdout.splitlines()))["unknown"] == ""
+
+
+def test_the_command_calls_a_foreign_picture_unknown_and_still_labels_it(tmp_path):
+    Image.fromarray(np.kron(np.eye(8), np.full((8, 8), 255)).astype(np.uint8)).save(tmp_path / "stairs.png")
+    done = eyechart("predict", FIXTURES / "format-2.eyechart", FIXTURES / "generated-sand.png", tmp_path)
+    sand, stairs = csv.DictReader(done.stdout.splitlines())
+    assert (sand["unknown"], stairs["unknown"], done.stderr) == ("false", "true", "")
+    assert stairs["label"] in ("canvas", "sand")
+
+
+@pytest.mark.filterwarnings("ignore:.*earlier model")
 @pytest.mark.parametrize("name", ["lin", "nn", "knn", "rf", "borrowed", "one-class"])
 def test_format_1_opens_with_every_kind_of_classifier(name):
     """The first release wrote these, and gave these answers."""

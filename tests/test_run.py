@@ -77,7 +77,7 @@ def test_tables_have_their_public_columns(run, name, columns):
 
 def test_the_terminal_ends_with_the_answers_and_the_report(run):
     summary = json.loads((run.out / "summary.json").read_text())
-    assert len(summary["answers"]) == 4
+    assert len(summary["answers"]) == 5
     assert all(sentence in run.done.stdout for each in summary["answers"].values() for sentence in each)
     assert run.done.stdout.endswith("Report: out/report.html\n")
     assert "18 images" in run.done.stderr

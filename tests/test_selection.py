@@ -152,6 +152,7 @@ def test_the_order_of_the_modes_does_not_change_a_shipped_forest():
     def labels(*modes):
         settings = Settings(modes=["clean", *modes], rf={"trees": 3}, adaptive={"candidates": []})
         recommender = Recommender(TRUTH, folds, lambda feature, mode, levels: samples[mode], settings)
-        return list(recommender.labels(recommender.choose([Pair("lbp", "rf")], lambda *_: votes)[1]))
+        _, final = recommender.choose([Pair("lbp", "rf")], lambda *_: votes)
+        return list(recommender.outcomes(final, np.arange(120)).labels)
 
     assert labels("blur", "noise") == labels("noise", "blur")

@@ -35,6 +35,8 @@ rule ship:
             "block_levels",
             "adaptive.candidates",
             "tuning.train_on_blocks",
+            "unknown",
+            modes=plan(w).settings.modes,
             features=plan(w).parts,
             classifiers=[pair.classifier for pair in plan(w).candidates],
             pairs=plan(w).candidates,

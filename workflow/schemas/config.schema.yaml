@@ -202,6 +202,7 @@ $defs:
       svm: {$ref: '#/properties/svm'}
       thresholds: {$ref: '#/properties/thresholds'}
       tuning: {$ref: '#/properties/tuning'}
+      unknown: {$ref: '#/properties/unknown'}
       verify: {$ref: '#/properties/verify'}
       weights: {$ref: '#/properties/weights'}
     required: [name]
@@ -387,7 +388,7 @@ $defs:
         - {type: 'null'}
         default: null
         description: Subtracted from a network's pixel / 255.
-      path: {description: 'FILE.onnx or FILE.py:FUNCTION.', type: string}
+      path: {description: 'FILE.onnx, FILE.py:FUNCTION, or a backbone: hub:ORG/NAME or its folder.', type: string}
       std:
         anyOf:
         - items: {exclusiveMinimum: 0, type: number}
@@ -507,6 +508,13 @@ $defs:
       images: {default: 1000, description: The most images that they use., minimum: 1, type: integer}
       train_on_blocks: {default: false, description: Whether a classifier trained on blocks is tried., type: boolean}
     title: Tuning
+    type: object
+  Unknown:
+    additionalProperties: false
+    properties:
+      share: {default: 0.05, description: The share of genuine images that may be called unknown., exclusiveMaximum: 0.5,
+        exclusiveMinimum: 0, type: number}
+    title: Unknown
     type: object
   Verify:
     additionalProperties: false
@@ -682,6 +690,10 @@ properties:
     $ref: '#/$defs/Tuning'
     default: {}
     description: The inner folds.
+  unknown:
+    $ref: '#/$defs/Unknown'
+    default: {}
+    description: When the shipped model calls a picture unknown.
   verify:
     $ref: '#/$defs/Verify'
     default: {}

@@ -5,6 +5,8 @@ from eyechart.classify.build import configured_classifier
 from eyechart.core.predictions import CLEAN, REPAIRED
 from eyechart.degrade.framing import Frame
 from eyechart.evaluate.inflation import inflation_rows
+from eyechart.evaluate.levels import reliability_rows
+from eyechart.evaluate.unattended import trust_tables
 from eyechart.flow.job import Job
 from eyechart.flow.kept import save_predictions, vote_source
 from eyechart.flow.shelf import Shelf
@@ -29,6 +31,7 @@ with Job(snakemake) as job:
     inflation = inflation_rows(classifier, shelf(final.pair.feature, CLEAN, ()), job.manifest, job.settings)
     tables = {
         "refit": refit_table(final, recommender, job.manifest["name"]),
+        "reliability": pd.DataFrame(reliability_rows(predictions[REPAIRED], job.truth, job.settings.modes)),
         "inflation": pd.DataFrame(list(inflation) or {"look_alikes": [], "accuracy": [], "mcc": []}),
     }
-    write_tables(job.output.tables, tables)
+    write_tables(job.output.tables, tables | trust_tables(recommender, by_fold, final))

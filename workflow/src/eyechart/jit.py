@@ -12,6 +12,6 @@ def compiled(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     if function is None:
         return partial(compiled, **options)
     try:
-        return numba.njit(function, cache=True, **options)
+        return numba.njit(function, nogil=True, cache=True, **options)
     except RuntimeError:
-        return numba.njit(function, **options)
+        return numba.njit(function, nogil=True, **options)

@@ -1,9 +1,13 @@
 """CSV for people, who open it in a spreadsheet."""
 
+import csv
+import io
 import re
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
 
@@ -13,7 +17,19 @@ def as_text(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def to_csv(table: pd.DataFrame, header: bool = True) -> str:
+def to_line(values: Iterable[Any]) -> str:
+    """One row, for output that is written as it comes."""
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(_cell, values))
+    return line.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else as_text(value)
+
+
+def to_csv(table: "pd.DataFrame") -> str:
     text = table.select_dtypes(exclude=["number", "bool"]).columns
     guarded = table.assign(**{column: table[column].map(as_text) for column in text})
-    return guarded.to_csv(index=False, header=header, float_format="%.10g", lineterminator="\n")
+    return guarded.to_csv(index=False, float_format="%.10g", lineterminator="\n")

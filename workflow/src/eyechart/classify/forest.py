@@ -1,7 +1,6 @@
 """`rf`: scikit-learn's random forest, kept as arrays."""
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 
 from eyechart.classify.base import ArrayClassifier
 from eyechart.jit import compiled
@@ -15,6 +14,8 @@ class Forest(ArrayClassifier):
         self.random_state = random_state
 
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
+        from sklearn.ensemble import RandomForestClassifier  # Slow to import, and predicting does without.
+
         forest = RandomForestClassifier(self.trees, random_state=self.random_state).fit(X, labels)
         trees = [member.tree_ for member in forest.estimators_]
         self.roots_ = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])

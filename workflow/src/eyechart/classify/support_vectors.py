@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
 
 from eyechart.classify.base import ArrayClassifier
 
@@ -22,6 +20,8 @@ class SupportVectors(ArrayClassifier):
         self.positive = positive
 
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
+        from sklearn.svm import SVC  # Slow to import, like the kernel below.
+
         weights = {
             index: self.miss_cost if name == self.positive else 1 for index, name in enumerate(self.classes_)
         }
@@ -36,6 +36,8 @@ class SupportVectors(ArrayClassifier):
 
     def _duels(self, X: np.ndarray) -> np.ndarray:
         """Duels won, plus less than one for the margins, which break ties."""
+        from sklearn.metrics.pairwise import rbf_kernel
+
         kernel = rbf_kernel(X.astype(float), self.vectors_, self.gamma_)
         ends = np.cumsum(self.counts_)[:-1]
         pulls = [

@@ -1,8 +1,12 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
+import atexit
+import gc
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,8 +25,12 @@ Intensity = Annotated[
 
 def main() -> None:
     """Everything after `--` of `eyechart run` is Snakemake's."""
+    # Sweeping the libraries' objects, as they load and at the end, would be a quarter of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     words = sys.argv[1:]
     end = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app(words[:end], prog_name="eyechart", obj=words[end + 1 :])
     except (InputError, OSError) as error:
@@ -66,7 +74,8 @@ def run(
         Option(metavar="DIR", help="ImageNet-C's photographs of frost, if they cannot be downloaded."),
     ] = None,
     features: Annotated[
-        str | None, Option(metavar="A,B", help="Of lbp, fra, hog, ecm, soh, topology, scalespace, colour.")
+        str | None,
+        Option(metavar="A,B", help="Of lbp, fra, hog, ecm, soh, topology, scalespace, colour, hub:ORG/NAME."),
     ] = None,
     classifiers: Annotated[str | None, Option(metavar="A,B", help="Of nn, knn, lin, rf, svm.")] = None,
     framing: Annotated[
@@ -162,11 +171,8 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _write(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
     """CSV on standard output, each row as it comes."""
-    import pandas as pd
+    from eyechart.spreadsheet import to_line
 
-    from eyechart.spreadsheet import to_csv
-
-    sys.stdout.buffer.write(f"{','.join(columns)}\n".encode())
-    for row in rows:
-        sys.stdout.buffer.write(os.fsencode(to_csv(pd.DataFrame([row]), header=False)))
+    for values in chain([columns], ([row[column] for column in columns] for row in rows)):
+        sys.stdout.buffer.write(os.fsencode(to_line(values)))
         sys.stdout.buffer.flush()

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ from eyechart.config.checks import check_settings
 from eyechart.config.files import Layer, find_config, read_config
 from eyechart.core.home import ROOT
 from eyechart.core.predictions import CLEAN
-from eyechart.core.settings import Config, Dataset
+from eyechart.core.settings import Config, Dataset, OwnFeature
 from eyechart.degrade import imagenet_c
 from eyechart.errors import InputError, nearest
-from eyechart.parts.spec import Kind, locate
+from eyechart.parts.spec import HUB, Kind, backbones, locate
+
+_BACKBONE = re.compile(f"{HUB}[^+]+")
 
 
 def prepared(layer: Layer, base: Path, origin: str) -> Layer:
@@ -72,6 +75,10 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         settings.features = settings.classifiers = []
     if not settings.features or ("features" in named and "features" not in named.get("recommend", {})):
         settings.recommend.features = []
+    for layer in (settings, settings.recommend):
+        layer.features = [_BACKBONE.sub(partial(_own_name, settings), name) for name in layer.features]
+    if backbones(settings) and "block_levels" not in named:
+        settings.block_levels = [1]  # Its blocks would take three quarters of the time.
     if settings.model.baseline and "accuracy" not in named.get("check", {}):
         settings.check.accuracy = None
     sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}
@@ -82,6 +89,13 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
     )
     check_settings(settings)
     return settings
+
+
+def _own_name(settings: Dataset, backbone: re.Match[str]) -> str:
+    """A hub's backbone becomes a feature of the user's own, under a name that a folder can have."""
+    name = re.sub(r"[^A-Za-z0-9_-]", "-", backbone[0])
+    settings.custom.features[name] = OwnFeature(path=backbone[0])
+    return name
 
 
 def _explain(error: Any) -> str:
@@ -113,6 +127,6 @@ def _locate_files(layer: Layer, base: Path) -> None:
         if part.get("path"):
             part["path"] = locate(part["path"], base)
     for part in custom.get("features", {}).values():
-        part["path"] = locate(part["path"], base, [Kind.NETWORK, Kind.FUNCTION])
+        part["path"] = locate(part["path"], base, [Kind.NETWORK, Kind.FUNCTION, Kind.HUB])
     for part in custom.get("degradations", {}).values():
         part["path"] = locate(part["path"], base, [Kind.FUNCTION])

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+Weights = np.ndarray | None
+
 
 class Spread(NamedTuple):
     mean: float
@@ -17,13 +19,17 @@ class Spread(NamedTuple):
     sources: float  # How many of one size would tell as much.
 
     @classmethod
-    def of(cls, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float]) -> "Spread":
-        sizes, totals = np.bincount(sources).astype(float), np.bincount(sources, values)
-        typical = float(sizes @ sizes) / len(values)
+    def of(
+        cls, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float], weights: Weights = None
+    ) -> "Spread":
+        weights = np.ones(len(values)) if weights is None else weights
+        sizes, totals = np.bincount(sources, weights), np.bincount(sources, weights * values)
+        size, total = float(sizes.sum()), float(totals.sum())
+        typical = float(sizes @ sizes) / size
         sizes, totals = np.append(sizes, [typical] * 2), np.append(totals, typical * np.array(ends))
         residuals = totals - sizes * totals.sum() / sizes.sum()
-        variance = float(residuals @ residuals / sizes.sum() / len(values))
-        return cls(float(values.mean()), variance, len(values) / typical)
+        variance = float(residuals @ residuals / sizes.sum() / size)
+        return cls(total / size, variance, size / typical)
 
 
 def t_quantile(sources: float) -> float:
@@ -43,9 +49,9 @@ def wilson(share: float, size: float, sources: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def rate(name: str, events: np.ndarray, sources: np.ndarray) -> dict[str, float]:
+def rate(name: str, events: np.ndarray, sources: np.ndarray, weights: Weights = None) -> dict[str, float]:
     """A share, with Wilson's interval at the sample size that its spread implies."""
-    share, variance, count = Spread.of(events, sources, (0, 1))
+    share, variance, count = Spread.of(events, sources, (0, 1), weights)
     tempered = (share * count + 1) / (count + 2)
     return with_interval(name, share, *wilson(share, tempered * (1 - tempered) / variance, count))
 

@@ -23,10 +23,19 @@ def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
 
 def balanced_accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     """The mean accuracy of the classes that are scored, and what guessing would reach."""
-    predicted, labels, _ = truth.flatten(predicted)
+    predicted, labels, sources = truth.flatten(predicted)
     sizes = np.bincount(labels)
-    recalls = np.bincount(labels, predicted == labels)[sizes > 0] / sizes[sizes > 0]
-    return {"balanced_accuracy": float(recalls.mean()), "chance": 1 / len(recalls)}
+    found = rate("balanced_accuracy", predicted == labels, sources, 1 / sizes[labels])
+    return {key: round(value, 12) for key, value in found.items()} | {"chance": 1 / np.count_nonzero(sizes)}
+
+
+def merit(predicted: np.ndarray, truth: Truth) -> float:
+    """What the shipped model is chosen by. A rare class counts for little in the MCC."""
+    return (
+        balanced_accuracy(predicted, truth)["balanced_accuracy"]
+        if truth.unbalanced
+        else mcc(predicted, truth)
+    )
 
 
 def gain(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> dict[str, float]:

@@ -152,6 +152,10 @@ class Recommend(Section):
     classifiers: Distinct[Text] = setting(["lin"], "The classifiers to try on them.")
 
 
+class Unknown(Section):
+    share: float = setting(0.05, "The share of genuine images that may be called unknown.", gt=0, lt=0.5)
+
+
 class Verify(Section):
     alpha: float = setting(0.05, "The level of the tests.", gt=0, lt=0.5)
     groups: Count = setting(20, "Negative groups in the paper's table.")
@@ -177,7 +181,7 @@ class Check(Section):
 
 
 class OwnFeature(Section):
-    path: Text = setting(..., "FILE.onnx or FILE.py:FUNCTION.")
+    path: Text = setting(..., "FILE.onnx, FILE.py:FUNCTION, or a backbone: hub:ORG/NAME or its folder.")
     colour: bool = setting(False, "Whether a function takes RGB.")
     mean: Maybe[Mean] = setting(None, "Subtracted from a network's pixel / 255.")
     std: Maybe[Std] = setting(None, "Then divided by.")
@@ -245,6 +249,7 @@ class Settings(Section):
     adaptive: Adaptive = setting({}, "Degradation-adaptive classification.")
     tuning: Tuning = setting({}, "The inner folds.")
     recommend: Recommend = setting({}, "More candidates for the recommended model.")
+    unknown: Unknown = setting({}, "When the shipped model calls a picture unknown.")
     verify: Verify = setting({}, "The verdicts.")
     relations: Distinct[Text] = setting(
         ["flip_horizontal", "flip_vertical", "quarter_turn", "brightness", "translation"],

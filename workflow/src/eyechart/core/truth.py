@@ -1,7 +1,8 @@
 """What is known of the images."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from eyechart.core.predictions import ABSENT
 
 if TYPE_CHECKING:
     import pandas as pd
+
+UNBALANCED = 1.5  # The largest class over the smallest.
 
 
 @dataclass(frozen=True)
@@ -19,13 +22,14 @@ class Truth:
     sources: np.ndarray
     classes: tuple[str, ...]
     positive: int | None = None
+    unbalanced: bool = False  # Of the whole set, so that every part of it is scored alike.
 
     @classmethod
     def of(cls, manifest: "pd.DataFrame", positive: str | None = None) -> "Truth":
         labels, names = manifest["label"].factorize(sort=True)
         classes = tuple(names)
         index = None if positive is None else classes.index(positive)
-        return cls(labels, manifest["source"].to_numpy(), classes, index)
+        return cls(labels, manifest["source"].to_numpy(), classes, index, is_unbalanced(np.bincount(labels)))
 
     def take(self, rows: np.ndarray) -> "Truth":
         return replace(self, labels=self.labels[rows], sources=self.sources[rows])
@@ -37,6 +41,19 @@ class Truth:
             np.broadcast_to(per[:, None], made.shape)[made] for per in (self.labels, self.sources)
         )
         return predicted[made], labels, sources
+
+
+class Outcomes(NamedTuple):
+    """What the shipped model says of some clean images that it has not seen."""
+
+    truth: Truth
+    labels: np.ndarray
+    scores: np.ndarray
+    unknown: np.ndarray
+
+
+def is_unbalanced(sizes: Collection[int]) -> bool:
+    return bool(max(sizes, default=0) >= UNBALANCED * min(sizes, default=1))
 
 
 def scored_rows(manifest: "pd.DataFrame") -> np.ndarray:

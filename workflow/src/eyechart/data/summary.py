@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from eyechart.core.truth import is_unbalanced
 from eyechart.data.entries import Listing
 from eyechart.errors import some_of
 from eyechart.images.depth import Window, window_of
@@ -19,6 +20,7 @@ def summarise(table: pd.DataFrame, listing: Listing, window: Window | None) -> d
         "images": len(table),
         "sources": table["source"].nunique(),
         "classes": dict(sorted(labels.value_counts().to_dict().items())),
+        "unbalanced": is_unbalanced(labels.value_counts().tolist()),
         "all_classes": sorted({entry.label for entry in listing.entries} - {""}),  # A sample may lack some.
         "black": window and window.black,
         "white": window and window.white,

@@ -28,7 +28,8 @@ def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, setting
         labels = [by_mode[mode].labels for by_mode in trainings.values()]
         for place, (training, by_mode) in enumerate(trainings.items()):
             step = gain(labels[place], labels[max(place - 1, 0)], truth)
-            totals = score(labels[place], truth) | gain(labels[place], labels[0], truth)
+            totals = score(labels[place], truth) | balanced_accuracy(labels[place], truth)
+            totals |= gain(labels[place], labels[0], truth)
             totals |= {f"step_{column}": value for column, value in step.items()}
             found = {
                 "model_levels": list(judged_levels(by_mode[mode], truth, degradation_of(mode, settings))),

@@ -1,13 +1,13 @@
 """Accuracy and confidence level by level, and where accuracy falls off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eyechart.core.intervals import rate
-from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.predictions import ABSENT, CLEAN, ByMode, Predictions
 from eyechart.core.scores import accuracy, gain
 from eyechart.core.truth import Truth
 
@@ -27,11 +27,8 @@ def level_rows(predicted: np.ndarray, truth: Truth, trained_at: int = 0) -> Iter
 def score_columns(found: Predictions, truth: Truth) -> dict[str, float]:
     """What the scores add at one level, given as (repeats, images, 1). Nothing, where there are none."""
     made = found.votes != ABSENT
-    classes, scores, (_, labels, sources) = (
-        found.classes[made],
-        found.scores[made, 0],
-        truth.flatten(found.votes),
-    )
+    classes, scores = found.classes[made], found.scores[made, 0]
+    _, labels, sources = truth.flatten(found.votes)
     if np.isnan(scores).any():
         return {}
     # Rounded, since the last digits of a network's scores change with its threads and batches.
@@ -46,8 +43,29 @@ def score_columns(found: Predictions, truth: Truth) -> dict[str, float]:
 
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, in bins of equal width (the ECE)."""
-    bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, confidence.astype(float) - right)).sum() / len(right))
+    return float(np.abs(np.bincount(_bins(confidence), confidence.astype(float) - right)).sum() / len(right))
+
+
+def reliability_rows(predictions: ByMode, truth: Truth, modes: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """The accuracy in each bin of the score, for clean and for degraded pictures."""
+    kinds = {
+        "clean": [predictions[CLEAN][..., 0, :]],
+        "degraded": [predictions[mode][:, :, 1:, 0] for mode in modes if mode != CLEAN],
+    }
+    for kind, parts in kinds.items():
+        if not parts:
+            continue
+        votes = np.concatenate([part.votes for part in parts], axis=2)
+        scores = np.concatenate([part.scores[..., 0] for part in parts], axis=2)[votes != ABSENT]
+        predicted, labels, sources = truth.flatten(votes)
+        for number in np.unique(bins := _bins(scores)):
+            inside = bins == number
+            row = {"pictures": kind, "score": round(float(scores[inside].mean()), 4), "count": inside.sum()}
+            yield row | rate("accuracy", (predicted == labels)[inside], sources[inside])
+
+
+def _bins(confidence: np.ndarray) -> np.ndarray:
+    return np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
 
 
 def falls_off_at(levels: pd.DataFrame) -> int | None:

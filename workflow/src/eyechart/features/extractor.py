@@ -12,6 +12,7 @@ from eyechart.blocks import crop
 from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
 from eyechart.features import FEATURES
+from eyechart.parts.backbone import Backbone
 from eyechart.parts.function import load_function
 from eyechart.parts.network import Network
 from eyechart.parts.spec import Kind, kind_of
@@ -51,6 +52,8 @@ def _part(name: str, custom: Custom) -> _Part:
     spec = custom[name]["path"]
     if kind_of(spec) is Kind.FUNCTION:
         return _Part(name, custom[name].get("colour", False), load_function(spec))
+    if kind_of(spec) is Kind.HUB:
+        return _Part(name, True, Backbone(spec))
     network = Network(spec)
     return _Part(
         name, True, partial(network, feed=network.feed(custom[name].get("mean"), custom[name].get("std")))

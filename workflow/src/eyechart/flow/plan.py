@@ -18,7 +18,7 @@ from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
 from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.parts.network import Network
-from eyechart.parts.spec import HUB, Kind, kind_of
+from eyechart.parts.spec import Kind, at_revision, backbones, kind_of
 from eyechart.report.contents import RECOMMENDED, traits_of
 from eyechart.subjects.roster import Roster
 
@@ -40,6 +40,8 @@ class Plan:
             else None
         )
         self.notes = fit_modes(settings, self.listing)
+        for feature in map(settings.custom.features.__getitem__, backbones(settings)):
+            feature.path = at_revision(feature.path, fingerprint(feature.path))
         self.labelled = self.listing is None or self.listing.labelled
         self.roster = Roster.of(settings.model)
         self.pairs = [Pair(*each) for each in product(settings.features, settings.classifiers)]
@@ -123,10 +125,9 @@ class Plan:
 def _pinned(name: str, given: Trained) -> dict[str, Any]:
     """A trained model as a job opens it. A hub's stays at the revision that was current at the start."""
     spec, files = str(given.path), fingerprint(str(given.path))
-    path = f"{spec.partition('@')[0]}@{files}" if spec.startswith(HUB) else spec
     return {
         "name": name,
-        "given": given.model_dump() | {"path": path},
+        "given": given.model_dump() | {"path": at_revision(spec, files)},
         "files": files,
         "libraries": library_versions([spec]),
     }

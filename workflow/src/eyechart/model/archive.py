@@ -1,6 +1,7 @@
 """The model file: a NumPy archive of one JSON text and plain arrays. Loading runs no code from it."""
 
 import json
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from eyechart.features import FEATURES
 from eyechart.features.extractor import Custom
 from eyechart.model.format import MODEL, VERSION, decode_record, encode_record, migrated
 from eyechart.model.model import Model
+from eyechart.parts.spec import HUB
 from eyechart.store import PathLike, write_arrays
 
 MAX_BYTES = 8 * 2**30
@@ -42,10 +44,9 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
             if sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
                 raise InputError(f"it unpacks to over {MAX_BYTES >> 30} GB")
             header = json.loads(arrays[_HEADER].tobytes())
-            _check_versions(header, custom or {})
-            model: Model = decode_record(
-                migrated(header["model"], header["format"]), MODEL, arrays, custom=custom or {}
-            )
+            custom = {**(custom or {}), **_backbones(header)}
+            _check_versions(header, custom)
+            model: Model = decode_record(migrated(header["model"]), MODEL, arrays, custom=custom)
         model.classify(np.zeros(model.shape, np.uint8))  # Whether the parts fit together.
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
@@ -53,12 +54,22 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
         raise InputError(
             f"{path}: not an eyechart model, or a damaged one ({type(error).__name__}: {error})"
         ) from error
+    if model.doubt is None:
+        message = f"{path} is an earlier model: its scores are uncalibrated, and it cannot tell unknowns"
+        warnings.warn(f"{message}. Run eyechart on its images again for one that can.", stacklevel=2)
     return model
 
 
 def _version(name: str, custom: Custom) -> int | str:
-    """A built-in feature's version, or the file name and function of a user's."""
-    return FEATURES[name].version if name in FEATURES else Path(custom[name]["path"]).name
+    """A built-in feature's version, a backbone's name and revision, or the file name of a user's feature."""
+    if name in FEATURES:
+        return FEATURES[name].version
+    spec = custom[name]["path"]
+    return spec if spec.startswith(HUB) else Path(spec).name
+
+
+def _backbones(header: dict[str, Any]) -> Custom:
+    return {name: {"path": spec} for name, spec in header["features"].items() if str(spec).startswith(HUB)}
 
 
 def _check_versions(header: dict[str, Any], custom: Custom) -> None:

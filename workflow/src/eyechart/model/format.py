@@ -19,7 +19,9 @@ from eyechart.classify.neighbours import NearestNeighbour, NearestNeighbours
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.support_vectors import SupportVectors
 from eyechart.classify.variant import Variant
+from eyechart.model.doubt import Doubt
 from eyechart.model.model import Model
+from eyechart.model.novelty import Novelty
 from eyechart.rectify.rule import Rule, Weights
 
 VERSION = 2
@@ -38,7 +40,7 @@ _TRAINING_SET = _FITTED | {"points_": "points_", "labels_": "labels_"}
 MODEL = Record(Model, {
     "classes": "classes", "positive": "positive", "framing": "framing", "shape": "shape", "colour": "colour",
     "white": "white", "feature": "feature", "pipeline": "pipeline", "blocks": "blocks", "rule": "rule",
-    "measure_range": "measure_range", "black": "black",
+    "measure_range": "measure_range", "black": "black", "doubt": "doubt",
 })
 RECORDS = {
     "pipeline": Record(Pipeline, {
@@ -49,6 +51,10 @@ RECORDS = {
         "measures": "measures", "binning": "binning", "bins": "bins", "overlap": "overlap",
         "on_blocks": "on_blocks",
     }),
+    "doubt": Record(Doubt, {
+        "novelty": "novelty", "limit": "limit", "weights": "weights", "offset": "offset",
+    }),
+    "novelty": Record(Novelty, {"mean": "mean", "whiteners": "whiteners", "centres": "centres"}),
     "blocks": Record(Blocks, {"grid": "grid", "masks": "masks"}),
     "rule": Record(Rule, {"t1": "t1", "t2": "t2", "weights": "weights"}),
     "weights": Record(Weights, {"separation": "separation", "occlusion": "occlusion"}),
@@ -79,9 +85,9 @@ RECORDS = {
 # fmt: on
 
 
-def migrated(model: Mapping[str, Any], version: int) -> Mapping[str, Any]:
+def migrated(model: Mapping[str, Any]) -> Mapping[str, Any]:
     """The record `model` of an earlier format, as today's would hold it."""
-    return {**model, "black": 0} if version < 2 else model
+    return {"black": 0, "doubt": None, **model}
 
 
 def encode_record(value: Any, record: Record, arrays: list[np.ndarray]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The one pipeline to ship, trained on all modes together, and its honest score.
 
 The choice is staged: feature and classifier by their inner folds over the modes, then adaptation and
-rectifier by inner folds on the pooled modes. Each outer fold repeats the whole choice for itself.
+rectifier by inner folds on the pooled modes, and last its doubt. Each outer fold repeats all of it.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.blocks import Blocks, block_indices
 from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation, out_of_fold
@@ -28,11 +28,13 @@ from eyechart.core.predictions import (
     ByTraining,
     Predictions,
 )
-from eyechart.core.samples import SampleSource, pool
-from eyechart.core.scores import mcc
+from eyechart.core.samples import Samples, SampleSource, pool
+from eyechart.core.scores import merit
 from eyechart.core.settings import Settings
-from eyechart.core.truth import Truth
-from eyechart.rectify.nested import Selector
+from eyechart.core.truth import Outcomes, Truth
+from eyechart.degrade.modes import degradation_of
+from eyechart.model.rehearsal import Rehearsal, rehearse
+from eyechart.rectify.nested import Selector, fixed
 from eyechart.rectify.rule import Rule, overrule
 from eyechart.rectify.tuning import tune
 
@@ -44,6 +46,7 @@ class Choice:
     pair: Pair
     pipeline: Pipeline
     rule: Rule | None
+    rehearsal: Rehearsal
     simpler: Mapping[str, Pipeline]  # By training, to tell what each step of the repair gains.
 
 
@@ -67,30 +70,59 @@ class Recommender:
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]]  # Enough blocks to tune on.
-        selector = Selector(self.truth, self.folds, self.blocks)
         modes = [CLEAN, *sorted(set(self.settings.modes) - {CLEAN})]  # A forest depends on their order.
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
             validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
-            clean = replace(validation, samples=pooled.at_levels(slice(1)))
             variants = variants_for(pair.classifier, Adaptable(), self.settings)
             inner = {variant: validation.inner(variant)[0] for variant in variants}
             for index, (fold, rows) in enumerate(tasks):
                 if winners[index] == pair:
-                    variant, rule = selector.choose({key: cast[fold] for key, cast in inner.items()}, tune)
-                    simpler = {CLEAN_TRAINED: clean.fit(PLAIN, rows), UNADAPTED: validation.fit(PLAIN, rows)}
-                    choices[index] = Choice(pair, validation.fit(variant, rows), rule, simpler)
+                    variant, rule = self._select({key: cast[fold] for key, cast in inner.items()})
+                    choices[index] = self._fit(pair, variant, rule, validation, rows)
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
 
+    def _select(self, inner: Mapping[Variant, np.ndarray]) -> tuple[Variant, Rule | None]:
+        """A shipped rule meets every level, so it must be scored on every level, and cost no merit."""
+        ladders = {mode: degradation_of(mode, self.settings).levels for mode in self.settings.modes}
+        scored = all(
+            len(block_indices(mode, self.settings.block_levels, n)) == n for mode, n in ladders.items()
+        )
+        selector = Selector(self.truth, self.folds, self.blocks, merit)
+        variant, rule = selector.choose(inner, tune if scored else fixed(None))
+        truth = self.truth.take(self.folds.tuning)
+        return variant, max(None, rule, key=lambda each: merit(selector.labels(inner[variant], each), truth))
+
+    def _fit(
+        self, pair: Pair, variant: Variant, rule: Rule | None, validation: CrossValidation, rows: np.ndarray
+    ) -> Choice:
+        pooled = validation.samples
+        scored = pooled if rule else pooled.at_levels(slice(None))
+
+        def attempt(train: np.ndarray, test: np.ndarray) -> Predictions:
+            return self._ruled(validation.fit(variant, train), rule, scored, test)[:, :, 0]
+
+        clean = replace(validation, samples=pooled.at_levels(slice(1)))
+        simpler = {CLEAN_TRAINED: clean.fit(PLAIN, rows), UNADAPTED: validation.fit(PLAIN, rows)}
+        rehearsal = rehearse(attempt, pooled.whole, self.truth, rows, self.settings)
+        return Choice(pair, validation.fit(variant, rows), rule, rehearsal, simpler)
+
+    def _ruled(
+        self, pipeline: Pipeline, rule: Rule | None, samples: Samples, rows: np.ndarray
+    ) -> Predictions:
+        found = pipeline.predict(samples, rows, self.truth.classes)
+        overrule(found, rule, self.blocks, self.truth.positive)
+        return found
+
     def _winners(self, pairs: Sequence[Pair], votes: VoteSource, folds: Sequence[int | slice]) -> list[Pair]:
-        """For each fold, the pair whose best variants have the highest MCC, summed over the modes."""
-        truth, merit = self.truth.take(self.folds.tuning), np.zeros((len(pairs), len(folds)))
-        for row, pair in zip(merit, pairs, strict=True):
+        """For each fold, the pair whose best variants have the most merit, summed over the modes."""
+        truth, totals = self.truth.take(self.folds.tuning), np.zeros((len(pairs), len(folds)))
+        for row, pair in zip(totals, pairs, strict=True):
             for mode in self.settings.modes:
                 variants = votes(pair, mode).values()
-                row += [max(mcc(cast.inner[0, fold, ..., 0], truth) for cast in variants) for fold in folds]
-        return [pairs[best] for best in merit.argmax(axis=0)]
+                row += [max(merit(cast.inner[0, fold, ..., 0], truth) for cast in variants) for fold in folds]
+        return [pairs[best] for best in totals.argmax(axis=0)]
 
     def predict(self, by_fold: Sequence[Choice]) -> ByTraining:
         """Out-of-fold predictions of the choices, after those of their simpler trainings."""
@@ -106,20 +138,20 @@ class Recommender:
                         training: each.predict(whole, test, classes)
                         for training, each in choice.simpler.items()
                     }
-                    cast[REPAIRED] = choice.pipeline.predict(samples, test, classes)
-                    overrule(cast[REPAIRED], choice.rule, self.blocks, self.truth.positive)
+                    cast[REPAIRED] = self._ruled(choice.pipeline, choice.rule, samples, test)
+                    choice.rehearsal.doubt.weigh(cast[REPAIRED][:, :, 0], samples.whole[test])
                     for training, new in cast.items():
                         if mode not in found[training]:
                             found[training][mode] = out_of_fold(self.folds, new.votes.shape[1:], self.truth)
                         found[training][mode][0, test] = new
         return found
 
-    def labels(self, choice: Choice) -> np.ndarray:
-        """What a choice says of each clean image."""
+    def outcomes(self, choice: Choice, rows: np.ndarray) -> Outcomes:
+        """What a choice says of those clean images."""
         samples = self.samples(choice.pair.feature, CLEAN, None)
-        found = choice.pipeline.predict(samples, np.arange(len(samples.whole)), self.truth.classes)
-        overrule(found, choice.rule, self.blocks, self.truth.positive)
-        return found.labels[:, 0]
+        found = self._ruled(choice.pipeline, choice.rule, samples, rows)[:, 0, 0]
+        unknown = choice.rehearsal.doubt.weigh(found, samples.whole[rows, 0])
+        return Outcomes(self.truth.take(rows), found.votes, found.scores[:, 0], unknown)
 
     def _classifier(self, pair: Pair) -> Any:
         return configured_classifier(pair.classifier, self.settings, self.truth)

@@ -1,4 +1,4 @@
-"""Classifiers of timm and transformers, from the Hugging Face hub or from a folder in its layout.
+"""Classifiers and backbones of timm and transformers, from the Hugging Face hub or a folder in its layout.
 
 Only JSON and safetensors files are fetched and read, so neither a hub's code nor a pickle ever runs.
 """
@@ -64,7 +64,7 @@ class HubFolder:
         files = sorted(path for pattern in _FILES for path in self.path.glob(pattern))
         return f"sha256:{hashlib.sha256(''.join(map(content_digest, files)).encode()).hexdigest()}"
 
-    def load(self, threads: int, device: str) -> tuple[Any, Habits]:
+    def load(self, threads: int, device: str, backbone: bool = False) -> tuple[Any, Habits]:
         import torch
 
         torch.set_num_threads(threads)
@@ -73,30 +73,32 @@ class HubFolder:
             raise InputError(f"{self.spec}: model.device is gpu, but torch has none")
         with self._blamed("cannot be loaded"):
             config = json.loads((self.path / "config.json").read_bytes())
-            module = self._timm() if "architecture" in config else self._transformers()
+            module = self._timm(backbone) if "architecture" in config else self._transformers(backbone)
             return module.eval().to(gpu or "cpu"), habits_of(module)
 
-    def _timm(self) -> Any:
+    def _timm(self, backbone: bool) -> Any:
         import timm
         import torch
 
         if not (self.path / "model.safetensors").is_file():  # timm would look for a pickle next.
             raise FileNotFoundError("timm needs its weights in one model.safetensors")
         module = timm.create_model(f"local-dir:{self.path}", pretrained=True)
-        if not module.num_classes:
+        if backbone:
+            module.reset_classifier(0)
+        elif not module.num_classes:
             raise ValueError("it is a backbone without a classifier")
         return module.to(memory_format=torch.channels_last)
 
-    def _transformers(self) -> Any:
+    def _transformers(self, backbone: bool) -> Any:
         import transformers
 
-        module, loading = transformers.AutoModelForImageClassification.from_pretrained(
+        kind = transformers.AutoModel if backbone else transformers.AutoModelForImageClassification
+        module, loading = kind.from_pretrained(
             self.path, use_safetensors=True, trust_remote_code=False, output_loading_info=True
         )
-        if loading["missing_keys"]:  # They would be filled with random values.
-            raise ValueError(
-                f"it has no weights for {min(loading['missing_keys'])}, as a backbone has no classifier"
-            )
+        missing = [key for key in loading["missing_keys"] if not (backbone and key.startswith("pooler."))]
+        if missing:  # They would be filled with random values.
+            raise ValueError(f"it has no weights for {min(missing)}. A backbone goes to --features")
         return module
 
     def _download(self) -> Path:

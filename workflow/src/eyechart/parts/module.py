@@ -17,10 +17,10 @@ def is_module(model: object) -> bool:
 class Module:
     """A module that takes (n, channels, height, width). It is left on its device and in its mode."""
 
-    def __init__(self, module: Any, name: str):
+    def __init__(self, module: Any, name: str, options: Mapping[str, Any] | None = None):
         import torch
 
-        self._module, self._name = module, name
+        self._module, self._name, self._options = module, name, options or {}
         weights = [each for each in module.parameters() if each.is_floating_point()]
         self._like = weights[0] if weights else torch.zeros(0)
         first_convolution_is_grey = self._like.ndim == 4 and self._like.shape[1] == 1
@@ -35,7 +35,7 @@ class Module:
         training = [each for each in self._module.modules() if each.training]
         try:
             with torch.no_grad():
-                output = self._module.eval()(batch)
+                output = self._module.eval()(batch, **self._options)
         except Exception as error:
             raise InputError(
                 f"{self._name}: failed on an input of shape {tuple(batch.shape)}: {error}"

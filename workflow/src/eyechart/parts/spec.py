@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
 
+from eyechart.core.settings import Settings
 from eyechart.errors import InputError
 
 HUB = "hub:"
@@ -24,6 +25,15 @@ def kind_of(spec: str) -> Kind:
     if spec.startswith(HUB) or file.is_dir():
         return Kind.HUB
     return Kind.SAVED if file.suffix.lower() == ".eyechart" else Kind.NETWORK
+
+
+def backbones(settings: Settings) -> list[str]:
+    """The names of the user's features that are pretrained backbones."""
+    return [name for name, feature in settings.custom.features.items() if kind_of(feature.path) is Kind.HUB]
+
+
+def at_revision(spec: str, revision: str) -> str:
+    return f"{spec.partition('@')[0]}@{revision}" if spec.startswith(HUB) else spec
 
 
 def split_spec(spec: str) -> tuple[Path, str]:

@@ -26,19 +26,20 @@ class Selector:
     truth: Truth
     folds: Folds
     blocks: Blocks
+    merit: Callable[[np.ndarray, Truth], float] = mcc
 
     def choose(self, inner: Mapping[Key, np.ndarray], choose_rule: ChooseRule) -> tuple[Key, Rule | None]:
-        """The candidate whose inner votes have the best MCC, the first on a tie, and its rule.
+        """The candidate whose inner votes have the most merit, the first on a tie, and its rule.
 
         Its twin, which differs only in that its blocks are voted on by a classifier of their own, is
         taken instead where that makes for a better rule.
         """
         truth = self.truth.take(self.folds.tuning)
-        plain = {key: mcc(votes[..., 0], truth) for key, votes in inner.items()}
+        plain = {key: self.merit(votes[..., 0], truth) for key, votes in inner.items()}
         best = max(plain, key=plain.__getitem__)
         twins = [key for key in inner if np.array_equal(inner[key][..., 0], inner[best][..., 0])][:2]
         ruled = [(key, choose_rule(inner[key], truth, self.blocks)) for key in twins]
-        return max(ruled, key=lambda pair: mcc(self.labels(inner[pair[0]], pair[1]), truth))
+        return max(ruled, key=lambda pair: self.merit(self.labels(inner[pair[0]], pair[1]), truth))
 
     def predict(
         self, candidates: Mapping[Key, Votes], choose_rule: ChooseRule

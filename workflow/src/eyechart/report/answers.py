@@ -7,6 +7,7 @@ from eyechart.core.predictions import AS_GIVEN, CLEAN, REPAIRED, UNADAPTED
 
 Row = Mapping[str, Any]
 OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
+POOR = 0.9  # The clean accuracy below which a backbone is worth its download.
 _BY_MODEL = (
     "clean",
     "scores",
@@ -40,6 +41,7 @@ def answers(summary: Row) -> dict[str, list[str]]:
         "Is it sound?": _soundness(summary),
         "Can it be repaired?": _repairs(summary),
         "What should I ship?": _shipment(summary),
+        "How much can run unattended?": _unattended(summary),
     }
     return {question: sentences for question, each in found.items() if (sentences := list(each))}
 
@@ -95,7 +97,14 @@ def _breaks(summary: Row) -> Iterator[str]:
         who = "The baseline" if summary["models"][0]["baseline"] else "Your model"
     top5 = summary["levels"][0].get("top5") if summary["models"] else None
     also = "" if top5 is None else f", and has {top5:.1%} among its top five"
-    yield f"{who} gets {share(summary['clean'][0])} of clean images right{also}."
+    clean = summary["clean"][0]
+    if summary["data"]["unbalanced"]:
+        yield (
+            f"{who} has a balanced accuracy of {share(clean, 'balanced_accuracy')} on clean images, "
+            f"where each class counts the same. It gets {clean['accuracy']:.1%} of all of them right{also}."
+        )
+    else:
+        yield f"{who} gets {share(clean)} of clean images right{also}."
     yield from (sentence for model in summary["models"] for sentence in model["advice"])
     for row in summary["breaks"]:
         if row["training"] not in (AS_GIVEN, REPAIRED):
@@ -204,8 +213,33 @@ def _shipment(summary: Row) -> Iterator[str]:
     if choice["rectifier"]:
         parts.append("which its blocks may overrule")
     yield f"model.eyechart: {', '.join(parts)}."
-    scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice["scores"].items())
-    yield f"On images that played no part in its choice or training, over all levels: {scores}."
+    key = "balanced_accuracy" if summary["data"]["unbalanced"] else "accuracy"
+    scores = ", ".join(f"{mode} {share(score, key)}" for mode, score in choice["scores"].items())
+    yield f"Its {key.replace('_', ' ')} on images that it has not seen, over all levels: {scores}."
+    if choice["scores"][CLEAN][key] < POOR and not choice["backbone"]:
+        yield "That is poor. A pretrained backbone may do better: add --features hub:facebook/dinov2-small."
+
+
+def _unattended(summary: Row) -> Iterator[str]:
+    for row in summary["unattended"]:
+        aim = f"At most {100 * row['target']:g}% {row['kind']}"
+        if row["threshold"] is not None:
+            yield (
+                f"{aim}: accept scores of {row['threshold']:g} and over, unless unknown. That decides "
+                f"{share(row, 'decided')} of the images, with {share(row, 'error')} {row['kind']}."
+            )
+        elif row["sources_needed"]:
+            yield f"{aim}: the data is too small to show it. That takes {row['sources_needed']:,.0f} images."
+        else:
+            yield f"{aim}: no threshold on the score is shown to reach it."
+    if summary["unknowns"]:
+        genuine, *left_out = summary["unknowns"]
+        least, *_, most = sorted(left_out, key=lambda row: row["unknown"])
+        yield (
+            f"It calls {share(genuine, 'unknown')} of genuine images unknown. Of a class that is left out of "
+            f"training it flags from {least['unknown']:.0%} ({least['label']}) "
+            f"to {most['unknown']:.0%} ({most['label']})."
+        )
 
 
 def _look_alikes(summary: Row) -> Iterator[str]:

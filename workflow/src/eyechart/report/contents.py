@@ -34,7 +34,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
     "faults": (FAULTS,),
     "look_alikes": (),
-    "inflation": (TRAINING,),
+    **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),
     "corruption_error": (LABELS, CORRUPTIONS),
     **dict.fromkeys(["model_differences", "model_regressions"], (LABELS, BASELINE)),
 }
@@ -58,6 +58,7 @@ FIGURES = {
     "pipelines_by_level": Figure("pipelines", "Each pipeline by level", (TRAINING, DEGRADED)),
     "repairs": Figure("pipelines", "What each repair gains", (LABELS,)),
     "comparison": Figure("pipelines", "Three selections compared", (TRAINING,)),
+    "reliability": Figure("pipelines", "Can the score be believed?", (TRAINING,)),
     "faults": Figure("pipelines", "Seeded faults", (FAULTS,)),
     "robustness": Figure("adaptation", "Training level against evaluation level", (TRAINING, DEGRADED)),
     "adaptive": Figure("adaptation", "Traditional against adaptive", (TRAINING,)),

@@ -68,6 +68,8 @@ def summarise(tables: Tables, run: Run) -> Json:
         "comparison": _records(tables.get("comparison")),
         "shortcut": _records(tables.get("shortcut")),
         "recommended": run.choice,
+        "unattended": _records(tables.get("unattended")),
+        "unknowns": _records(tables.get("unknowns")),
         "check": _check(tables, run),
         "seed": settings.seed,
         "config": settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)},

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from eyechart.charts.findings import Findings
 from eyechart.charts.style import (
+    BLUE,
     GREY,
     dots,
     label_left,
@@ -87,6 +88,22 @@ def comparison(findings: Findings) -> Figure:
     percent(grid[0, 0].xaxis)
     name_rows(grid[0, 0], modes)
     legend(figure)
+    return figure
+
+
+def reliability(findings: Findings) -> Figure:
+    kinds = groups(findings["reliability"], "pictures")
+    figure, grid = wrapped_panels(len(kinds), (3.2, 3), sharey=True)
+    for axes, (kind, rows) in zip(grid, kinds, strict=True):
+        axes.plot([0, 1], [0, 1], ":", color=GREY, label="a score that is exactly right")
+        axes.vlines(rows["score"], rows["accuracy_low"], rows["accuracy_high"], color=BLUE, lw=1, alpha=0.6)
+        areas = 8 + 160 * np.sqrt(rows["count"] / rows["count"].sum())
+        label = "pictures of about that score; more make a larger dot"
+        axes.scatter(rows["score"], rows["accuracy"], areas, color=BLUE, clip_on=False, label=label)
+        axes.set(title=f"{kind} pictures", xlabel="score", xlim=(0, 1.03), ylim=(0, 1.03))
+        percent(axes.yaxis)
+    label_left(grid, "labels that are right")
+    legend(figure, 1)
     return figure
 
 

@@ -1,0 +1,118 @@
+"""How much of the work the shipped model can do alone, at an error rate that the data can show."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.intervals import rate, wilson
+from eyechart.core.tables import Row, Tables
+from eyechart.core.truth import Outcomes, Truth
+from eyechart.model.doubt import distance_limit
+from eyechart.model.recommend import Choice, Recommender
+
+TARGETS = (0.001, 0.01, 0.05)
+ERRORS, MISSES = "errors", "missed defects"
+SHOWN, TOO_FEW, UNREACHED = "shown", "too few images", "not reached"
+GENUINE, LEFT_OUT = "genuine", "left out"
+COLUMNS = [
+    *("kind", "target", "status", "threshold", "decided", "decided_low", "decided_high"),
+    *("error", "error_low", "error_high", "sources_needed"),
+]
+DIGITS = 4  # Of a threshold, as people will type it.
+
+
+class Fold(NamedTuple):
+    """Outcomes within the training side of an outer fold, which set its thresholds, and on its test side."""
+
+    inside: Outcomes
+    outside: Outcomes
+
+
+def trust_tables(recommender: Recommender, by_fold: Sequence[Choice], final: Choice) -> Tables:
+    folds = [
+        Fold(choice.rehearsal.clean, recommender.outcomes(choice, split.test))
+        for choice, split in zip(by_fold, recommender.folds.splits(), strict=True)
+    ]
+    _, clean, distances = final.rehearsal
+    left_out = left_out_rows(distances, clean.truth, recommender.settings.unknown.share)
+    return {
+        "unattended": pd.DataFrame(unattended_rows(folds, clean), columns=COLUMNS),
+        "unknowns": pd.DataFrame([_genuine_row(folds), *left_out]),
+    }
+
+
+def unattended_rows(folds: Sequence[Fold], final: Outcomes) -> Iterator[Row]:
+    """The threshold for the shipped model, and how thresholds that were set in the same way did outside."""
+    sources = len(np.unique(final.truth.sources))
+    for kind in (ERRORS, *[MISSES] * (final.truth.positive is not None)):
+        fewest = min(_sources_at_risk(fold.inside, kind) for fold in folds)
+        for target in TARGETS:
+            needed, threshold = _sources_to_show(target), least_score(final, kind, target)
+            row = {"kind": kind, "target": target}
+            if fewest < needed:
+                yield row | {
+                    "status": TOO_FEW,
+                    "sources_needed": int(np.ceil(sources * needed / max(fewest, 1))),
+                }
+            elif threshold is None or not (scored := _scored(folds, kind, target)):
+                yield row | {"status": UNREACHED}
+            else:
+                yield row | {"status": SHOWN, "threshold": threshold, **scored}
+
+
+def least_score(said: Outcomes, kind: str, target: float) -> float | None:
+    """The lowest threshold at which the whole interval of the error rate lies under the target."""
+    steps = np.quantile(said.scores.astype(float), np.linspace(0, 1, 101), method="lower")
+    for threshold in np.unique(np.floor(steps * 10**DIGITS) / 10**DIGITS).tolist():
+        decided, exposed, wrong = _decide(said, kind, threshold)
+        if not (decided.any() and exposed.any()):
+            break
+        if rate("error", wrong[exposed], said.truth.sources[exposed])["error_high"] <= target:
+            return threshold
+    return None
+
+
+def left_out_rows(distances: np.ndarray, truth: Truth, share: float) -> Iterator[Row]:
+    """How often each class would be unknown, had it been left out. From out-of-fold (images, classes)."""
+    nearest, (first, second) = distances.argmin(axis=1), np.sort(distances, axis=1).T[:2]
+    for label in np.unique(truth.labels):
+        without, members = np.where(nearest == label, second, first), truth.labels == label
+        flagged = without[members] > distance_limit(without[~members], share)
+        row = {"pictures": LEFT_OUT, "label": truth.classes[label], "images": len(flagged)}
+        yield row | rate("unknown", flagged, truth.sources[members])
+
+
+def _genuine_row(folds: Sequence[Fold]) -> Row:
+    sources = np.concatenate([fold.outside.truth.sources for fold in folds])
+    flagged = np.concatenate([fold.outside.unknown for fold in folds])
+    return {"pictures": GENUINE, "label": "", "images": len(flagged)} | rate("unknown", flagged, sources)
+
+
+def _decide(said: Outcomes, kind: str, threshold: float | None) -> np.ndarray:
+    """Which images are decided, which the error rate is a share of, and which are decided wrongly."""
+    decided = ~said.unknown & (said.scores >= (np.inf if threshold is None else threshold))
+    exposed = decided if kind == ERRORS else said.truth.labels == said.truth.positive
+    return np.stack([decided, exposed, decided & (said.labels != said.truth.labels)])
+
+
+def _scored(folds: Sequence[Fold], kind: str, target: float) -> Row:
+    decided, exposed, wrong = np.hstack(
+        [_decide(fold.outside, kind, least_score(fold.inside, kind, target)) for fold in folds]
+    )
+    if not (decided.any() and exposed.any()):
+        return {}
+    sources = np.concatenate([fold.outside.truth.sources for fold in folds])
+    return rate("decided", decided, sources) | rate("error", wrong[exposed], sources[exposed])
+
+
+def _sources_at_risk(said: Outcomes, kind: str) -> int:
+    _, exposed, _ = _decide(said, kind, 0)
+    return len(np.unique(said.truth.sources[exposed]))
+
+
+def _sources_to_show(target: float) -> int:
+    """Even if none of them is wrong."""
+    return next(size for size in count(int(3.8 / target)) if wilson(0, size, size)[1] <= target)

@@ -1,0 +1,46 @@
+"""Classifying many files, a batch at a time on each core."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from eyechart.data.listing import find_images
+from eyechart.errors import InputError, collected
+
+BATCH = 16
+Rows = list[dict[str, Any]]
+
+
+def in_batches(
+    paths: Iterable[Path], read: Callable[[Path], np.ndarray], classify: Callable[[np.ndarray], Rows]
+) -> Iterator[dict[str, Any]]:
+    """A row for each image, in order. After the last, all bad files are listed in one error."""
+
+    def work(batch: Sequence[Path]) -> tuple[Rows, list[str]]:
+        pictures, rows, unread = [], [], list[str]()
+        for path in batch:
+            with collected(unread):
+                pictures.append((str(path), read(path)))
+        for _, alike in groupby(pictures, key=lambda each: each[1].shape):
+            names, arrays = zip(*alike, strict=True)
+            rows += [
+                {"path": name, **row} for name, row in zip(names, classify(np.stack(arrays)), strict=True)
+            ]
+        return rows, unread
+
+    files, faults = [], list[str]()
+    for given in paths:
+        with collected(faults):
+            files += find_images([given])
+    tasks = (delayed(work)(files[start : start + BATCH]) for start in range(0, len(files), BATCH))
+    with threadpool_limits(1):
+        for rows, unread in Parallel(-1, backend="threading", return_as="generator")(tasks):
+            faults += unread
+            yield from rows
+    if faults:
+        raise InputError("\n".join(dict.fromkeys(faults)))

@@ -1,0 +1,95 @@
+"""How far a picture lies from the training images of each class."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from eyechart.classify.pipeline import learn_scaler
+
+SHRINKAGE = 0.2  # Of a class's correlations, towards none.
+FLOOR = 0.1  # Of a class's mean variance, which is added to that of every feature.
+MOST_ENTRIES = 2**24  # Of all whitening matrices together. Past this, classes share one.
+CHUNK = 256  # Images at a time.
+
+
+@dataclass(frozen=True)
+class Novelty:
+    """The Mahalanobis distance, with a covariance for each class and a centre for each of its levels.
+
+    One covariance for all would be as wide as the most varied class, and one centre as wide as the ladder of
+    degradations. Foreign pictures hide in that room.
+    """
+
+    mean: np.ndarray  # (d,)
+    whiteners: np.ndarray  # (matrices, d, d). Class k has number k modulo their count.
+    centres: np.ndarray  # (classes, levels, d), whitened. A class without images has NaN.
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        """From (..., d) to (..., classes): the logarithm of the mean squared distance, plus a little."""
+        centred = (features - self.mean).reshape(-1, len(self.mean))
+        squares = np.empty((len(centred), len(self.centres)))
+        for matrix, whitener in enumerate(self.whiteners):
+            points = (centred @ whitener).astype(float)
+            for label in range(matrix, len(self.centres), len(self.whiteners)):
+                centres = self.centres[label].astype(float)
+                nearest = (np.square(centres).sum(axis=1) - 2 * points @ centres.T).min(axis=1)
+                squares[:, label] = np.einsum("ij,ij->i", points, points) + nearest
+        squares = np.nan_to_num(squares / len(self.mean), nan=1e6)
+        return np.log(squares.clip(min=0) + 1e-3).reshape(*features.shape[:-1], -1)
+
+
+@dataclass(frozen=True)
+class Sums:
+    """All that a `Novelty` is made from. Images can be taken out again, which makes many folds cheap."""
+
+    mean: np.ndarray  # (d,). With `spread`, it standardises what is summed.
+    spread: np.ndarray
+    counts: np.ndarray  # (classes,)
+    totals: np.ndarray  # (classes, levels, d)
+    products: np.ndarray  # (matrices, d, d)
+
+    @classmethod
+    def of(cls, features: np.ndarray, labels: np.ndarray, rows: np.ndarray, classes: int) -> "Sums":
+        """Of those `rows` of features (images, levels, d)."""
+        size = features.shape[-1]
+        shapes = (
+            classes,
+            (classes, *features.shape[1:]),
+            (min(classes, max(MOST_ENTRIES // size**2, 1)), size, size),
+        )
+        empty = cls(*learn_scaler(features[rows[: 4 * CHUNK]]), *map(np.zeros, shapes))
+        return empty.plus(features, labels, rows)
+
+    def plus(self, features: np.ndarray, labels: np.ndarray, rows: np.ndarray, times: int = 1) -> "Sums":
+        counts, totals, products = self.counts.copy(), self.totals.copy(), self.products.copy()
+        for label in np.unique(labels[rows]):
+            members = rows[labels[rows] == label]
+            for start in range(0, len(members), CHUNK):
+                values = ((features[members[start : start + CHUNK]] - self.mean) / self.spread).astype(float)
+                flat = values.reshape(-1, len(self.mean))
+                counts[label] += times * len(values)
+                totals[label] += times * values.sum(axis=0)
+                products[label % len(products)] += times * (flat.T @ flat)
+        return replace(self, counts=counts, totals=totals, products=products)
+
+    def novelty(self) -> Novelty:
+        means = self.totals / self.counts.clip(min=1)[:, None, None]
+        centres, whiteners = np.empty(means.shape, np.float32), np.empty(self.products.shape, np.float32)
+        for matrix, products in enumerate(self.products):
+            own = slice(matrix, None, len(whiteners))
+            scatter = products - np.tensordot(self.totals[own], means[own], axes=([0, 1], [0, 1]))
+            whitener = _whitener(scatter / max(self.counts[own].sum() * means.shape[1], 1))
+            centres[own], whiteners[matrix] = means[own] @ whitener, whitener / self.spread[:, None]
+        centres[self.counts == 0] = np.nan
+        return Novelty(self.mean, whiteners, centres)
+
+
+def _whitener(covariance: np.ndarray) -> np.ndarray:
+    """W, so that rows times W have no correlation and a variance of one. It holds up with few images."""
+    variances = covariance.diagonal()
+    scales = np.sqrt(variances + FLOOR * variances.mean() + 1e-6)
+    correlation = covariance / np.outer(scales, scales)
+    diagonal = SHRINKAGE * max(correlation.diagonal().mean(), 0.1)
+    shrunk = (1 - SHRINKAGE) * correlation + diagonal * np.eye(len(scales))
+    return lapack.dtrtri(lapack.dpotrf(shrunk)[0])[0] / scales[:, None]
