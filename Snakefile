@@ -15,6 +15,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/degrade.smk"
 include: "workflow/rules/extract.smk"
+include: "workflow/rules/repair.smk"
 include: "workflow/rules/predict.smk"
 include: "workflow/rules/rectify.smk"
 include: "workflow/rules/ship.smk"
@@ -32,6 +33,7 @@ rule all:
         for_each_dataset(table_files),
         for_each_dataset(figure_files),
         for_each_dataset(lambda plan: ["model.eyechart"] if plan.pairs else []),
+        [plan.repaired for plan in PLANS.values() if plan.repaired],
 
 
 rule manifests:

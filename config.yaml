@@ -70,6 +70,8 @@ model:
   resize_blocks: true # Enlarge blocks to the working size, so that the model sees one size only.
   rectify: false # Tune a rectifier for it. With a split, the training side then goes through it too.
   device: auto # cpu, gpu, or auto for a GPU where onnxruntime or torch has one.
+repair: false # Write repaired.onnx, and test it against the model. See docs/repair.md.
+repair_images: 128 # The most that it is fitted and chosen on. The others are scored.
 
 # Blocks and rectification (Xu et al.)
 blocks:

@@ -18,28 +18,17 @@ from eyechart.core.pixels import with_channels
 from eyechart.data.listing import find_images
 from eyechart.degrade.framing import Frame
 from eyechart.images import load_pixels
+from eyechart.parts.export import export
 from eyechart.parts.feed import RANGES
-from eyechart.parts.hub import HubFolder
 from eyechart.parts.network import Network
 
 app = typer.Typer()
 
 
-def write(
-    module: torch.nn.Module, shape: list[int], free: dict[int, str], target: Path, metadata: dict
-) -> None:
-    example, axes = (torch.zeros(1, 3, *shape),), {"images": free}
-    torch.onnx.export(module.eval(), example, target, input_names=["images"], dynamic_axes=axes, dynamo=False)
-    exported = onnx.load(target)
-    onnx.helper.set_model_props(exported, {key: json.dumps(value) for key, value in metadata.items()})
-    onnx.save(exported, target)
-
-
 @app.command()
 def classifier(name: str, target: Path) -> None:
     """With its preprocessing in the metadata."""
-    module, (_, frame, feed) = HubFolder(f"hub:{name}").load(1, "cpu")
-    write(module, frame.pop("shape"), {0: "n"}, target, frame | {"mean": feed.mean, "std": feed.std})
+    export(f"hub:{name}", target)
 
 
 @app.command()
@@ -65,13 +54,13 @@ def features(name: str, target: Path) -> None:
             return self[0](images).pooler_output.flatten(1)
 
     feed, free = RANGES["of ImageNet's mean and std"], {0: "n", 2: "height", 3: "width"}
-    write(
-        Pooled(AutoModel.from_pretrained(name)),
-        [224, 224],
-        free,
-        target,
-        {"mean": feed.mean, "std": feed.std},
+    module, example = Pooled(AutoModel.from_pretrained(name)).eval(), (torch.zeros(1, 3, 224, 224),)
+    torch.onnx.export(
+        module, example, target, input_names=["images"], dynamic_axes={"images": free}, dynamo=False
     )
+    exported = onnx.load(target)
+    onnx.helper.set_model_props(exported, {"mean": json.dumps(feed.mean), "std": json.dumps(feed.std)})
+    onnx.save(exported, target)
 
 
 if __name__ == "__main__":

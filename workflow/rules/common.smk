@@ -97,6 +97,10 @@ def per_model(pattern):
     return lambda wildcards: of(plan(wildcards), pattern, index=range(len(plan(wildcards).roster.models)))
 
 
+def repaired_network(wildcards):
+    return plan(wildcards).repaired or []
+
+
 def framed_originals(wildcards):
     """Unless they are cropped, other modes start from the clean pictures, as large files are slow to decode."""
     if wildcards.mode == "clean" or plan(wildcards).frame.framing == "crop":
@@ -138,7 +142,8 @@ def stage_tables(plan):
     """The tables of every job that has some."""
     needs = {
         rules.shortcut.output.tables: {contents.LABELS},
-        rules.differ.output.tables: {contents.LABELS, contents.BASELINE},
+        rules.differ.output.tables: {contents.BASELINE},
+        rules.repair.output.tables: {contents.REPAIR},
         rules.calibrate.output.tables: {contents.TRAINING},
         rules.compare.output.tables: {contents.TRAINING},
         rules.ship.output.tables: {contents.TRAINING},

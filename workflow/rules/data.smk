@@ -74,6 +74,8 @@ rule index:
             "look_alikes",
             "intensity",
             "columns",
+            "repair",
+            *["repair_images"] * plan(w).settings.repair,
             fitting=bool(plan(w).pairs and plan(w).settings.sample),
             path=plan(w).settings.path,
             files=plan(w).files,

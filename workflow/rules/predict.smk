@@ -37,6 +37,7 @@ rule ask:
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
+        repaired=repaired_network,
     output:
         records=WORK / "answers/{mode}/{shard}.npz",
     log:

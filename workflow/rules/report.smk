@@ -5,6 +5,7 @@ rule summarise:
         tables=WORK / "tables/all",
         cards=per_model(rules.answers.output.card),
         choice=lambda w: of(plan(w), rules.ship.output.choice if plan(w).pairs else []),
+        repair=lambda w: of(plan(w), rules.repair.output.description if plan(w).repaired else []),
     output:
         summary=OUT / "summary.json",
     log:

@@ -192,6 +192,8 @@ $defs:
       positive: {$ref: '#/properties/positive'}
       recommend: {$ref: '#/properties/recommend'}
       relations: {$ref: '#/properties/relations'}
+      repair: {$ref: '#/properties/repair'}
+      repair_images: {$ref: '#/properties/repair_images'}
       repeats: {$ref: '#/properties/repeats'}
       rf: {$ref: '#/properties/rf'}
       sample: {$ref: '#/properties/sample'}
@@ -642,6 +644,9 @@ properties:
     description: The label-free relations.
     items: {type: string}
     type: array
+  repair: {default: false, description: 'Whether the model is repaired, and then tested against the original.',
+    type: boolean}
+  repair_images: {default: 128, description: The most images that a repair uses., minimum: 24, type: integer}
   repeats: {default: 1, description: Repeats of the cross-validation., minimum: 1, type: integer}
   results: {default: 'results/{dataset}', description: 'The output folder; with several data sets it holds {dataset}.',
     type: string}

@@ -6,7 +6,7 @@ from eyechart.core.folds import sides_of
 from eyechart.flow.job import Job
 from eyechart.flow.shelf import Shelf
 from eyechart.flow.tables import write_tables
-from eyechart.papers.adaptation.study import run_experiments
+from eyechart.papers.adaptation.study import MOST_GRID_FEATURES, run_experiments
 
 with Job(snakemake) as job:
     settings, truth, mode = job.settings, job.truth, job.wildcards.mode
@@ -19,6 +19,6 @@ with Job(snakemake) as job:
         sides_of(job.manifest),
         Adaptable.of(mode, job.given.measure),
         settings,
-        is_quick(pair.classifier),
+        is_quick(pair.classifier) and samples.whole.shape[-1] <= MOST_GRID_FEATURES,
     )
     write_tables(job.output.tables, tables, mode=mode, **pair.columns)

@@ -3,7 +3,7 @@ from pathlib import Path
 from eyechart.flow.earlier import put_away
 from eyechart.flow.job import Job
 from eyechart.flow.tables import read_tables, write_tables
-from eyechart.report.contents import TABLES, TRAINING
+from eyechart.report.contents import REPAIR, REPAIRED_FILE, TABLES, TRAINING
 from eyechart.report.tables import public_tables
 from eyechart.spreadsheet import to_csv
 from eyechart.store import write_text
@@ -18,6 +18,7 @@ with Job(snakemake) as job:
             out / "report.earlier.html",
             out / "summary.earlier.json",
             *([] if TRAINING in job.given.traits else [out / "model.eyechart"]),
+            *([] if REPAIR in job.given.traits else [out / REPAIRED_FILE]),
         ],
     )
     folder = out / "tables"

@@ -14,5 +14,6 @@ with Job(snakemake) as job:
         given.baseline,
         given.frame and Frame(**given.frame),
         read_json(job.input.choice[0]) if job.input.choice else None,
+        read_json(job.input.repair[0]) if job.input.repair else None,
     )
     write_json(job.output.summary, summarise(read_tables(job.input.tables), run))

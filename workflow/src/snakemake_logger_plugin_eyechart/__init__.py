@@ -15,7 +15,7 @@ from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
 # The attributes that are passed on, by the kind of record.
 _PASSED = {
     LogEvent.RUN_INFO: ["stats"],
-    LogEvent.JOB_INFO: ["rule_name"],
+    LogEvent.JOB_INFO: ["rule_name", "log"],
     LogEvent.PROGRESS: ["done", "total"],
     LogEvent.JOB_ERROR: ["rule_name", "log"],
     LogEvent.ERROR: ["msg"],

@@ -35,6 +35,8 @@ def settings_of(keywords: dict[str, Any], data: Any, has_baseline: bool) -> Data
         raise InputError(
             f"{ORIGIN}: tests trained models, and takes no {min(foreign)}; use `eyechart run` for that"
         )
+    if keywords.get("repair"):
+        raise InputError(f"{ORIGIN}: writes no files, so it cannot repair; use `eyechart run --repair`")
     section = {key: value for key, value in keywords.items() if key in Models.model_fields}
     layer = {key: value for key, value in keywords.items() if key not in section}
     layer |= {

@@ -93,6 +93,9 @@ def run(
     baseline: Annotated[
         str | None, Option(metavar="M", help="The model in production, to compare with.")
     ] = None,
+    repair: Annotated[
+        bool, Option("--repair", help="Write repaired.onnx, and test it against the model.")
+    ] = False,
     intensity: Intensity = None,
     sample: Annotated[int | None, Option(metavar="N", help="Use a seeded, stratified subset.")] = None,
     check: Annotated[bool, Option("--check", help="Exit with 1 if a demand of the check fails.")] = False,
@@ -110,6 +113,7 @@ def run(
         "intensity": intensity,
         "frost": frost,
         "model": models or None,
+        "repair": repair or None,
     }
     chosen = configure(data, config, _given(flags | others))
     raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))

@@ -10,9 +10,11 @@ from pathlib import Path
 from eyechart.errors import InputError
 from eyechart.flow.earlier import put_away
 from eyechart.flow.plan import Plan
+from eyechart.report.contents import REPAIRED_FILE
 
 LOCK = Path(".snakemake", "eyechart.lock")
-OURS = ("manifest.csv", "report.html", "summary.json", "model.eyechart", "tables", "figures", "work", "logs")
+MODELS = ("model.eyechart", REPAIRED_FILE)
+OURS = ("manifest.csv", "report.html", "summary.json", *MODELS, "tables", "figures", "work", "logs")
 GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
 
 
@@ -70,7 +72,11 @@ def set_aside(summaries: Sequence[Path]) -> None:
 
 def put_away_older(folder: Path, start: float) -> None:
     """After a failure: the outputs that this run has not got round to."""
-    outputs = [folder / "model.eyechart", *folder.glob("tables/*.csv"), *folder.glob("figures/*.p[nd][gf]")]
+    outputs = [
+        *map(folder.joinpath, MODELS),
+        *folder.glob("tables/*.csv"),
+        *folder.glob("figures/*.p[nd][gf]"),
+    ]
     put_away(folder, [file for file in outputs if file.exists() and file.stat().st_mtime < start])
 
 

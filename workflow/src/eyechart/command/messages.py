@@ -33,6 +33,8 @@ def _expected(plan: Plan) -> Iterator[str]:
         blocks = cut * (Blocks.of(settings).views - 1) if plan.labelled else 0
         who = " and ".join(plan.roster.models)
         yield f"{who} will classify these and {blocks} blocks, for each image that is scored."
+    if settings.repair:
+        yield f"First the repair is fitted, on up to {settings.repair_images} images, which are not scored."
     if plan.frame:
         size = plan.images * versions * plan.frame.shape[0] * plan.frame.shape[1]
         smaller = ", or less where the smallest image needs it" if plan.frame.framing == "crop" else ""

@@ -32,7 +32,7 @@ def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) ->
     ):
         os.close(writing)
         try:
-            course = follow(events, show=not verbatim)
+            course = follow(events, log.parents[1], show=not verbatim)
             return snakemake.wait(), course
         except KeyboardInterrupt:
             os.killpg(watcher.pid, signal.SIGINT)  # Lets Snakemake cancel its jobs on a cluster.

@@ -11,6 +11,7 @@ from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError, nearest
 from eyechart.features import FEATURES
+from eyechart.parts.spec import Kind, kind_of
 
 RESERVED = ("model", "recommended", RELATED)
 
@@ -29,6 +30,8 @@ def check_settings(settings: Settings) -> None:
         raise InputError("model: a baseline, or other models, need a model to be compared with; give --model")
     if not all(each.path for each in (*model.others, *filter(None, [model.baseline]))):
         raise InputError("model: each of `others`, and the baseline, needs a path")
+    if settings.repair:
+        _check_repair(settings)
     if not settings.weights.separation + settings.weights.occlusion:
         raise InputError("weights: at least one must be above 0")
     for t1, t2 in settings.thresholds:
@@ -38,6 +41,16 @@ def check_settings(settings: Settings) -> None:
         from eyechart.classify.sklearn_names import sklearn_classifier  # Slow to import, and rarely needed.
 
         sklearn_classifier(classifier.name, classifier.params)
+
+
+def _check_repair(settings: Settings) -> None:
+    model = settings.model
+    if not model.path or model.others or model.baseline or settings.features:
+        raise InputError("repair: it takes one --model, which is its own baseline, and no features")
+    if kind_of(model.path) not in (Kind.NETWORK, Kind.HUB):
+        raise InputError(f"repair: {model.path} cannot be repaired, as only networks can; export it to ONNX")
+    if settings.modes == [CLEAN]:
+        raise InputError("repair: name at least one of `modes` to repair")
 
 
 def _check_names(settings: Settings) -> None:

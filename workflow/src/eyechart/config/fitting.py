@@ -32,12 +32,14 @@ def fit_modes(settings: Dataset, listing: Listing | None, read: Read | None = No
     """Drop the modes that the images rule out, and fetch what the others need. Returns notes on that."""
     notes = []
     if listing and not listing.labelled:
-        if not settings.relations:
+        if not (settings.relations or settings.repair):
             raise InputError(f"{listing.origin}: images without labels need at least one of `relations`")
-        settings.modes, settings.positive = [CLEAN], None
+        settings.modes, settings.positive = settings.modes if settings.repair else [CLEAN], None
     if built_in("cast", settings) and not _has_colour(settings, listing, read or load_pixels):
         settings.modes.remove("cast")
         notes.append("The mode cast is left out, as the images are grey.")
+        if settings.repair and settings.modes == [CLEAN]:
+            raise InputError("repair: the images are grey, so there is no cast to repair")
     if built_in("frost", settings):
         settings.frost = str(frost_files(settings.frost)[0].parent)
     return notes

@@ -241,6 +241,8 @@ class Settings(Section):
     rf: Forest = setting({}, "The random forest.")
     svm: Machine = setting({}, "The support vector machine.")
     model: Models = setting({}, "Trained models to test.")
+    repair: bool = setting(False, "Whether the model is repaired, and then tested against the original.")
+    repair_images: Annotated[int, Field(ge=24), WHOLE] = setting(128, "The most images that a repair uses.")
     blocks: Layout = setting({}, "The blocks of an image.")
     block_levels: Levels = setting(list(range(1, 10)), "The levels whose blocks vote.")
     weights: BlockWeights = setting({}, "The weight of one block in rho.")

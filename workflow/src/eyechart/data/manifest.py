@@ -12,6 +12,7 @@ from eyechart.core.folds import subsample
 from eyechart.core.settings import Settings
 from eyechart.data import kylberg, sources
 from eyechart.data.entries import Entry, Listing
+from eyechart.data.holdout import sides_for_repair
 from eyechart.data.likeness import signature
 from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
 from eyechart.data.summary import summarise
@@ -65,10 +66,13 @@ def build_manifest(
     table["alike"] = sources.alike(table) if settings.look_alikes else ""
     table["group"] = sources.linked(table["known_group"], table["alike"], sources.samples(table))
     table["source"] = pd.factorize(table["group"])[0]
+    own_split = table["split"]
+    if settings.repair:
+        table["split"] = sides_for_repair(table, settings, listing.origin)
     table["idle"] = (table["split"] == "train") & table["source"].isin(
         table.loc[table["split"] == "test", "source"]
     )
-    return table[COLUMNS], summarise(table, listing, window)
+    return table[COLUMNS], summarise(table.assign(split=own_split), listing, window)
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:

@@ -34,7 +34,9 @@ class Pictures:
 
     def of(self, row: int, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
         """One image at the given levels of each mode."""
-        image = self.read(row)
+        return self.of_image(self.read(row), levels)
+
+    def of_image(self, image: np.ndarray, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
         if image.ndim == 2 and self.facts["colour"]:
             image = with_channels(image[None], colour=True)[0]
         return {

@@ -18,8 +18,8 @@ def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[
     needing_labels = {
         "check.floors": check.floors,
         "check.auc": check.auc is not None,
-        "a baseline": baseline,
+        "a baseline": baseline and not settings.repair,
     }
     yield from (f"{name} needs images with labels" for name, given in needing_labels.items() if given)
-    if check.violation_rate is None:
+    if check.violation_rate is None and not settings.repair:
         yield "there is nothing to demand on images without labels; set check.violation_rate"

@@ -54,6 +54,12 @@ class Record:
         return whole
 
 
+def require_fit(subject: Subject, pictures: Pictures) -> None:
+    """Refuse a subject whose answer to one picture does not fit the data's classes."""
+    answers = Recorder(subject.card.name)(subject(with_channels(pictures.original(0), colour=True)), 1)
+    Meaning.of(subject.card, pictures.facts).require_fit(answers)
+
+
 def asked_rows(splits: Sequence[str], settings: Settings) -> np.ndarray:
     """Whether each image is shown. The training side of a split serves only to tune a rectifier."""
     return (np.asarray(splits) != "train") | settings.model.rectify

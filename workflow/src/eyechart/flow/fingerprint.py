@@ -17,7 +17,7 @@ LIBRARIES = (
     *("pillow-heif", "scikit-learn", "scipy", "statsmodels", "tifffile"),
 )
 RUNTIMES = {
-    Kind.NETWORK: ("onnxruntime", "onnxruntime-gpu"),
+    Kind.NETWORK: ("onnx", "onnxruntime", "onnxruntime-gpu"),
     Kind.HUB: ("timm", "torch", "torchvision", "transformers"),
 }
 

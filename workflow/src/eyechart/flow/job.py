@@ -16,6 +16,7 @@ from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
+from eyechart.flow.progress import Steps
 from eyechart.images import load_in
 from eyechart.images.depth import window_of
 from eyechart.store import read_json
@@ -48,6 +49,7 @@ class Job:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         # The process is about to end, and sweeping the libraries' objects is a tenth of a short job.
         gc.freeze()
+        Steps.forget(self._log)
         if isinstance(error, InputError):
             Failure(str(error), bad_input=True).leave(self._log)
             for descriptor in (self._terminal, sys.stderr.fileno()):
@@ -55,6 +57,9 @@ class Job:
             raise SystemExit(2)
         if error:
             Failure(f"{type(error).__name__}: {error}").leave(self._log)
+
+    def progress(self, done: int, total: int) -> None:
+        Steps(done, total).leave(self._log)
 
     @cached_property
     def manifest(self) -> "pd.DataFrame":

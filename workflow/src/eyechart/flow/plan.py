@@ -19,7 +19,7 @@ from eyechart.errors import InputError
 from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.parts.network import Network
 from eyechart.parts.spec import Kind, at_revision, backbones, kind_of
-from eyechart.report.contents import RECOMMENDED, traits_of
+from eyechart.report.contents import RECOMMENDED, REPAIRED_FILE, traits_of
 from eyechart.subjects.roster import Roster
 
 MOST_THREADS = 8  # Of one job that asks a model. Beyond this, more jobs at once are quicker.
@@ -43,10 +43,13 @@ class Plan:
         for feature in map(settings.custom.features.__getitem__, backbones(settings)):
             feature.path = at_revision(feature.path, fingerprint(feature.path))
         self.labelled = self.listing is None or self.listing.labelled
-        self.roster = Roster.of(settings.model)
+        self.repaired = self.folder / REPAIRED_FILE if settings.repair else None
+        self.roster = (
+            Roster.of_repair(settings.model, self.repaired) if self.repaired else Roster.of(settings.model)
+        )
         self.pairs = [Pair(*each) for each in product(settings.features, settings.classifiers)]
         self.frame = self._pipelines_frame() if self.pairs else None
-        self.models = [_pinned(name, given) for name, given in self.roster.models.items()]
+        self.models = [self._pinned(name, given) for name, given in self.roster.models.items()]
         self.traits = traits_of(
             settings,
             labelled=self.labelled,
@@ -61,6 +64,18 @@ class Plan:
         frame = Frame(self.settings.framing or "resize", size or fixed or DEFAULT_SHAPE)
         Blocks.of(self.settings).require_room(frame.shape)
         return frame
+
+    def _pinned(self, name: str, given: Trained) -> dict[str, Any]:
+        """A trained model as a job opens it. A hub's stays at the revision that was current at the start."""
+        spec = str(given.path)
+        files = "" if spec == str(self.repaired) else fingerprint(spec)  # That one is an input of its jobs.
+        pinned = given.model_dump() | {"path": at_revision(spec, files)}
+        return {"name": name, "given": pinned, "files": files, "libraries": library_versions([spec])}
+
+    @property
+    def exported(self) -> bool:
+        """Whether the model to repair comes from a hub."""
+        return self.settings.repair and kind_of(str(self.settings.model.path)) is Kind.HUB
 
     @cached_property
     def images(self) -> int:
@@ -120,17 +135,6 @@ class Plan:
         """What a job that asks the models requests. Left to itself, it does so where this machine has one."""
         device = self.settings.model.device
         return int(device == "gpu" or (device == "auto" and any(map(Path.exists, _GPU_DEVICES))))
-
-
-def _pinned(name: str, given: Trained) -> dict[str, Any]:
-    """A trained model as a job opens it. A hub's stays at the revision that was current at the start."""
-    spec, files = str(given.path), fingerprint(str(given.path))
-    return {
-        "name": name,
-        "given": given.model_dump() | {"path": at_revision(spec, files)},
-        "files": files,
-        "libraries": library_versions([spec]),
-    }
 
 
 def parts_of(features: Iterable[str]) -> list[str]:

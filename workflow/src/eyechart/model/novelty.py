@@ -58,7 +58,7 @@ class Sums:
             (classes, *features.shape[1:]),
             (min(classes, max(MOST_ENTRIES // size**2, 1)), size, size),
         )
-        empty = cls(*learn_scaler(features[rows[: 4 * CHUNK]]), *map(np.zeros, shapes))
+        empty = cls(*learn_scaler(features[rows[: 4 * CHUNK]]), *(np.zeros(each) for each in shapes))
         return empty.plus(features, labels, rows)
 
     def plus(self, features: np.ndarray, labels: np.ndarray, rows: np.ndarray, times: int = 1) -> "Sums":

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,25 @@ from eyechart.parts.metadata import Metadata
 
 _TYPES = {"float": np.float32, "double": np.float64, "float16": np.float16, "uint8": np.uint8}
 _GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
+
+
+class Inlet(NamedTuple):
+    """The form in which a network takes its images."""
+
+    name: str
+    type: Any
+    channels_first: bool
+    batch: int | None  # Its fixed size, if it has one.
+    unbatched: bool  # Whether it takes one image, without an axis for the batch.
+
+    def parts(self, batch: np.ndarray, step: int) -> Iterator[np.ndarray]:
+        """A batch in parts of the fixed size, of which the last is filled up, or else of `step` images."""
+        for start in range(0, len(batch), self.batch or step):
+            part = batch[start : start + (self.batch or step)]
+            yield part if self.batch in (None, len(part)) else np.resize(part, (self.batch, *part.shape[1:]))
+
+    def given(self, part: np.ndarray) -> dict[str, np.ndarray]:
+        return {self.name: part[0] if self.unbatched else part}
 
 
 class Network:
@@ -34,8 +53,8 @@ class Network:
     def _read_input(self) -> None:
         inputs = self._session.get_inputs()
         kind = inputs[0].type.removeprefix("tensor(").removesuffix(")")
-        self._unbatched = len(inputs[0].shape) == 3
-        axes = [1] * self._unbatched + list(inputs[0].shape)
+        unbatched = len(inputs[0].shape) == 3
+        axes = [1] * unbatched + list(inputs[0].shape)
         shape = [size if isinstance(size, int) and size > 0 else None for size in axes]
         if (
             len(inputs) != 1
@@ -49,16 +68,16 @@ class Network:
                 f"(n, height, width, channels) with 1 or 3 channels, found {found}"
             )
         named_last = shape[3] is None and (shape[1] is not None or str(axes[3]).casefold().startswith("c"))
-        self._channels_first = shape[1] in (1, 3) or not (shape[3] in (1, 3) or named_last)
-        self._name, self._type, self._batch = inputs[0].name, _TYPES[kind], shape[0]
-        self.channels = shape[1 if self._channels_first else 3] or 3
-        height, width = shape[2:] if self._channels_first else shape[1:3]
+        first = shape[1] in (1, 3) or not (shape[3] in (1, 3) or named_last)
+        self.inlet = Inlet(inputs[0].name, _TYPES[kind], first, shape[0], unbatched)
+        self.channels = shape[1 if first else 3] or 3
+        height, width = shape[2:] if first else shape[1:3]
         self.size = (height, width) if height and width else None
 
     @property
     def takes_pixels(self) -> bool:
         """Whether the input is uint8, which is never normalised."""
-        return self._type is np.uint8
+        return self.inlet.type is np.uint8
 
     def feed(
         self, mean: list[float] | None = None, std: list[float] | None = None, bgr: bool | None = None
@@ -70,32 +89,27 @@ class Network:
         feed.require_fit(self.channels, self.path)
         return feed
 
-    def __call__(self, images: np.ndarray, feed: Feed) -> np.ndarray:
-        """The network's first output, flattened, for RGB images (n, height, width, 3)."""
+    def batch(self, images: np.ndarray, feed: Feed) -> np.ndarray:
+        """RGB images (n, height, width, 3) in the network's size, range, type and order of axes."""
         if self.size and self.size != images.shape[1:3]:
             images = np.stack([resize(image, self.size) for image in images])
         batch = feed.planes(images, self.channels) if self.takes_pixels else feed(images, self.channels)
-        batch = np.ascontiguousarray(
-            batch if self._channels_first else batch.transpose(0, 2, 3, 1), self._type
-        )
-        step = self._batch or len(batch)
-        return np.concatenate(
-            [self._run(batch[start : start + step]) for start in range(0, len(batch), step)]
-        )
+        batch = batch if self.inlet.channels_first else batch.transpose(0, 2, 3, 1)
+        return np.ascontiguousarray(batch, self.inlet.type)
 
-    def _run(self, batch: np.ndarray) -> np.ndarray:
-        filled = (
-            batch if self._batch in (None, len(batch)) else np.resize(batch, (self._batch, *batch.shape[1:]))
-        )
+    def __call__(self, images: np.ndarray, feed: Feed) -> np.ndarray:
+        """The network's first output, flattened."""
+        parts = self.inlet.parts(self.batch(images, feed), len(images))
+        return np.concatenate([self._run(part) for part in parts])[: len(images)]
+
+    def _run(self, part: np.ndarray) -> np.ndarray:
         try:
-            output = np.asarray(
-                self._session.run(None, {self._name: filled[0] if self._unbatched else filled})[0]
-            )
+            output = np.asarray(self._session.run(None, self.inlet.given(part))[0])
         except Exception as error:  # onnxruntime's errors share no base class.
-            raise InputError(f"{self.path}: failed on an input of shape {filled.shape}: {error}") from error
-        if len(filled) > 1 and output.shape[:1] != filled.shape[:1]:  # One image may lack the axis.
-            raise InputError(f"{self.path}: gave an output of shape {output.shape} for {len(filled)} images")
-        return output.reshape(len(filled), -1)[: len(batch)]
+            raise InputError(f"{self.path}: failed on an input of shape {part.shape}: {error}") from error
+        if len(part) > 1 and output.shape[:1] != part.shape[:1]:  # One image may lack the axis.
+            raise InputError(f"{self.path}: gave an output of shape {output.shape} for {len(part)} images")
+        return output.reshape(len(part), -1)
 
 
 def weight_files(path: Path) -> set[Path]:

@@ -7,6 +7,7 @@ from eyechart.core.settings import Settings
 from eyechart.degrade.modes import corruptions_of
 
 RECOMMENDED = "recommended"  # The name of the shipped pipeline as a subject.
+REPAIRED_FILE = "repaired.onnx"
 
 # What a run may have.
 LABELS = "labels"
@@ -16,7 +17,8 @@ TRAINING = "pipelines to train"
 POSITIVE = "a positive class"
 RELATIONS = "label-free relations"
 FAULTS = "a study of faults"
-BASELINE = "a baseline"
+BASELINE = "a baseline to compare with"
+REPAIR = "a repaired network"
 CORRUPTIONS = "corruptions of ImageNet-C"
 
 TABLES: Mapping[str, tuple[str, ...]] = {
@@ -36,7 +38,8 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     "look_alikes": (),
     **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),
     "corruption_error": (LABELS, CORRUPTIONS),
-    **dict.fromkeys(["model_differences", "model_regressions"], (LABELS, BASELINE)),
+    **dict.fromkeys(["model_differences", "model_difference_levels", "model_regressions"], (BASELINE,)),
+    "repair_routes": (REPAIR,),
 }
 
 
@@ -87,7 +90,8 @@ def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bo
         POSITIVE: settings.positive is not None,
         RELATIONS: settings.relations,
         FAULTS: settings.features and settings.faults.trials,
-        BASELINE: baseline,
+        BASELINE: baseline and (labelled or settings.repair),
+        REPAIR: settings.repair,
         CORRUPTIONS: corruptions_of(settings),
     }
     return [trait for trait, found in present.items() if found]

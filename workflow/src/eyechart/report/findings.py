@@ -1,10 +1,12 @@
 """The tables of each subject, from its Predictions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from eyechart.core.predictions import AS_GIVEN, CLEAN, RELATED, ByMode, ByTraining
+from eyechart.core.predictions import ABSENT, AS_GIVEN, CLEAN, RELATED, ByMode, ByTraining
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Tables, keyed, stacked
 from eyechart.core.truth import Truth, scored_rows
@@ -32,9 +34,18 @@ def subject_tables(trainings: ByTraining, manifest: pd.DataFrame, settings: Sett
 def baseline_tables(
     models: Mapping[str, ByTraining], baseline: str, manifest: pd.DataFrame, settings: Settings
 ) -> Tables:
-    """Each of the other trained models against the baseline."""
+    """Each of the other trained models against the baseline. Without labels, its clean answers stand in."""
     truth, names = Truth.of(manifest), manifest["name"].to_numpy(str)
     scored = {name: _scored(trainings[AS_GIVEN], manifest) for name, trainings in models.items()}
+    if not manifest["label"].any():
+        scored = {
+            name: _in_terms_of(by_mode, scored[baseline][CLEAN].names) for name, by_mode in scored.items()
+        }
+        truth = replace(
+            truth,
+            labels=scored[baseline][CLEAN].labels[0, :, 0].clip(min=0),
+            classes=scored[baseline][CLEAN].names,
+        )
     return stacked(
         keyed(
             difference_tables(found, scored[baseline], truth, names, settings), model=name, baseline=baseline
@@ -46,3 +57,12 @@ def baseline_tables(
 
 def _scored(by_mode: ByMode, manifest: pd.DataFrame) -> ByMode:
     return {mode: found.only(scored_rows(manifest)) for mode, found in by_mode.items()}
+
+
+def _in_terms_of(by_mode: ByMode, known: Sequence[str]) -> ByMode:
+    """With those classes first. A model that answers in labels knows only the ones that it has given."""
+    names = tuple(dict.fromkeys([*known, *by_mode[CLEAN].names]))
+    places = np.array([*map(names.index, by_mode[CLEAN].names), ABSENT])
+    return {
+        mode: replace(found, classes=places[found.classes], names=names) for mode, found in by_mode.items()
+    }

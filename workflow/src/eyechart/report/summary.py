@@ -20,6 +20,7 @@ from eyechart.degrade.modes import corruptions_of, degradation_of
 from eyechart.evaluate.breaks import find_breaks
 from eyechart.evaluate.check import demands
 from eyechart.evaluate.checkable import uncheckable
+from eyechart.evaluate.differences import won_back
 from eyechart.report.answers import answers
 from eyechart.report.contents import RECOMMENDED
 
@@ -37,6 +38,7 @@ class Run:
     baseline: str | None = None
     frame: Frame | None = None  # Of the pipelines that were fitted.
     choice: Json | None = None
+    repair: Json | None = None
 
     @property
     def judged(self) -> list[str]:
@@ -61,6 +63,8 @@ def summarise(tables: Tables, run: Run) -> Json:
         if labelled
         else [],
         "differences": _records(tables.get("model_differences")),
+        "difference_levels": _records(tables.get("model_difference_levels")),
+        "repair": run.repair and run.repair | {"won_back": won_back(tables["model_difference_levels"])},
         "corruption_error": _records(tables.get("corruption_error")),
         "verdicts": _records(tables.get("model_verification")),
         "invariance": _records(_of(tables, run.judged).get("invariance"), without=["feature", "classifier"]),

@@ -1,6 +1,7 @@
 """The trained models of a run, by the names that tables give them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from eyechart.core.settings import Models, Trained
@@ -21,6 +22,13 @@ class Roster(NamedTuple):
             baseline = inheriting(section.baseline, section)
             tested = [*([each for each in tested if each != baseline] or tested), baseline]
         return cls.named([str(each.path) for each in tested], tested, bool(section.baseline))
+
+    @classmethod
+    def of_repair(cls, section: Models, repaired: Path) -> "Roster":
+        """The repaired network, which is fed as the original is, with the original as its baseline."""
+        original = inheriting(section, section)
+        models = [original.model_copy(update={"path": str(repaired)}), original]
+        return cls.named([str(each.path) for each in models], models, has_baseline=True)
 
     @classmethod
     def named(cls, specs: Sequence[str], models: Sequence[Trained], has_baseline: bool) -> "Roster":

@@ -12,6 +12,8 @@ from eyechart.papers.adaptation.experiment import COARSE, Study
 from eyechart.papers.adaptation.robustness import robustness_rows
 from eyechart.papers.adaptation.sets import has_sets, plan_experiments
 
+MOST_GRID_FEATURES = 512  # The whole grid takes time with their cube.
+
 
 def run_experiments(
     validation: CrossValidation,

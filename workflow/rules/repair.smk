@@ -1,0 +1,48 @@
+rule export:
+    """A hub's model as ONNX, for its repair."""
+    output:
+        network=WORK / "exported.onnx",
+    log:
+        LOGS / "export.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=6000,
+        runtime=30,
+    params:
+        job=lambda w: params(w, "export", "size", model=plan(w).models[-1]),
+    script:
+        "../scripts/export.py"
+
+
+rule repair:
+    """Fit a router, filters and experts to the user's network, and put them into one file with it."""
+    input:
+        manifest=rules.index.output.manifest,
+        facts=rules.index.output.facts,
+        exported=lambda w: of(plan(w), rules.export.output.network if plan(w).exported else []),
+    output:
+        network=OUT / contents.REPAIRED_FILE,
+        description=WORK / "repair.json",
+        tables=directory(WORK / "tables/repair"),
+    log:
+        LOGS / "repair.log",
+    conda:
+        ENVIRONMENT
+    threads: lambda w: min(plan(w).threads, 4)
+    resources:
+        mem_mb=lambda w, threads: 2000 + 4000 * threads,
+        runtime=480,
+    params:
+        job=lambda w: params(
+            w,
+            "repair",
+            *("modes", "seed", "framing", "size", "imagenet_c_framing", "blocks", "repair_images"),
+            *("model.resize_blocks", "model.device"),
+            modes=[mode for mode in plan(w).settings.modes if mode != "clean"],
+            model=plan(w).models[-1],
+            runtime=plan(w).models[0]["libraries"],
+        ),
+    script:
+        "../scripts/repair.py"

@@ -1,0 +1,34 @@
+"""Setting images aside for the repair of a network, so that it is scored on others."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.folds import subsample
+from eyechart.core.settings import Settings
+from eyechart.errors import InputError
+
+LEAST_USED, LEAST_SCORED = 24, 8  # Sources.
+MOST_SHARE = 0.75
+
+
+def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> pd.Series:
+    """The user's own split, or else whole sources of each class in proportion on the training side."""
+    if {"train", "test"} <= set(table["split"]):
+        tested = table.loc[table["split"] == "test", "source"]
+        if (count := table.loc[~table["source"].isin(tested), "source"].nunique()) < LEAST_USED:
+            raise InputError(
+                f"{origin}: a repair needs {LEAST_USED} distinct training images, and there are {count}"
+            )
+        return table["split"]
+    sources = table.drop_duplicates("source")
+    if len(sources) < LEAST_USED + LEAST_SCORED:
+        raise InputError(
+            f"{origin}: a repair needs at least {LEAST_USED + LEAST_SCORED} distinct images, "
+            f"and does best with {int(np.ceil(settings.repair_images / MOST_SHARE))} or more. "
+            f"There are {len(sources)}, counting copies, look-alikes and groups as one."
+        )
+    count = min(settings.repair_images, int(MOST_SHARE * len(sources)))
+    used = sources["source"].iloc[subsample(sources["label"].to_numpy(str), count, 0, settings.seed)]
+    return table["source"].isin(used).map({True: "train", False: "test"})

@@ -1,0 +1,158 @@
+"""The repaired network as one ONNX model.
+
+For each picture in turn, the router picks a route. The route picks a filter and a head, or leaves the picture
+to the original's head. All heads share the tail.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+
+from eyechart.repair.anatomy import Anatomy, Expert
+from eyechart.repair.canvas import Canvas
+from eyechart.repair.filters import Filter, filtered
+from eyechart.repair.layers import Refit
+from eyechart.repair.router import Router, measured
+from eyechart.repair.sketch import Sketch, Tensor, in_model, runner
+
+NONE = -1  # In place of a filter or an expert.
+
+
+class Treatment(IntEnum):
+    ORIGINAL = 0
+    FILTER = 1
+    EXPERT = 2  # Behind the filter.
+
+
+class Route(NamedTuple):
+    """One level of a mode, and what was fitted for it."""
+
+    mode: str
+    level: int
+    filter: Filter
+    expert: Expert
+
+
+@dataclass(frozen=True)
+class Assembly:
+    anatomy: Anatomy
+    canvas: Canvas
+    router: Router
+    routes: Sequence[Route]  # The router numbers them from 1.
+
+    def model(self, treatments: Sequence[Treatment]) -> onnx.ModelProto:
+        """With the original's input, outputs and metadata, but for any size of batch."""
+        original, sketch = self.anatomy.model, Sketch()
+        inputs, outputs = list(original.graph.input), list(original.graph.output)
+        if self.canvas.network.inlet.unbatched:
+            for result, name in zip(
+                self._answer(sketch, self.anatomy.input, treatments), self.anatomy.outputs, strict=True
+            ):
+                sketch.node("Identity", [result], [name])
+        else:
+            body, picture, batched = sketch.inner(), sketch.name(), self._batched_outputs()
+            results = zip(self._answer(body, picture, treatments), batched, strict=True)
+            own = [
+                body("Gather", each, 0) if has_axis else body("Identity", each) for each, has_axis in results
+            ]
+            sketch.node(
+                "Scan",
+                [self.anatomy.input],
+                self.anatomy.outputs,
+                body=body.graph([picture], own),
+                num_scan_inputs=1,
+            )
+            inputs, outputs = [_any_batch(inputs[0], True)], list(map(_any_batch, outputs, batched))
+        model = in_model(sketch.graph(inputs, outputs), original)
+        model.metadata_props.extend(original.metadata_props)
+        for field in ("producer_name", "producer_version", "domain", "model_version", "doc_string"):
+            setattr(model, field, getattr(original, field))
+        model.graph.name, model.graph.doc_string = original.graph.name, original.graph.doc_string
+        return model
+
+    def _answer(self, sketch: Sketch, single: Tensor, treatments: Sequence[Treatment]) -> list[Tensor]:
+        """The outputs for one picture, which has no axis for the batch."""
+        anatomy, canvas, inlet = self.anatomy, self.canvas, self.canvas.network.inlet
+        filters, experts = list[Filter](), list[Expert]()
+        filter_of, expert_of = [NONE], [NONE]
+        for route, treatment in zip(self.routes, treatments, strict=True):
+            filter_of.append(_place(route.filter, filters) if treatment >= Treatment.FILTER else NONE)
+            expert_of.append(_place(route.expert, experts) if treatment == Treatment.EXPERT else NONE)
+
+        shape = (
+            canvas.input_shape
+            if canvas.network.size
+            else sketch("Concat", [1], sketch("Shape", single), axis=0)
+        )
+        picture, number = sketch("Reshape", single, shape), sketch("Identity", 0)
+        if filters:
+            number = self._route(sketch, picture)
+            picture = self._filtered(sketch, picture, filters, sketch("Gather", filter_of, number))
+        if inlet.unbatched:
+            picture = sketch("Gather", picture, 0)
+        elif (inlet.batch or 1) > 1:
+            picture = sketch("Tile", picture, (inlet.batch, 1, 1, 1))
+        heads = [(NONE, dict[Tensor, Refit]()), *enumerate(experts)]
+        cut = self._head(picture, heads, sketch("Gather", expert_of, number), sketch)
+        return sketch.include(anatomy.tail(), {anatomy.input: picture, anatomy.cut: cut})
+
+    def _route(self, sketch: Sketch, picture: Tensor) -> Tensor:
+        """A picture of another size than was fitted counts as clean."""
+        canvas = self.canvas
+
+        def routed(inner: Sketch) -> Tensor:
+            planes = canvas.from_input(inner, picture)
+            return self.router.route(inner, measured(inner, canvas, planes, canvas.spectrum(inner, planes)))
+
+        misfit = sketch("ReduceL1", sketch("Sub", sketch("Shape", picture), canvas.input_shape), keepdims=0)
+        return sketch.either(sketch("Equal", misfit, 0), routed, lambda inner: inner("Identity", 0))
+
+    def _filtered(self, sketch: Sketch, picture: Tensor, filters: Sequence[Filter], index: Tensor) -> Tensor:
+        canvas = self.canvas
+
+        def treated(inner: Sketch) -> Tensor:
+            return filtered(
+                inner, canvas, canvas.spectrum(inner, canvas.from_input(inner, picture)), filters, index
+            )
+
+        return sketch.either(sketch("Equal", index, NONE), lambda _: picture, treated)
+
+    def _head(
+        self, picture: Tensor, heads: Sequence[tuple[int, Expert]], index: Tensor, sketch: Sketch
+    ) -> Tensor:
+        """One of the numbered heads, found by halving, since ONNX files may not nest deeply."""
+        if len(heads) == 1:
+            return sketch.include(self.anatomy.head(heads[0][1]), {self.anatomy.input: picture})[0]
+        lower, upper = heads[: len(heads) // 2], heads[len(heads) // 2 :]
+        branches = (partial(self._head, picture, half, index) for half in (lower, upper))
+        return sketch.either(sketch("Less", index, upper[0][0]), *branches)
+
+    def _batched_outputs(self) -> list[bool]:
+        """Whether each output has an axis for the batch."""
+        inlet, anatomy = self.canvas.network.inlet, self.anatomy
+        example = inlet.given(np.zeros((inlet.batch or 2, *self.canvas.input_shape[1:]), inlet.type))
+        outputs = runner(anatomy.piece(anatomy.nodes, anatomy.outputs, {}), example, anatomy.model)(example)
+        return [output.shape[:1] == (inlet.batch or 2,) for output in outputs]
+
+
+def _place(item: Any, items: list[Any]) -> int:
+    """In a list to which it is added if it is new. Routes that share an item follow each other."""
+    if not items or items[-1] is not item:
+        items.append(item)
+    return len(items) - 1
+
+
+def _any_batch(declaration: onnx.ValueInfoProto, has_axis: bool) -> onnx.ValueInfoProto:
+    free = onnx.ValueInfoProto()
+    free.CopyFrom(declaration)
+    if (tensor := free.type.tensor_type).HasField("shape"):
+        if not has_axis:
+            tensor.shape.dim.insert(0, onnx.TensorShapeProto.Dimension(dim_param="n"))
+        elif tensor.shape.dim[0].dim_value > 0:
+            tensor.shape.dim[0].dim_param = "n"
+    return free

@@ -1,0 +1,117 @@
+"""A small network that cleans overlapping patches: of noise, of JPEG's blocks, and of a sharpener's ringing.
+
+It sees a patch's cosine coefficients in units of the level's error, and gives each a gain and a correction.
+Untrained, it changes none of them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
+
+from eyechart.repair.canvas import Canvas
+from eyechart.repair.sketch import Sketch, Tensor
+
+SIDE, STRIDE = 8, 4
+COEFFICIENTS = 96  # The strongest are kept. In photographs, the others are fine detail of colour alone.
+HIDDEN = 128
+KNEE = 8.0  # In units of the error. A gain acts on no more of a coefficient than this.
+PATCHES, BATCH, EPOCHS, RATE = 240_000, 256, 5, 4e-3
+
+
+class Denoiser(NamedTuple):
+    """For one level. Those that are trained together differ only in `error` and `first_bias`."""
+
+    basis: np.ndarray  # (coefficients, channels, SIDE, SIDE)
+    error: np.ndarray
+    first: np.ndarray  # (HIDDEN, 2 * coefficients)
+    first_bias: np.ndarray  # (HIDDEN, 1)
+    second: np.ndarray  # (2 * coefficients, HIDDEN)
+    second_bias: np.ndarray  # (2 * coefficients, 1)
+
+
+def patches(planes: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Of one picture, flattened. The same seed gives the same places."""
+    windows = sliding_window_view(planes[0] - np.float32(0.5), (SIDE, SIDE), axis=(1, 2))
+    rows, columns = np.random.default_rng(seed).integers(windows.shape[1:3], size=(count, 2)).T
+    return windows[:, rows, columns].swapaxes(0, 1).reshape(count, -1)
+
+
+def fit_denoisers(given: np.ndarray, wanted: np.ndarray, levels: np.ndarray, seed: int) -> list[Denoiser]:
+    """One for each level, from patches, their clean twins, and the index of each one's level."""
+    size = given.shape[1]
+    basis = fft.idctn(
+        np.eye(size, dtype=np.float32).reshape(size, -1, SIDE, SIDE), axes=(1, 2, 3), norm="ortho"
+    )
+    energy = np.square(wanted[::10] @ basis.reshape(size, -1).T).sum(axis=0)
+    basis = basis[np.argsort(-energy, kind="stable")[:COEFFICIENTS]]
+    given, wanted = (each @ basis.reshape(-1, size).T for each in (given, wanted))
+    squares = np.bincount(levels, np.square(wanted - given).mean(axis=1)) / np.bincount(levels)
+    errors = np.maximum(np.sqrt(squares) / 2, 1e-3).astype(np.float32)
+    units = errors[levels, None]
+    first, biases, second, bias = _train(given / units, (wanted - given) / units, levels, seed)
+    return [
+        Denoiser(basis, errors[level], first.T, own[:, None], second.T, bias[:, None])
+        for level, own in enumerate(biases)
+    ]
+
+
+def denoised(sketch: Sketch, canvas: Canvas, planes: Tensor, weights: Sequence[Tensor]) -> Tensor:
+    """`weights` are those of a `Denoiser`."""
+    basis, error, first, first_bias, second, second_bias = weights
+    margin, size, count = SIDE - STRIDE, np.array(canvas.size), min(COEFFICIENTS, canvas.shape[1] * SIDE**2)
+    ends = margin + -size % STRIDE
+    padded = sketch("Pad", sketch("Sub", planes, 0.5), [0, 0, margin, margin, 0, 0, *ends], mode="reflect")
+    found = sketch("Conv", padded, sketch("Div", basis, error), strides=[STRIDE] * 2, kernel_shape=[SIDE] * 2)
+    values = sketch("Reshape", found, (count, -1))
+
+    signed = sketch("Tanh", sketch("Mul", values, 1 / KNEE))
+    sizes = sketch("Sub", sketch("Sqrt", sketch("Abs", signed)), 0.5)
+    hidden = sketch("Relu", sketch("Gemm", first, sketch("Concat", sizes, signed, axis=0), first_bias))
+    output = sketch("Gemm", second, hidden, second_bias)
+    gains, corrections = (sketch("Slice", output, [start], [start + count]) for start in (0, count))
+    change = sketch("Mul", sketch("Mul", sketch("Tanh", gains), signed), KNEE)
+    cleaned = sketch("Reshape", sketch("Sum", values, change, corrections), sketch("Shape", found))
+
+    taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Those of overlapping patches sum to one.
+    synthesis = sketch("Mul", sketch("Mul", basis, error), np.outer(taper, taper))
+    options = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2, "pads": [margin, margin, *ends.tolist()]}
+    return sketch("Add", sketch("ConvTranspose", cleaned, synthesis, **options), 0.5)
+
+
+def _train(values: np.ndarray, changes: np.ndarray, levels: np.ndarray, seed: int) -> list[np.ndarray]:
+    """Adam on the squared error, with a rate that falls to nothing."""
+    rng, width = np.random.default_rng(seed), 2 * values.shape[1]
+    start = rng.normal(0, 3 / np.sqrt(width), (width, HIDDEN))
+    zeros = map(np.zeros, [(levels.max() + 1, HIDDEN), (HIDDEN, width), width])
+    weights = [each.astype(np.float32) for each in (start, *zeros)]
+    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    signed, marks = np.tanh(values / KNEE), np.eye(levels.max() + 1, dtype=np.float32)
+    order = np.concatenate([rng.permutation(len(values)) for _ in range(EPOCHS)])
+    batches = np.array_split(order, max(len(order) // BATCH, 1))
+    for step, rows in enumerate(batches, 1):
+        rate = RATE * (1 - step / len(batches)) * float(np.sqrt(1 - 0.99**step)) / (1 - 0.9**step)
+        slopes = _gradients(weights, signed[rows], marks[levels[rows]], changes[rows])
+        for weight, mean, square, slope in zip(weights, means, squares, slopes, strict=True):
+            mean += (
+                0.1 * (slope - mean) + 1e-20
+            )  # The little keeps dead units off the slow, subnormal numbers.
+            square += 0.01 * (slope**2 - square) + 1e-20
+            weight -= rate * mean / (np.sqrt(square) + 1e-6)
+    return weights
+
+
+def _gradients(
+    weights: Sequence[np.ndarray], signed: np.ndarray, marks: np.ndarray, wanted: np.ndarray
+) -> list[np.ndarray]:
+    first, first_biases, second, second_bias = weights
+    inputs = np.hstack([np.sqrt(np.abs(signed)) - 0.5, signed])
+    hidden = np.maximum(inputs @ first + marks @ first_biases, 0)
+    gains, corrections = np.hsplit(hidden @ second + second_bias, 2)
+    gains, reach = np.tanh(gains), KNEE * signed
+    error = gains * reach + corrections - wanted
+    at_output = np.hstack([error * reach * (1 - gains**2), error])
+    at_hidden = at_output @ second.T * (hidden > 0)
+    return [inputs.T @ at_hidden, marks.T @ at_hidden, hidden.T @ at_output, at_output.sum(axis=0)]

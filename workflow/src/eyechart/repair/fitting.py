@@ -1,0 +1,138 @@
+"""The whole repair: fit on some sources, and choose on others."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from eyechart.core.predictions import CLEAN
+from eyechart.core.tables import Row
+from eyechart.parts.network import Network
+from eyechart.repair.anatomy import Anatomy
+from eyechart.repair.assembly import Assembly, Route, Treatment
+from eyechart.repair.canvas import Canvas
+from eyechart.repair.choice import choose, compare
+from eyechart.repair.expert import fit_expert
+from eyechart.repair.filters import filtered_batch, fit_filters
+from eyechart.repair.lessons import Lessons
+from eyechart.repair.router import Router, measurements
+
+LEVELS_PER_EXPERT = 4
+BATCH = 16
+WORDS = {
+    Treatment.ORIGINAL: "original",
+    Treatment.FILTER: "filter",
+    Treatment.EXPERT: "filter and refitted layers",
+}
+
+Group = tuple[str, Sequence[int]]  # A mode, and those of its levels that share a denoiser and an expert.
+
+
+@dataclass(frozen=True)
+class Fitting:
+    canvas: Canvas
+    lessons: Lessons
+    exam: Lessons  # Of other sources, on which the treatments are chosen.
+    sources: np.ndarray  # Of its images.
+    threads: int = 1
+    progress: Callable[[int, int], Any] = lambda done, total: None
+
+    def run(self) -> tuple[onnx.ModelProto, list[Row]]:
+        """The repaired network, and a row on the choice for each level."""
+        with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
+            clean = self.lessons.clean()
+            fitted = self._in_parallel(delayed(self._fit)(group, clean) for group in self._groups)
+            routes, values = zip(*(each for group in fitted for each in group), strict=True)
+            router = Router.fit([measurements(self.canvas, clean), *values], self._seed)
+            assembly = Assembly(self.anatomy, self.canvas, router, routes)
+            rows = list(self._choices(assembly, Path(folder)))
+        treatments = [row["treatment"] for row in rows]
+        return assembly.model(treatments), [row | {"treatment": WORDS[row["treatment"]]} for row in rows]
+
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        return Anatomy(self.canvas.network.path)
+
+    def _fit(self, group: Group, clean: np.ndarray) -> list[tuple[Route, np.ndarray]]:
+        """The routes of a group, each with the router's measurements of its pictures."""
+        (mode, levels), canvas = group, self.canvas
+        degraded = self.lessons.of(mode, levels)
+        values = [measurements(canvas, pictures) for pictures in degraded]
+        filters = fit_filters(canvas, degraded, clean, self._seed)
+        self._advance()
+
+        rows = np.arange(len(clean))
+        dealt = (rows % len(self.lessons.rows) + rows // len(self.lessons.rows)) % len(levels)
+        batches = filtered_batch(canvas, degraded[dealt, rows], filters, dealt), canvas.batch(clean)
+        del degraded
+        expert = fit_expert(self.anatomy, canvas.network.inlet, *batches, self._seed, self._advance)
+        return [
+            (Route(mode, level, own, expert), each)
+            for level, own, each in zip(levels, filters, values, strict=True)
+        ]
+
+    def _choices(self, assembly: Assembly, folder: Path) -> Iterator[Row]:
+        """A route is judged by all the pictures that the router sends to it, from whichever level."""
+        networks = {Treatment.ORIGINAL: self.canvas.network}
+        for treatment in list(Treatment)[1 : 3 if self.anatomy.layers else 2]:
+            onnx.save(
+                assembly.model([treatment] * len(assembly.routes)), file := folder / f"{treatment}.onnx"
+            )
+            networks[treatment] = Network(str(file))
+        wanted = self._outputs(self.canvas.network, self.exam.clean())
+
+        def examine(mode: str, level: int) -> tuple[np.ndarray, list[np.ndarray]]:
+            (pictures,) = self.exam.of(mode, [level])
+            close = [compare(self._outputs(network, pictures), wanted) for network in networks.values()]
+            self._advance()
+            return assembly.router.routes(measurements(self.canvas, pictures)), close
+
+        levels = [(CLEAN, 1), *((route.mode, route.level) for route in assembly.routes)]
+        taken, close = map(
+            np.array, zip(*self._in_parallel(delayed(examine)(*each) for each in levels), strict=True)
+        )
+        for number, (mode, level) in enumerate(levels[1:], 1):
+            here = taken == number
+            by_treatment = {treatment: close[:, index][here] for index, treatment in enumerate(networks)}
+            evidence = choose(by_treatment, np.resize(self.sources, here.shape)[here])
+            strength = self.lessons.pictures.ladder(mode).degradation.describe(level)
+            row = {"mode": mode, "level": level, "strength": strength, **evidence._asdict()}
+            yield row | {"recognised": here[number].mean(), "clean_share": here[0].mean()}
+
+    def _outputs(self, network: Network, pictures: np.ndarray) -> np.ndarray:
+        batches = np.split(pictures, range(BATCH, len(pictures), BATCH))
+        return np.concatenate([network(batch, self.canvas.feed) for batch in batches])
+
+    def _in_parallel(self, tasks: Iterator[Any]) -> list[Any]:
+        return Parallel(self.threads, backend="threading")(tasks)
+
+    def _advance(self) -> None:
+        steps = sum(1 + len(self.anatomy.layers) + len(levels) for _, levels in self._groups)
+        self.progress(next(self._steps), 1 + steps)
+
+    @cached_property
+    def _steps(self) -> Iterator[int]:
+        return count(1)
+
+    @cached_property
+    def _groups(self) -> list[Group]:
+        pictures = self.lessons.pictures
+        ladders = {mode: range(2, 1 + pictures.ladder(mode).levels) for mode in pictures.settings.modes}
+        return [
+            (mode, part.tolist())
+            for mode, levels in ladders.items()
+            if levels
+            for part in np.array_split(levels, -(-len(levels) // LEVELS_PER_EXPERT))
+        ]
+
+    @property
+    def _seed(self) -> int:
+        return self.lessons.pictures.settings.seed

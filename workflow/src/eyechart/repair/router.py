@@ -1,0 +1,107 @@
+"""Telling from a picture alone which level it is at. Route 0 is the clean picture."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from eyechart.repair.canvas import Canvas, rings
+from eyechart.repair.sketch import Sketch, Tensor, runner
+
+TILES = 32  # Along each axis of the spectrum.
+RINGS = 20  # Likewise.
+JPEG_BLOCK = 8
+BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
+FLOOR = 1e-7  # Of a power. Rounding to 8 bits leaves ten times as much.
+CLEAN_ODDS = 50  # How much likelier than clean a level must be.
+HIDDEN, EPOCHS = 128, 60
+
+
+class Router(NamedTuple):
+    first: np.ndarray
+    first_bias: np.ndarray
+    second: np.ndarray
+    second_bias: np.ndarray
+
+    @classmethod
+    def fit(cls, by_route: Sequence[np.ndarray], seed: int) -> "Router":
+        """From the `measurements` of each route's pictures."""
+        values, routes = np.concatenate(by_route), np.repeat(range(len(by_route)), list(map(len, by_route)))
+        mean, spread = values.mean(axis=0), values.std(axis=0) + 0.1
+        network = MLPClassifier(
+            [HIDDEN], alpha=0.01, learning_rate_init=3e-3, max_iter=EPOCHS, random_state=seed
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            network.fit(((values - mean) / spread).astype(float), routes)
+        (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
+        if len(by_route) == 2:  # scikit-learn then gives one logit.
+            second, second_bias = np.pad(second, [(0, 0), (1, 0)]), np.pad(second_bias, (1, 0))
+        second_bias[0] += np.log(CLEAN_ODDS)
+        return cls(first / spread[:, None], first_bias - (mean / spread) @ first, second, second_bias)
+
+    def route(self, sketch: Sketch, values: Tensor) -> Tensor:
+        hidden = sketch("Relu", sketch("Gemm", values, self.first, self.first_bias))
+        scores = sketch("Reshape", sketch("Gemm", hidden, self.second, self.second_bias), [-1])
+        return sketch("ArgMax", scores, keepdims=0)
+
+    def routes(self, values: np.ndarray) -> np.ndarray:
+        sketch = Sketch()
+        run = runner(sketch.graph(["values"], [self.route(sketch, "values")]), {"values": values[:1]})
+        return np.array([run({"values": row[None]})[0] for row in values])
+
+
+def measurements(canvas: Canvas, pictures: np.ndarray) -> np.ndarray:
+    """`measured` for each of the RGB pictures."""
+    sketch = Sketch()
+    values = measured(sketch, canvas, "planes", canvas.spectrum(sketch, "planes"))
+    run = runner(sketch.graph(["planes"], [values]), {"planes": canvas.planes(pictures[:1])})
+    return np.concatenate([run({"planes": canvas.planes(picture[None])})[0] for picture in pictures])
+
+
+def measured(sketch: Sketch, canvas: Canvas, planes: Tensor, spectrum: Tensor) -> Tensor:
+    """One row: the power in rings of the spectrum, the steps at JPEG's seams, and the brightness."""
+    channels = canvas.shape[1]
+    grey = sketch("MatMul", np.full(channels, 1 / channels), sketch("Reshape", planes, (channels, -1)))
+    parts = [*_powers(sketch, canvas, spectrum), *_seams(sketch, canvas.size, grey)]
+    excess = sketch("Relu", sketch("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
+    parts.append(
+        _log(sketch, sketch("GlobalAveragePool", sketch("Reshape", excess, (1, len(BRIGHTNESSES), -1))))
+    )
+    return sketch("Concat", *(sketch("Reshape", part, (1, -1)) for part in parts), axis=1)
+
+
+def _powers(sketch: Sketch, canvas: Canvas, spectrum: Tensor) -> list[Tensor]:
+    """The arithmetic and the geometric mean of each ring. A smear in one direction sets them apart."""
+    rows, columns = (_means(np.arange(size) * min(TILES, size) // size) for size in canvas.size)
+    tiles = sketch("MatMul", rows.T, sketch("MatMul", sketch("Mul", spectrum, spectrum), columns))
+    tiles = sketch("Reshape", tiles, (canvas.shape[1], -1))
+    means = _means(rings((rows.shape[1], columns.shape[1]), RINGS).ravel())
+    return [_log(sketch, sketch("MatMul", tiles, means)), sketch("MatMul", _log(sketch, tiles), means)]
+
+
+def _seams(sketch: Sketch, size: Sequence[int], grey: Tensor) -> list[Tensor]:
+    """The mean step at each place within a block, over that at all places."""
+    grey, ratios = sketch("Reshape", grey, size), []
+    for axis, length in enumerate(size):
+        ahead, behind = (sketch("Slice", grey, [start], [length - 1 + start], [axis]) for start in (1, 0))
+        steps, across = (
+            sketch("Abs", sketch("Sub", ahead, behind)),
+            np.full(size[1 - axis], 1 / size[1 - axis]),
+        )
+        profile = sketch("MatMul", across, steps) if axis else sketch("MatMul", steps, across)
+        phases = _log(sketch, sketch("MatMul", profile, _means(np.arange(length - 1) % JPEG_BLOCK)))
+        ratios.append(sketch("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))
+    return ratios
+
+
+def _means(groups: np.ndarray) -> np.ndarray:
+    """The matrix (members, groups) that averages within each group."""
+    members = groups[:, None] == np.unique(groups)
+    return members / members.sum(axis=0)
+
+
+def _log(sketch: Sketch, values: Tensor) -> Tensor:
+    return sketch("Log", sketch("Add", values, FLOOR))
