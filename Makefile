@@ -5,7 +5,7 @@ PINS = uv pip compile --quiet -c envs/limits.txt --universal --fork-strategy few
 .PHONY: run test test-hub lint bench schema pins
 
 run: .venv/ready
-	$(BIN)/snakemake --cores all
+	@$(BIN)/python -m eyechart.command.checkout
 
 test: .venv/ready-dev
 	$(BIN)/pytest -n auto --dist loadfile

@@ -29,7 +29,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        for_each_dataset(lambda plan: ["report.html", "summary.json", "manifest.csv"]),
+        for_each_dataset(lambda plan: [*contents.REPORTS, "manifest.csv"]),
         for_each_dataset(table_files),
         for_each_dataset(figure_files),
         for_each_dataset(lambda plan: ["model.eyechart"] if plan.pairs else []),
@@ -49,3 +49,8 @@ rule tables:
 rule figures:
     input:
         for_each_dataset(figure_files),
+
+
+onsuccess:
+    for report_file in filter(Path.exists, for_each_dataset(lambda plan: ["report.html"])):
+        print(f"Report: {report_file.absolute()}", file=sys.stderr)

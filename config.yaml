@@ -10,6 +10,8 @@ datasets:
     framing: crop
     size: 64
     modes: [blur, noise, scale]
+    classifiers: [nn, lin]
+    block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9]
   - name: markers
     generate: {kind: markers, markers: 47, others: 116, size: 192}
     size: 192
@@ -48,7 +50,7 @@ frost: null # A folder with ImageNet-C's photographs of frost. By default they a
 imagenet_c_framing: null # Frame models of 224 px as ImageNet-C does. By default, if it is the only mode.
 # Also fra, hog, soh, topology, scalespace, colour, a pretrained backbone as hub:ORG/NAME, and joins such as lbp+colour.
 features: [lbp, ecm]
-classifiers: [nn, lin] # Also knn, rf, svm.
+classifiers: [lin] # Also nn, knn, rf, svm. The time of nn, knn and svm grows with the square of the images.
 folds: 5 # Of the cross-validation, unless the data brings its own split.
 repeats: 1
 rf: {trees: 100}
@@ -78,7 +80,7 @@ blocks:
   grid: 2 # Separation cuts the image into grid x grid blocks.
   # Occlusion keeps each of these: [top, left, bottom, right] in shares of the image.
   masks: [[0, 0, 0.5, 1], [0.5, 0, 1, 1], [0, 0, 1, 0.5], [0, 0.5, 1, 1]]
-block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9] # The levels whose blocks vote. With a backbone, [1] unless you name them.
+block_levels: [1] # The levels whose blocks vote. A rectifier is shipped only if they are all nine.
 weights: {separation: 0.1, occlusion: 0.15} # Of one block's vote in rho.
 thresholds: [[0.2, 0.2], [0.15, 0.3]] # The pairs [t1, t2] to report. They never enter a shipped model.
 study: # Study 2, on clean images, when `positive` is set.

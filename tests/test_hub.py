@@ -12,6 +12,7 @@ from eyechart.core.settings import Settings, Trained
 from eyechart.errors import InputError
 from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
+from eyechart.parts.export import export
 from eyechart.subjects.kinds import Opener
 from making import HUES, QUICK, clean_accuracy, hues, write_hues
 from running import eyechart as command
@@ -57,7 +58,7 @@ def write_transformers(folder, family, kind=None):
 def our_scores(folder):
     subject = Opener("mine", Trained(path=str(folder)), Settings()).open()
     assert subject.card.classes == NAMES
-    return subject(np.stack([subject.card.frame(photo) for photo in PHOTOS])).numpy()
+    return np.asarray(subject(np.stack([subject.card.frame(photo) for photo in PHOTOS])))
 
 
 @pytest.mark.parametrize(
@@ -169,3 +170,22 @@ def test_a_shipped_model_records_its_backbone_and_finds_it_again(tmp_path):
     done = command("predict", out / "model.eyechart", write_hues(tmp_path / "new", 2, seed=1), env=offline)
     rows = [line.split(",") for line in done.stdout.splitlines()[1:]]
     assert [row[1] for row in rows] == [row[0].split("/")[-2] for row in rows] != []
+
+
+@pytest.mark.parametrize("family", ["timm", "vit", "bgr"])
+def test_an_exported_model_answers_as_the_hubs_does(family, tmp_path):
+    write_timm(tmp_path) if family == "timm" else write_transformers(tmp_path, family)
+    export(str(tmp_path), tmp_path / "net.onnx")
+    assert our_scores(tmp_path / "net.onnx") == pytest.approx(our_scores(tmp_path), abs=1e-4)
+
+
+def test_a_transformer_from_a_hub_is_exported_and_repaired(tmp_path):
+    write_transformers(tmp_path / "model", "vit")
+    (tmp_path / "config.yaml").write_text("{modes: [dark], levels: {dark: [3]}, relations: []}")
+    options = ("--model", tmp_path / "model", "--config", tmp_path / "config.yaml", "--out", tmp_path / "out")
+    command("run", write_hues(tmp_path / "data", 14), "--repair", *options)
+
+    found = summary(tmp_path / "out")
+    assert {layer["kind"] for layer in found["repair"]["layers"]} == {"convolution", "linear"}
+    assert found["repair"]["routes"][0]["treatment"] != "original"
+    assert found["differences"][0]["gain"] == 0

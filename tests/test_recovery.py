@@ -107,5 +107,7 @@ def test_files_that_are_not_ours_are_not_replaced(data, tmp_path):
 def test_a_failed_cluster_job_has_two_logs(tmp_path, capsys):
     Failure("it broke").leave(tmp_path / "own.log")
     event = {"event": "job_error", "rule_name": "ship", "log": ["own.log", "slurm/7.log"]}
-    explain_failure(follow([json.dumps(event) + "\n"], show=False), tmp_path, tmp_path / "snakemake.log")
+    explain_failure(
+        follow([json.dumps(event) + "\n"], tmp_path, show=False), tmp_path, tmp_path / "snakemake.log"
+    )
     assert f"it broke\nSee {tmp_path}/own.log and {tmp_path}/slurm/7.log" in capsys.readouterr().err

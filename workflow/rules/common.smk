@@ -20,7 +20,7 @@ from eyechart.errors import InputError
 from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
 from eyechart.report import contents
-from eyechart.report.contents import FIGURES, FORMATS, RECOMMENDED, figures_for, tables_for
+from eyechart.report.contents import FIGURES, FORMATS, figures_for, tables_for
 
 ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config" if config else "config.yaml")
 try:
@@ -45,6 +45,8 @@ ASKING = (
     "model.resize_blocks",
     "model.device",
 )
+# And those that decide what is made of any subject's predictions.
+VERIFYING = ("modes", "positive", "blocks", "weights", "seed", "verify")
 
 
 wildcard_constraints:
@@ -52,8 +54,6 @@ wildcard_constraints:
     feature=r"[\w+-]+",
     classifier=r"[\w-]+",
     mode=r"[\w-]+",
-    subject=r"[\w.+-]+",
-    index=r"\d+",
     shard=r"\d+",
 
 
@@ -93,8 +93,8 @@ def per_pair(plan, pattern, pairs, **values):
     ]
 
 
-def per_model(pattern):
-    return lambda wildcards: of(plan(wildcards), pattern, index=range(len(plan(wildcards).roster.models)))
+def cards_of(plan):
+    return of(plan, rules.verify_models.output.cards if plan.models else [])
 
 
 def repaired_network(wildcards):
@@ -124,38 +124,20 @@ def votes_of(plan, pairs):
     return per_pair(plan, rules.predict.output.votes, pairs, mode=plan.settings.modes)
 
 
-def predictions_of(wildcards):
-    """Every subject has some, whichever rule makes them."""
-    own, subject = plan(wildcards), wildcards.subject
-    if subject == RECOMMENDED:
-        return of(own, rules.ship.output.predictions)
-    if subject.isdigit():
-        return of(own, rules.answers.output.predictions, index=subject)
-    return per_pair(own, rules.predict.output.predictions, [subject.split(".")], mode=own.settings.modes)
-
-
-def columns_of(wildcards):
-    return list(plan(wildcards).subjects[wildcards.subject].items())
-
-
 def stage_tables(plan):
     """The tables of every job that has some."""
-    needs = {
-        rules.shortcut.output.tables: {contents.LABELS},
-        rules.differ.output.tables: {contents.BASELINE},
-        rules.repair.output.tables: {contents.REPAIR},
-        rules.calibrate.output.tables: {contents.TRAINING},
-        rules.compare.output.tables: {contents.TRAINING},
-        rules.ship.output.tables: {contents.TRAINING},
-        rules.faults.output.tables: {contents.FAULTS},
-        rules.study.output.tables: {contents.TRAINING, contents.POSITIVE},
+    fitted = bool(plan.pairs)
+    wanted = {
+        rules.verify_models: plan.models,
+        rules.repair: plan.repaired,
+        rules.shortcut: not plan.models,
+        **dict.fromkeys([rules.calibrate, rules.compare, rules.ship, rules.rectify, rules.verify], fitted),
+        rules.faults: contents.FAULTS in plan.traits,
+        rules.study: fitted and contents.POSITIVE in plan.traits,
     }
-    rectified = [subject for subject in plan.subjects if plan.labelled and subject != RECOMMENDED]
     return [
-        *(of(plan, pattern)[0] for pattern, traits in needs.items() if traits <= set(plan.traits)),
+        *(of(plan, stage.output.tables)[0] for stage, present in wanted.items() if present),
         *per_pair(plan, rules.adapt.output.tables, plan.pairs, mode=plan.settings.modes),
-        *of(plan, rules.rectify.output.tables, subject=rectified),
-        *of(plan, rules.verify.output.tables, subject=list(plan.subjects)),
     ]
 
 

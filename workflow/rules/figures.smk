@@ -1,28 +1,3 @@
-rule examples:
-    """Make again the few pictures that figures and the report show."""
-    input:
-        manifest=rules.index.output.manifest,
-        facts=rules.index.output.facts,
-        cards=per_model(rules.answers.output.card),
-        tables=WORK / "tables/all",
-    output:
-        examples=WORK / "examples.npz",
-    log:
-        LOGS / "examples.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(50),
-        runtime=minutes(1),
-    params:
-        job=lambda w: params(
-            w, "examples", "modes", "seed", "positive", modes=plan(w).settings.modes, frame=plan(w).frame
-        ),
-    script:
-        "../scripts/examples.py"
-
-
 # Which figures there are depends on the data set, so each has a rule of its own.
 for each in PLANS.values():
 
@@ -31,7 +6,9 @@ for each in PLANS.values():
             f"draw_{each.name}"
         input:
             tables=each.folder / "work/tables/all",
-            examples=each.folder / "work/examples.npz",
+            manifest=each.folder / "work/manifest.parquet",
+            facts=each.folder / "work/facts.json",
+            cards=cards_of(each),
         output:
             [
                 report(
@@ -43,6 +20,7 @@ for each in PLANS.values():
                 for name in figures_for(each.traits)
             ],
             [each.folder / f"figures/{name}.pdf" for name in figures_for(each.traits)],
+            examples=each.folder / "work/examples.npz",
         log:
             each.folder / "logs/draw.log",
         conda:
@@ -55,12 +33,14 @@ for each in PLANS.values():
             job=job_params(
                 each.settings,
                 "draw",
+                "modes",
+                "seed",
                 "positive",
                 "blocks",
                 "thresholds",
                 modes=each.settings.modes,
                 figures=figures_for(each.traits),
-                judged=each.judged,
+                frame=each.frame,
             ),
         script:
             "../scripts/draw.py"

@@ -33,7 +33,7 @@ rule predict:
 
 
 rule ask:
-    """Stream one mode of a shard through the user's models."""
+    """Stream a shard through the user's models, in one mode or in all."""
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
@@ -56,41 +56,11 @@ rule ask:
             "ask",
             *ASKING,
             "model.rectify",
-            modes=[w.mode],
+            modes=plan(w).askings[w.mode],
+            asked=plan(w).askings[w.mode],
             features=plan(w).settings.custom.features,
             models=plan(w).models,
             shards=len(plan(w).shards),
         ),
     script:
         "../scripts/ask.py"
-
-
-rule answers:
-    """Read one model's answers as Predictions, by one rule for the whole run."""
-    input:
-        manifest=rules.index.output.manifest,
-        facts=rules.index.output.facts,
-        records=lambda w: shards(plan(w), rules.ask.output.records, plan(w).settings.modes),
-    output:
-        predictions=WORK / "predictions/{index}.npz",
-        card=WORK / "cards/{index}.json",
-    log:
-        LOGS / "answers/{index}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=minutes(1),
-        gpu=lambda w: plan(w).gpus if plan(w).settings.model.device == "gpu" else 0,
-    params:
-        job=lambda w: params(
-            w,
-            "answers",
-            *ASKING,
-            "positive",
-            features=plan(w).settings.custom.features,
-            model=plan(w).models[int(w.index)],
-        ),
-    script:
-        "../scripts/answers.py"

@@ -1,57 +1,61 @@
 rule verify:
-    """Evaluate one subject: where it breaks, its verdicts and its label-free relations."""
+    """Evaluate the pipelines: their verdicts and label-free relations, and where the recommended one breaks."""
     input:
         manifest=rules.index.output.manifest,
-        predictions=predictions_of,
+        predictions=lambda w: per_pair(
+            plan(w), rules.predict.output.predictions, plan(w).pairs, mode=plan(w).settings.modes
+        ),
+        shipped=rules.ship.output.predictions,
     output:
-        tables=directory(WORK / "tables/verify/{subject}"),
+        tables=directory(WORK / "tables/verify"),
     log:
-        LOGS / "verify/{subject}.log",
+        LOGS / "verify.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(50),
-        runtime=minutes(1),
+        mem_mb=memory(100),
+        runtime=minutes(5),
     params:
         job=lambda w: params(
-            w,
-            "verify",
-            "modes",
-            "positive",
-            "blocks",
-            "weights",
-            "seed",
-            "verify",
-            modes=plan(w).settings.modes,
-            columns=columns_of(w),
-            judged=plan(w).subjects[w.subject]["model"] in plan(w).judged,
+            w, "verify", *VERIFYING, modes=plan(w).settings.modes, pairs=plan(w).pairs, judged=plan(w).judged
         ),
     script:
         "../scripts/verify.py"
 
 
-rule differ:
-    """Hold each model against the baseline."""
+rule verify_models:
+    """Read the answers of the user's models, rectify and evaluate them, and hold them against the baseline."""
     input:
         manifest=rules.index.output.manifest,
-        predictions=per_model(rules.answers.output.predictions),
+        facts=rules.index.output.facts,
+        records=lambda w: shards(plan(w), rules.ask.output.records, plan(w).askings),
     output:
-        tables=directory(WORK / "tables/differ"),
+        tables=directory(WORK / "tables/models"),
+        cards=WORK / "cards.json",
     log:
-        LOGS / "differ.log",
+        LOGS / "verify_models.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(50),
-        runtime=minutes(1),
+        mem_mb=4000,
+        runtime=minutes(5),
+        gpu=lambda w: plan(w).gpus if plan(w).settings.model.device == "gpu" else 0,
     params:
         job=lambda w: params(
-            w, "differ", "modes", "verify.alpha", names=plan(w).judged, baseline=plan(w).roster.baseline
+            w,
+            "verify_models",
+            *ASKING,
+            *VERIFYING,
+            *("thresholds", "model.rectify", "folds", "repeats", "tuning.images"),
+            modes=plan(w).settings.modes,
+            features=plan(w).settings.custom.features,
+            models=plan(w).models,
+            baseline=plan(w).roster.baseline,
         ),
     script:
-        "../scripts/differ.py"
+        "../scripts/verify_models.py"
 
 
 rule faults:
@@ -90,12 +94,11 @@ rule faults:
 
 
 rule shortcut:
-    """Score a baseline that sees only size and colour."""
+    """Score a classifier that sees only size and colour, beside the recommended one."""
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
         folds=rules.folds.output.folds,
-        cards=per_model(rules.answers.output.card),
     output:
         tables=directory(WORK / "tables/shortcut"),
     log:

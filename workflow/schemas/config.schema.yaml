@@ -536,7 +536,7 @@ properties:
     default: {}
     description: Degradation-adaptive classification.
   block_levels:
-    default: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+    default: [1]
     description: The levels whose blocks vote.
     items: {maximum: 9, minimum: 1, type: integer}
     minItems: 1
@@ -550,7 +550,7 @@ properties:
     default: {}
     description: What --check demands.
   classifiers:
-    default: [nn, lin]
+    default: [lin]
     description: The classifiers to test.
     items: {type: string}
     type: array

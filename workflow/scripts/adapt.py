@@ -1,9 +1,10 @@
+from eyechart.flow.job import Job
+
 from eyechart.classify import Pair, is_quick
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable
 from eyechart.core.folds import sides_of
-from eyechart.flow.job import Job
 from eyechart.flow.shelf import Shelf
 from eyechart.flow.tables import write_tables
 from eyechart.papers.adaptation.study import MOST_GRID_FEATURES, run_experiments

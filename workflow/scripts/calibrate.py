@@ -1,5 +1,6 @@
-from eyechart.core.tables import keyed, stacked
 from eyechart.flow.job import Job
+
+from eyechart.core.tables import keyed, stacked
 from eyechart.flow.shelf import Shelf
 from eyechart.flow.tables import write_tables
 from eyechart.papers.adaptation.calibration import calibration_rows

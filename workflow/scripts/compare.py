@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 from eyechart.blocks import Blocks
 from eyechart.classify import Pair
 from eyechart.core.predictions import REPAIRED
 from eyechart.core.tables import keyed, stacked
-from eyechart.flow.job import Job
 from eyechart.flow.kept import load_predictions, vote_source
 from eyechart.flow.tables import write_tables
 from eyechart.papers.comparison import comparison_rows

@@ -1,6 +1,7 @@
+from eyechart.flow.job import Job
+
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures, with_relations
-from eyechart.flow.job import Job
 from eyechart.flow.shards import original_reader, write_shard
 
 with Job(snakemake) as job:

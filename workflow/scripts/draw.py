@@ -1,19 +1,21 @@
+from eyechart.flow.job import Job
+
 from pathlib import Path
 
-import numpy as np
-
 from eyechart.charts.findings import Findings
-from eyechart.flow.job import Job
+from eyechart.flow.judged import judged_pictures
 from eyechart.flow.tables import read_tables
 from eyechart.report.contents import FIGURES, FORMATS
+from eyechart.report.examples import examples
 from eyechart.report.figures.draw import draw
-from eyechart.store import atomic
+from eyechart.store import atomic, write_arrays
 
-with Job(snakemake) as job, np.load(job.input.examples) as examples:
-    findings, folder = (
-        Findings(read_tables(job.input.tables), examples, job.settings, job.given.judged),
-        Path(job.output[0]).parent,
-    )
+with Job(snakemake) as job:
+    tables, pictures = read_tables(job.input.tables), judged_pictures(job)
+    findings = Findings(tables, dict(examples(pictures, job.manifest, tables)), job.settings, list(pictures))
+    write_arrays(job.output.examples, findings.examples.items())
+
+    folder = Path(job.output.examples).parents[1] / "figures"
     for stale in (folder / f"{name}.{suffix}" for name in FIGURES for suffix in FORMATS):
         stale.unlink(missing_ok=True)
     for name in job.given.figures:

@@ -1,4 +1,5 @@
 from eyechart.flow.job import Job
+
 from eyechart.parts.export import export
 
 with Job(snakemake) as job:

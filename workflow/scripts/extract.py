@@ -1,6 +1,7 @@
+from eyechart.flow.job import Job
+
 from eyechart.blocks import Blocks
 from eyechart.features.extractor import Extractor
-from eyechart.flow.job import Job
 from eyechart.flow.shelf import described
 from eyechart.store import write_arrays
 

@@ -1,9 +1,10 @@
+from eyechart.flow.job import Job
+
 import numpy as np
 
 from eyechart.blocks import Blocks
 from eyechart.core.predictions import CLEAN
 from eyechart.features.extractor import Extractor
-from eyechart.flow.job import Job
 from eyechart.flow.shards import read_mode
 from eyechart.papers.metamorphic.layouts import Layouts
 from eyechart.store import write_arrays

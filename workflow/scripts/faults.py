@@ -1,9 +1,10 @@
+from eyechart.flow.job import Job
+
 from eyechart.blocks import Blocks
 from eyechart.classify.build import configured_classifier
 from eyechart.core.folds import sides_of, subsample_sides
 from eyechart.evaluate.faults import FaultStudy, sound_and_dim
 from eyechart.features.extractor import Extractor
-from eyechart.flow.job import Job
 from eyechart.flow.shards import original_reader
 from eyechart.flow.tables import write_tables
 from eyechart.papers.metamorphic import study_one

@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 from pathlib import Path
 
 from eyechart.core.folds import folds_of
 from eyechart.data.manifest import check_manifest
-from eyechart.flow.job import Job
 from eyechart.store import write_arrays
 
 with Job(snakemake) as job:

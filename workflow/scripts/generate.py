@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 from pathlib import Path
 
 from eyechart.artcodes.generate import write_markers
 from eyechart.data.textures import write_textures
-from eyechart.flow.job import Job
 
 with Job(snakemake) as job:
     write = {"textures": write_textures, "markers": write_markers}[job.given.kind]

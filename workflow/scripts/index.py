@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 from pathlib import Path
 
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
-from eyechart.flow.job import Job
 from eyechart.spreadsheet import to_csv
 from eyechart.store import atomic, write_json, write_text
 

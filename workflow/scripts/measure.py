@@ -1,5 +1,6 @@
-from eyechart.blocks import Blocks
 from eyechart.flow.job import Job
+
+from eyechart.blocks import Blocks
 from eyechart.flow.shelf import described
 from eyechart.measures import measure
 from eyechart.store import write_arrays

@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable, variants_for
 from eyechart.core.predictions import CLEAN, RELATED, REPAIRED
-from eyechart.flow.job import Job
 from eyechart.flow.kept import save_predictions, save_votes
 from eyechart.flow.shelf import Shelf
 

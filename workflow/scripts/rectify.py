@@ -1,15 +1,16 @@
-from eyechart.core.predictions import AS_GIVEN
-from eyechart.core.tables import stacked
 from eyechart.flow.job import Job
-from eyechart.flow.kept import load_predictions, load_votes
+
+from eyechart.classify import Pair
+from eyechart.core.tables import keyed, stacked
+from eyechart.flow.kept import vote_source
 from eyechart.flow.tables import write_tables
 from eyechart.rectify.repairs import Repairs
 
 with Job(snakemake) as job:
-    repairs = Repairs(job.truth, job.folds, job.settings)
-    if job.input.votes:
-        files = zip(job.settings.modes, job.input.votes, strict=True)
-        tables = stacked(repairs.of_pipeline(mode, load_votes(file)) for mode, file in files)
-    else:
-        tables = repairs.of_trained(load_predictions(*job.input.predictions)[AS_GIVEN])
-    write_tables(job.output.tables, tables, **dict(job.given.columns))
+    repairs, votes = Repairs(job.truth, job.folds, job.settings), vote_source(job.input.votes)
+    parts = (
+        keyed(repairs.of_pipeline(mode, votes(pair, mode)), **pair.columns)
+        for pair in map(Pair._make, job.given.pairs)
+        for mode in job.settings.modes
+    )
+    write_tables(job.output.tables, stacked(parts))

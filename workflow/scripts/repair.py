@@ -1,8 +1,9 @@
+from eyechart.flow.job import Job
+
 import pandas as pd
 
 from eyechart.degrade.pictures import Pictures
 from eyechart.evaluate.stream import require_fit
-from eyechart.flow.job import Job
 from eyechart.flow.tables import write_tables
 from eyechart.parts.network import Network
 from eyechart.repair.procedure import repair

@@ -1,3 +1,5 @@
+from eyechart.flow.job import Job
+
 import pandas as pd
 
 from eyechart.classify import Pair
@@ -7,7 +9,6 @@ from eyechart.degrade.framing import Frame
 from eyechart.evaluate.inflation import inflation_rows
 from eyechart.evaluate.levels import reliability_rows
 from eyechart.evaluate.unattended import trust_tables
-from eyechart.flow.job import Job
 from eyechart.flow.kept import save_predictions, vote_source
 from eyechart.flow.shelf import Shelf
 from eyechart.flow.tables import write_tables

@@ -1,7 +1,8 @@
+from eyechart.flow.job import Job
+
 from eyechart.blocks import Blocks
 from eyechart.classify import Pair
 from eyechart.core.tables import keyed, stacked
-from eyechart.flow.job import Job
 from eyechart.flow.kept import load_entries
 from eyechart.flow.tables import write_tables
 from eyechart.papers.metamorphic.layouts import Layouts

@@ -1,10 +1,11 @@
+from eyechart.flow.job import Job
+
 import numpy as np
 
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.core.folds import make_folds, sides_of
 from eyechart.core.samples import Samples
-from eyechart.flow.job import Job
 from eyechart.flow.kept import save_entries
 from eyechart.papers.metamorphic.runs import votes_by_trees
 

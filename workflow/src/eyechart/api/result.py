@@ -7,8 +7,9 @@ from typing import Any
 from eyechart.charts.findings import Findings
 from eyechart.core.tables import Tables
 from eyechart.errors import InputError
-from eyechart.report.answers import as_text, outcome
-from eyechart.report.contents import figures_for
+from eyechart.report.contents import FIGURES, figures_for
+from eyechart.report.terminal import as_text
+from eyechart.report.words import outcome
 from eyechart.store import PathLike, write_text
 
 
@@ -34,9 +35,8 @@ class Result:
         """Write the report, as one HTML file."""
         from eyechart.report.page import render  # Drawing is slow to import, and a test seldom needs it.
 
-        page = render(
-            self.summary, self.tables, self._figures(figures_for(self._traits)), self._findings.examples
-        )
+        shown = [name for name in figures_for(self._traits) if FIGURES[name].part]
+        page = render(self.summary, self.tables, self._figures(shown), self._findings.examples)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         write_text(path, page)
         return Path(path)
@@ -47,7 +47,8 @@ class Result:
     def __repr__(self) -> str:
         """Short, with the cause first, since pytest shows only this much of a failed assertion."""
         check = self.summary["check"]
-        return f"{outcome(check)} {'; '.join(check['errors'] + check['failures'])}".strip()
+        causes = "; ".join(check["errors"] + check["failures"])
+        return f"{outcome(check)}: {causes}" if causes else f"{outcome(check)}."
 
     def __str__(self) -> str:
         return as_text(self.summary)

@@ -13,25 +13,17 @@ from eyechart.api.arguments import images_of, roster_of, settings_of
 from eyechart.api.result import Result
 from eyechart.charts.findings import Findings
 from eyechart.config.fitting import checked_listing, fit_modes
-from eyechart.core.folds import folds_of
-from eyechart.core.predictions import AS_GIVEN, CLEAN, ByTraining, Predictions
-from eyechart.core.settings import Dataset
-from eyechart.core.tables import Tables, keyed, stacked
-from eyechart.core.truth import Truth
 from eyechart.data.manifest import build_manifest
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
-from eyechart.evaluate.advice import advice
-from eyechart.evaluate.shortcut import shortcut_table
 from eyechart.evaluate.stream import Record, Stream, asked_rows
 from eyechart.images import load_in
 from eyechart.images.depth import window_of
-from eyechart.rectify.repairs import Repairs
 from eyechart.report.contents import traits_of
 from eyechart.report.examples import examples
-from eyechart.report.findings import baseline_tables, subject_tables
 from eyechart.report.summary import Run, summarise
 from eyechart.report.tables import public_tables
+from eyechart.report.trained import evaluate_trained
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.subject import Subject
 
@@ -65,22 +57,12 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     pictures = Pictures(lambda row: read_path(paths[row]), Frame(), chosen, facts)
     framed = {each.card.name: replace(pictures, frame=each.card.frame) for each in subjects}
 
-    predictions, truth = _ask(subjects, pictures, manifest, threads), Truth.of(manifest, chosen.positive)
+    records = _ask(subjects, pictures, manifest, threads)
+    found, cards = evaluate_trained(records, subjects.__getitem__, roster.baseline, manifest, pictures)
     traits = traits_of(chosen, labelled=listing.labelled, trained=True, baseline=bool(roster.baseline))
-    found = _evaluate(predictions, roster.baseline, manifest, framed[subjects[0].card.name], chosen)
-    tables = public_tables(found, manifest, list(predictions), traits)
-    cards = [
-        _introduced(each, predictions[each.card.name][AS_GIVEN][CLEAN], truth, pictures) for each in subjects
-    ]
-    summary = summarise(
-        tables,
-        Run(
-            chosen,
-            facts | {"skipped": listing.skipped, "notes": [*facts["notes"], *notes]},
-            cards,
-            roster.baseline,
-        ),
-    )
+    tables = public_tables(found, manifest, list(framed), traits)
+    facts |= {"skipped": listing.skipped, "notes": [*facts["notes"], *notes]}
+    summary = summarise(tables, Run(chosen, facts, cards, roster.baseline))
     return Result(
         summary, Findings(tables, dict(examples(framed, manifest, tables)), chosen, list(framed)), traits
     )
@@ -91,38 +73,10 @@ test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect i
 
 def _ask(
     subjects: Sequence[Subject], pictures: Pictures, manifest: pd.DataFrame, threads: int
-) -> dict[str, ByTraining]:
+) -> list[Record]:
     settings = pictures.settings
     asked = asked_rows(manifest["split"], settings)
     with tqdm(desc="eyechart", unit="image", delay=2, mininterval=2, leave=False) as progress:
         stream = Stream(subjects, pictures, threads, progress.update)
         progress.total = int(asked.sum()) * len(settings.modes) * len(stream.alike)
-        by_mode = [stream(mode, range(len(manifest)), asked) for mode in settings.modes]
-    records = [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
-    return {record.card.name: {AS_GIVEN: record.predictions(pictures.facts, settings)} for record in records}
-
-
-def _evaluate(
-    predictions: dict[str, ByTraining],
-    baseline: str | None,
-    manifest: pd.DataFrame,
-    pictures: Pictures,
-    settings: Dataset,
-) -> Tables:
-    parts = [
-        keyed(subject_tables(found, manifest, settings, judged=True), model=name)
-        for name, found in predictions.items()
-    ]
-    if manifest["label"].any():
-        truth, folds = Truth.of(manifest, settings.positive), folds_of(manifest, settings)
-        repairs = Repairs(truth, folds, settings)
-        parts += [
-            keyed(repairs.of_trained(found[AS_GIVEN]), model=name) for name, found in predictions.items()
-        ]
-        parts += [baseline_tables(predictions, baseline, manifest, settings)] if baseline else []
-        parts += [{"shortcut": shortcut_table(manifest, pictures.original, truth, folds, settings.seed)}]
-    return stacked(parts)
-
-
-def _introduced(subject: Subject, clean: Predictions, truth: Truth, pictures: Pictures) -> dict[str, Any]:
-    return subject.card.introduced(advice(subject.card, lambda: subject, clean, truth, pictures))
+        return stream(settings.modes, range(len(manifest)), asked)

@@ -10,11 +10,11 @@ from pathlib import Path
 from eyechart.errors import InputError
 from eyechart.flow.earlier import put_away
 from eyechart.flow.plan import Plan
-from eyechart.report.contents import REPAIRED_FILE
+from eyechart.report.contents import REPAIRED_FILE, REPORTS
 
 LOCK = Path(".snakemake", "eyechart.lock")
 MODELS = ("model.eyechart", REPAIRED_FILE)
-OURS = ("manifest.csv", "report.html", "summary.json", *MODELS, "tables", "figures", "work", "logs")
+OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs")
 GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
 
 
@@ -65,7 +65,7 @@ def locked(out: Path) -> Iterator[int]:
 
 def set_aside(summaries: Sequence[Path]) -> None:
     """Rename the summaries and their reports, so that those of an earlier run cannot pass for this one's."""
-    for file in (*summaries, *(summary.with_name("report.html") for summary in summaries)):
+    for file in (summary.with_name(name) for summary in summaries for name in REPORTS):
         if file.exists():
             file.replace(file.with_stem(f"{file.stem}.earlier"))
 

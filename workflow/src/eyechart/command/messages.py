@@ -3,44 +3,45 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from rich.filesize import decimal
 
-from eyechart.blocks import Blocks, block_indices
 from eyechart.command.events import Course
-from eyechart.degrade.modes import degradation_of
+from eyechart.command.forecast import Load, disk_bytes, processor_seconds
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
+from eyechart.report.terminal import as_text
+from eyechart.store import read_json
+
+LONG = 120  # Seconds, from which a run says what it expects.
 
 
-def announce(plans: Sequence[Plan]) -> None:
+def announce(plans: Sequence[Plan], cores: int) -> None:
     for plan in plans:
-        print("\n  ".join(_expected(plan)), file=sys.stderr, flush=True)
+        print("\n  ".join(_expected(plan, cores)), file=sys.stderr, flush=True)
 
 
-def _expected(plan: Plan) -> Iterator[str]:
-    settings = plan.settings
-    levels = {mode: degradation_of(mode, settings).levels for mode in settings.modes}
-    versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
-    yield f"{plan.name}: {plan.images:,} images, each in {versions} version{'s' * (versions > 1)}."
+def _expected(plan: Plan, cores: int) -> Iterator[str]:
+    settings, load = plan.settings, Load.of(plan, plan.settings.model.block_levels)
+    yield f"{plan.name}: {plan.images:,} images, each in {load.versions} version{'s' * (load.versions > 1)}."
     yield from [*(plan.listing.notes if plan.listing else ()), *plan.notes]
-    if plan.models:
-        cut = 1 + sum(
-            block_indices(mode, settings.model.block_levels, count).clip(max=1).sum()
-            for mode, count in levels.items()
-        )
-        blocks = cut * (Blocks.of(settings).views - 1) if plan.labelled else 0
-        who = " and ".join(plan.roster.models)
-        yield f"{who} will classify these and {blocks} blocks, for each image that is scored."
     if settings.repair:
         yield f"First the repair is fitted, on up to {settings.repair_images} images, which are not scored."
+    if plan.models:
+        who = " and ".join(plan.roster.models)
+        yield f"{who} will classify these and {load.blocks(plan)} blocks, for each image that is scored."
     if plan.frame:
-        size = plan.images * versions * plan.frame.shape[0] * plan.frame.shape[1]
         smaller = ", or less where the smallest image needs it" if plan.frame.framing == "crop" else ""
-        yield f"Pipelines to train: {len(plan.candidates)}, from {', '.join(plan.parts)}."
-        yield f"Their pictures are {plan.frame}{smaller}."
-        yield f"They take {decimal(size)} on disk, or {decimal(3 * size)} in colour."
+        yield f"Pipelines to train: {len(plan.candidates)}, on pictures that are {plan.frame}{smaller}."
+    if (seconds := processor_seconds(plan) / cores) >= LONG:
+        like = ", if a model is as quick as ResNet-18" if plan.models else ""
+        time = f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"
+        yield (
+            f"Expect about {time} on {cores} core{'s' * (cores > 1)}{like}, and {decimal(disk_bytes(plan))} "
+            "of disk."
+        )
     if plan.images > 1000 and not settings.sample:
         yield "For a quicker look, add --sample 500."
 
@@ -58,3 +59,10 @@ def explain_failure(course: Course, out: Path, log: Path) -> None:
     else:
         cause = "\n".join(course.errors) or f"Snakemake failed. See its output, or {log}"
     print(f"Error: {cause}\nThe same command resumes the run.", file=sys.stderr)
+
+
+def conclude(file: Path) -> dict[str, Any]:
+    """Print the answers of a summary, and return the outcome of its check."""
+    summary = read_json(file)
+    print(f"\n{as_text(summary)}\n\nReport: {file.with_name('report.html')}")
+    return summary["check"]

@@ -1,15 +1,16 @@
 """`eyechart run`: from its options to a config, and from Snakemake's end to an exit status."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from eyechart.command.folder import check_folder, locked, put_away_older, set_aside
-from eyechart.command.messages import announce, explain_failure
+from eyechart.command.forecast import require_room
+from eyechart.command.messages import announce, conclude, explain_failure
 from eyechart.command.supervise import supervise
 from eyechart.config.files import Layer, find_config, read_config
 from eyechart.config.layers import merged, prepared, resolve
@@ -18,8 +19,7 @@ from eyechart.data.listing import dataset_name
 from eyechart.errors import InputError
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.flow.plan import Plan
-from eyechart.report.answers import as_text
-from eyechart.store import read_json, write_text
+from eyechart.store import write_text
 
 DONE, CHECK_FAILED, BAD_INPUT, JOB_FAILED = 0, 1, 2, 3
 DRY_RUN = re.compile(r"-[a-z]*n[a-z]*|--dry-?run")
@@ -64,7 +64,9 @@ def launch(
         raise InputError("--check needs a real run, not a dry one")
     summaries = [out / plan.folder / "summary.json" for plan in plans]
     with locked(out) as lock:
-        announce(plans)
+        if not dry:
+            require_room(plans, out)
+        announce(plans, cores or os.cpu_count() or 1)
         config_file, log = (
             out.absolute() / ".snakemake" / f"eyechart.{suffix}" for suffix in ("yaml", "log")
         )
@@ -98,17 +100,10 @@ def launch(
             return DONE
         if not course.jobs:
             print("Nothing to be done: the results are up to date.", file=sys.stderr)
-        checks = [_conclude(summary) for summary in summaries]
+        checks = [conclude(summary) for summary in summaries]
     if check:
         _require_checkable([error for each in checks for error in each["errors"]])
     return CHECK_FAILED if check and not all(each["passed"] for each in checks) else DONE
-
-
-def _conclude(file: Path) -> dict[str, Any]:
-    """Print the answers, and return the outcome of the check."""
-    summary = read_json(file)
-    print(f"\n{as_text(summary)}\n\nReport: {file.with_name('report.html')}")
-    return summary["check"]
 
 
 def _require_checkable(errors: Sequence[str]) -> None:

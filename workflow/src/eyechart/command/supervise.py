@@ -11,6 +11,9 @@ from eyechart.command.events import Course, follow
 
 # Leads the jobs' process group, and ends it when its input closes, as happens even on a kill -9.
 _WATCHER = ["sh", "-c", "trap '' INT; read _; kill -9 0"]
+_SNAKEMAKE = (
+    "import eyechart.flow, gc, atexit, snakemake.cli; atexit.register(gc.freeze); snakemake.cli.main()"
+)
 
 
 def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) -> tuple[int, Course]:
@@ -22,7 +25,7 @@ def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) ->
         os.fdopen(reading, encoding="ascii") as events,
         subprocess.Popen(_WATCHER, stdin=subprocess.PIPE, process_group=0, pass_fds=[lock]) as watcher,
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "snakemake", *logger, *arguments],
+            [sys.executable, "-P", "-c", _SNAKEMAKE, *logger, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=None if verbatim else output,
             stderr=None if verbatim else output,

@@ -15,7 +15,7 @@ from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Config, Dataset, OwnFeature
 from eyechart.degrade import imagenet_c
 from eyechart.errors import InputError, nearest
-from eyechart.parts.spec import HUB, Kind, backbones, locate
+from eyechart.parts.spec import HUB, Kind, locate
 
 _BACKBONE = re.compile(f"{HUB}[^+]+")
 
@@ -77,8 +77,6 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         settings.recommend.features = []
     for layer in (settings, settings.recommend):
         layer.features = [_BACKBONE.sub(partial(_own_name, settings), name) for name in layer.features]
-    if backbones(settings) and "block_levels" not in named:
-        settings.block_levels = [1]  # Its blocks would take three quarters of the time.
     if settings.model.baseline and "accuracy" not in named.get("check", {}):
         settings.check.accuracy = None
     sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}

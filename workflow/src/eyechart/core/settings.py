@@ -233,7 +233,7 @@ class Settings(Section):
     frost: Maybe[Text] = setting(None, "A folder with ImageNet-C's photographs of frost.")
     imagenet_c_framing: Maybe[bool] = setting(None, "Whether models of 224 px are framed as in ImageNet-C.")
     features: Distinct[Text] = setting(["lbp", "ecm"], "The features to test.")
-    classifiers: Distinct[Text] = setting(["nn", "lin"], "The classifiers to test.")
+    classifiers: Distinct[Text] = setting(["lin"], "The classifiers to test.")
     folds: Annotated[int, Field(ge=3, le=20), WHOLE] = setting(
         5, "Cross-validation folds. Nesting needs three."
     )
@@ -244,7 +244,7 @@ class Settings(Section):
     repair: bool = setting(False, "Whether the model is repaired, and then tested against the original.")
     repair_images: Annotated[int, Field(ge=24), WHOLE] = setting(128, "The most images that a repair uses.")
     blocks: Layout = setting({}, "The blocks of an image.")
-    block_levels: Levels = setting(list(range(1, 10)), "The levels whose blocks vote.")
+    block_levels: Levels = setting([1], "The levels whose blocks vote.")
     weights: BlockWeights = setting({}, "The weight of one block in rho.")
     thresholds: Distinct[Thresholds] = setting([[0.2, 0.2], [0.15, 0.3]], "Fixed [t1, t2].", min_length=1)
     study: Study = setting({}, "Study 2 of Xu et al.")

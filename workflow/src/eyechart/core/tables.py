@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from eyechart.errors import some_of
+
 Tables = dict[str, pd.DataFrame]
 Row = dict[str, Any]
 
@@ -33,3 +35,10 @@ def stacked(parts: Iterable[Tables]) -> Tables:
 def groups(table: pd.DataFrame, column: str) -> list[tuple[Any, pd.DataFrame]]:
     """The groups of a column, in the order in which they first appear."""
     return list(table.groupby(column, sort=False))
+
+
+def weakest(values: Mapping[str, float]) -> str:
+    """The name of the lowest value, or the first few that share it. Where all do, there is none."""
+    least = min(values.values())
+    lowest = [name for name, value in values.items() if value == least]
+    return some_of(lowest, 3) if len(lowest) < len(values) else ""

@@ -98,9 +98,15 @@ def judged_levels(found: Predictions, truth: Truth, degradation: Degradation) ->
 def class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:
     """A rare class can be lost altogether while the accuracy over all images hardly moves."""
     for label in np.unique(truth.flatten(predicted)[1]):
-        members = truth.labels == label
-        for row in level_rows(predicted[:, members], truth.take(members)):
-            yield {"label": truth.classes[label], **row}
+        own = predicted[:, truth.labels == label]
+        images = int((own[0, :, 0] != ABSENT).sum())
+        for row in level_rows(own, truth.take(truth.labels == label)):
+            yield {
+                "label": truth.classes[label],
+                "images": images,
+                "right": round(images * row["accuracy"], 2),
+                **row,
+            }
 
 
 def _confusion(clean: Predictions, truth: Truth) -> pd.DataFrame:

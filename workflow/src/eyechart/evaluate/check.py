@@ -7,12 +7,13 @@ import pandas as pd
 
 from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Settings
-from eyechart.core.tables import Tables, groups
+from eyechart.core.tables import Tables, groups, weakest
 from eyechart.evaluate.support import RANKED
 
 KEPT_LEAD = 0.5  # Of the clean lead over chance, at the mildest level of a mode.
 CLASS_SHARE = 0.25  # Of the accuracy that is demanded. A class that is clearly under it is lost.
 ROUNDING = 1e-9
+PARTS = {"separation": "small parts", "occlusion": "large parts"}
 
 
 class Demand(NamedTuple):
@@ -64,13 +65,16 @@ def _accuracies(levels: pd.DataFrame, least: float | None) -> Iterator[Demand]:
 
 def _no_lost_class(classes: pd.DataFrame, least: float) -> Demand:
     """Among many classes, two can be swapped while the mean stays above its floor."""
-    weakest = classes[classes["mode"] == CLEAN].nsmallest(1, "accuracy_high").iloc[0]
+    clean = classes[classes["mode"] == CLEAN]
+    row, name = clean.nsmallest(1, "accuracy_high").iloc[0], ""
+    if clean["accuracy"].nunique() > 1:
+        name = f" ({weakest(dict(zip(clean['label'], clean['accuracy_high'], strict=True)))})"
     return Demand(
-        f"clean accuracy of the weakest class ({weakest['label']})",
+        f"clean accuracy of the weakest class{name}",
         f"not clearly under {least:.1%}",
-        f"{weakest['accuracy']:.1%}",
-        float(weakest["accuracy"]),
-        bool(weakest["accuracy_high"] >= least),
+        f"{row['accuracy']:.1%}",
+        float(row["accuracy"]),
+        bool(row["accuracy_high"] >= least),
     )
 
 
@@ -87,7 +91,7 @@ def _verdicts(verdicts: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
         effect = None if pd.isna(row.effect) else row.effect
         if settings.verify.blocks_show_class:
             yield Demand(
-                f"the verdict on {row.relation}",
+                f"the verdict on {row.relation} ({PARTS[row.relation]} show the class)",
                 "not violated",
                 row.verdict,
                 effect,

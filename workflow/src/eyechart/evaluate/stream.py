@@ -81,8 +81,12 @@ class Stream:
             found[subject.card.frame, subject.enlarge_blocks].append(subject)
         return found
 
-    def __call__(self, mode: str, rows: Sequence[int], asked: np.ndarray) -> list[Record]:
+    def __call__(self, modes: Sequence[str], rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
+        by_mode = [self._in_mode(mode, rows, asked) for mode in modes]
+        return [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
+
+    def _in_mode(self, mode: str, rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         facts, records = self.pictures.facts, {}
         for subject in self.subjects:
             Meaning.of(subject.card, facts).require_fit()

@@ -16,7 +16,7 @@ from eyechart.core.intervals import wilson, with_interval
 from eyechart.core.predictions import ByMode, Predictions, levels_with_blocks
 from eyechart.core.settings import Settings
 from eyechart.core.significance import holm, rank_sum_p
-from eyechart.core.tables import Tables, keyed, stacked
+from eyechart.core.tables import Tables, keyed, stacked, weakest
 from eyechart.core.truth import Truth
 from eyechart.evaluate.support import RANKED, Support, judged_classes
 
@@ -131,9 +131,9 @@ def judge(
             if violations
             else max((row["p"] for row in rows if row["p"] >= 0), default=np.nan)
         )
-        weakest = min(rows, key=lambda row: row["effect"])["label"]
+        worst = weakest({row["label"]: row["effect"] for row in rows})
         overall.append(
-            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, "weakest": weakest}
+            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, "weakest": worst}
         )
         per_class += rows
     return overall, per_class

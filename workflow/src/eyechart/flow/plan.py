@@ -73,6 +73,15 @@ class Plan:
         return {"name": name, "given": pinned, "files": files, "libraries": library_versions([spec])}
 
     @property
+    def askings(self) -> dict[str, list[str]]:
+        """The modes of each job that asks the models, by its name.
+
+        A job for each mode lets a rerun keep the others. A function is asked afresh anyway, and loads once.
+        """
+        afresh = any(kind_of(str(each.path)) is Kind.FUNCTION for each in self.roster.models.values())
+        return {"all": self.settings.modes} if afresh else {mode: [mode] for mode in self.settings.modes}
+
+    @property
     def exported(self) -> bool:
         """Whether the model to repair comes from a hub."""
         return self.settings.repair and kind_of(str(self.settings.model.path)) is Kind.HUB
@@ -111,15 +120,6 @@ class Plan:
     @property
     def parts(self) -> list[str]:
         return parts_of(pair.feature for pair in self.candidates)
-
-    @cached_property
-    def subjects(self) -> dict[str, dict[str, str]]:
-        """What names each subject in tables, by its name in files: 0, 1, lbp.nn, recommended."""
-        return {
-            **{str(index): {"model": name} for index, name in enumerate(self.roster.models)},
-            **{".".join(pair): pair.columns for pair in self.pairs},
-            **({RECOMMENDED: {"model": RECOMMENDED}} if self.pairs else {}),
-        }
 
     @property
     def judged(self) -> list[str]:

@@ -3,9 +3,11 @@
 Level 1 is kept under `clean` alone, so `levels/MODE` says which levels the arrays hold.
 """
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+import imagecodecs
 import numpy as np
 
 from eyechart.core.predictions import CLEAN
@@ -17,7 +19,7 @@ def write_shard(
 ) -> None:
     """`images` are the row of each image, with its pictures by mode."""
     header = [(f"levels/{mode}", np.array(own)) for mode, own in levels.items()]
-    body = ((f"pictures/{mode}/{row}", each) for row, made in images for mode, each in made.items())
+    body = ((f"pictures/{mode}/{row}", _packed(each)) for row, made in images for mode, each in made.items())
     write_arrays(path, chain(header, body))
 
 
@@ -30,10 +32,25 @@ def stored_levels(path: PathLike) -> dict[str, np.ndarray]:
 def read_mode(path: PathLike, mode: str) -> Iterator[np.ndarray]:
     """The levels of each image of a shard, in the manifest's order."""
     with np.load(path) as shard:
-        yield from (shard[key] for key in shard.files if key.startswith(f"pictures/{mode}/"))
+        yield from (_unpacked(shard[key]) for key in shard.files if key.startswith(f"pictures/{mode}/"))
 
 
 def original_reader(paths: Sequence[PathLike]) -> Callable[[int], np.ndarray]:
     """Gives the clean picture of a row, from the shards of `clean`."""
     homes = {key: shard for shard in map(np.load, paths) for key in shard.files}
-    return lambda row: homes[key := f"pictures/{CLEAN}/{row}"][key][0]
+    return lambda row: _unpacked(homes[key := f"pictures/{CLEAN}/{row}"][key])[0]
+
+
+def _packed(pictures: np.ndarray) -> np.ndarray:
+    """Without loss, in about half the bytes: each row's difference from the one above, compressed."""
+    differences = pictures.copy()
+    differences[:, 1:] -= pictures[:, :-1]
+    np.save(stream := io.BytesIO(), differences)
+    return np.frombuffer(imagecodecs.zstd_encode(stream.getvalue(), level=1), np.uint8)
+
+
+def _unpacked(packed: np.ndarray) -> np.ndarray:
+    pictures = np.load(io.BytesIO(imagecodecs.zstd_decode(packed.tobytes())))
+    for row in range(1, pictures.shape[1]):  # Several times quicker than cumsum.
+        pictures[:, row] += pictures[:, row - 1]
+    return pictures

@@ -8,6 +8,7 @@ from eyechart.degrade.modes import corruptions_of
 
 RECOMMENDED = "recommended"  # The name of the shipped pipeline as a subject.
 REPAIRED_FILE = "repaired.onnx"
+REPORTS = ("report.html", "summary.json", "summary.md", "junit.xml")
 
 # What a run may have.
 LABELS = "labels"
@@ -47,34 +48,40 @@ class Figure(NamedTuple):
     module: str  # It has a function of the figure's name.
     title: str
     needs: tuple[str, ...]
+    part: str | None = None  # Of the page. Without one, the page draws the same itself, to fit any screen.
 
 
 FIGURES = {
     "ladder": Figure("inputs", "The degradations", (DEGRADED,)),
-    "masks": Figure("inputs", "The blocks", (LABELS,)),
-    "measures": Figure("adaptation", "Measured against true degradation", (TRAINING, DEGRADED)),
+    "masks": Figure("inputs", "The blocks", (LABELS,), "blocks"),
+    "measures": Figure("adaptation", "Measured against true degradation", (TRAINING, DEGRADED), "adaptation"),
     "accuracy_by_level": Figure("judged", "Accuracy by level", (LABELS, DEGRADED)),
+    "class_levels": Figure("judged", "Accuracy by class and level", (LABELS, DEGRADED)),
     "confusion": Figure("judged", "Confusion on clean images", (LABELS,)),
-    "rho_by_class": Figure("judged", "How blocks vote, by class", (LABELS,)),
-    "effects": Figure("judged", "The relations by level", (LABELS, DEGRADED_BLOCKS)),
+    "rho_by_class": Figure("judged", "How blocks vote, by class", (LABELS,), "blocks"),
+    "effects": Figure("judged", "The relations by level", (LABELS, DEGRADED_BLOCKS), "blocks"),
     "invariance": Figure("judged", "Changes that should not matter", (RELATIONS,)),
-    "pipelines_by_level": Figure("pipelines", "Each pipeline by level", (TRAINING, DEGRADED)),
-    "repairs": Figure("pipelines", "What each repair gains", (LABELS,)),
-    "comparison": Figure("pipelines", "Three selections compared", (TRAINING,)),
-    "reliability": Figure("pipelines", "Can the score be believed?", (TRAINING,)),
-    "faults": Figure("pipelines", "Seeded faults", (FAULTS,)),
-    "robustness": Figure("adaptation", "Training level against evaluation level", (TRAINING, DEGRADED)),
-    "adaptive": Figure("adaptation", "Traditional against adaptive", (TRAINING,)),
-    "adaptive_by_levels": Figure("adaptation", "Adaptation by number of levels", (TRAINING, DEGRADED)),
-    "adaptive_summary": Figure("adaptation", "Mean gains of adaptation", (TRAINING, DEGRADED)),
-    "reduction": Figure("adaptation", "Random subsets as a control", (TRAINING,)),
-    "rho_groups": Figure("study_one", "Positive against negative groups", (POSITIVE,)),
-    "p_values": Figure("study_one", "The four tests", (POSITIVE,)),
-    "enhancement": Figure("study_two", "Original against augmented", (TRAINING, POSITIVE)),
-    "rho_scatter": Figure("study_two", "Which labels were changed", (TRAINING, POSITIVE)),
-    "block_votes": Figure("study_two", "One image and its blocks", (TRAINING, POSITIVE)),
-    "threshold_map": Figure("study_two", "All pairs of thresholds", (TRAINING, POSITIVE)),
-    "mask_sweep": Figure("study_two", "Other masks and weights", (TRAINING, POSITIVE)),
+    "pipelines_by_level": Figure("pipelines", "Each pipeline by level", (TRAINING, DEGRADED), "pipelines"),
+    "repairs": Figure("pipelines", "What each repair gains", (TRAINING,), "pipelines"),
+    "comparison": Figure("pipelines", "Three selections compared", (TRAINING,), "pipelines"),
+    "reliability": Figure("pipelines", "Can the score be believed?", (TRAINING,), "model"),
+    "faults": Figure("pipelines", "Seeded faults", (FAULTS,), "blocks"),
+    "robustness": Figure(
+        "adaptation", "Training level against evaluation level", (TRAINING, DEGRADED), "adaptation"
+    ),
+    "adaptive": Figure("adaptation", "Traditional against adaptive", (TRAINING,), "adaptation"),
+    "adaptive_by_levels": Figure(
+        "adaptation", "Adaptation by number of levels", (TRAINING, DEGRADED), "adaptation"
+    ),
+    "adaptive_summary": Figure("adaptation", "Mean gains of adaptation", (TRAINING, DEGRADED), "adaptation"),
+    "reduction": Figure("adaptation", "Random subsets as a control", (TRAINING,), "adaptation"),
+    "rho_groups": Figure("study_one", "Positive against negative groups", (POSITIVE,), "studies"),
+    "p_values": Figure("study_one", "The four tests", (POSITIVE,), "studies"),
+    "enhancement": Figure("study_two", "Original against augmented", (TRAINING, POSITIVE), "studies"),
+    "rho_scatter": Figure("study_two", "Which labels were changed", (TRAINING, POSITIVE), "studies"),
+    "block_votes": Figure("study_two", "One image and its blocks", (TRAINING, POSITIVE), "studies"),
+    "threshold_map": Figure("study_two", "All pairs of thresholds", (TRAINING, POSITIVE), "studies"),
+    "mask_sweep": Figure("study_two", "Other masks and weights", (TRAINING, POSITIVE), "studies"),
 }
 FORMATS = ("png", "pdf")
 
@@ -85,7 +92,7 @@ def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bo
     present = {
         LABELS: labelled,
         DEGRADED: degraded,
-        DEGRADED_BLOCKS: degraded and (not trained or max(settings.model.block_levels) > 1),
+        DEGRADED_BLOCKS: degraded and max((settings.model if trained else settings).block_levels) > 1,
         TRAINING: settings.features,
         POSITIVE: settings.positive is not None,
         RELATIONS: settings.relations,

@@ -11,7 +11,8 @@ from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.core.tables import Tables
 from eyechart.degrade.pictures import Pictures
 
-GALLERY = 6  # Images per mode.
+GALLERY = 6  # Pictures in a small gallery.
+MOST_SHOWN = 18  # In one that has some for each mode.
 LONGEST_SIDE = 256
 
 
@@ -34,9 +35,10 @@ def examples(
         yield "positive/name", np.array(name)
         yield "positive/image", made(name, CLEAN)[0]
     for name, models in (("model_failures", [first]), ("model_regressions", list(pictures))):
-        for row in _first_of_each(tables.get(name), models, "mode", GALLERY):
+        count = min(max(MOST_SHOWN // len(settings.modes), 1), GALLERY)
+        for row in _first_of_each(tables.get(name), models, "mode", count):
             yield f"{name}/{row.Index}", made(row.path, row.mode, [1, row.level], row.model)
-    for row in _first_of_each(tables.get("invariance_images"), [first], "relation", GALLERY // 2):
+    for row in _first_of_each(tables.get("invariance_images"), [first], "relation", 2):
         level = 2 + settings.relations.index(row.relation)
         yield f"invariance_images/{row.Index}", made(row.path, RELATED, [1, level])
     for _, group in list(tables["look_alikes"].groupby("group", sort=False))[:GALLERY]:

@@ -1,45 +1,45 @@
-"""report.html: one page that needs no other file."""
+"""report.html: one page that needs no other file. Its parts are the templates page.*.html."""
 
-import base64
 import io
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 import yaml
 from PIL import Image
+from rich.filesize import decimal
 
 from eyechart.core.home import CAPTIONS
 from eyechart.core.tables import Tables
 from eyechart.degrade.framing import Frame
-from eyechart.evaluate.breaks import confusion_matrix
-from eyechart.report.answers import outcome, points, share
+from eyechart.report import answers, exhibits, words
+from eyechart.report.chart import charts
 from eyechart.report.contents import FIGURES
-
-MOST_CLASSES = 30  # Beyond this, the confusion is a figure and not a table.
-GALLERIES = ("model_failures", "model_regressions", "invariance_images", "look_alikes")
+from eyechart.report.views import tested, views
 
 
 def render(
-    summary: Mapping[str, Any],
-    tables: Tables,
-    figures: Mapping[str, bytes],
-    examples: Mapping[str, np.ndarray],
+    summary: words.Row, tables: Tables, figures: Mapping[str, bytes], examples: exhibits.Examples
 ) -> str:
     """`figures` are PNG files by name."""
     return _template("page.html").render(
         **summary,
-        figures={name: _figure(name, png) for name, png in figures.items()},
-        confusion=_confusion(tables),
-        galleries={name: _gallery(tables, name, examples) for name in GALLERIES},
+        subjects=views(summary),
+        tested=tested(summary),
+        charts=charts(summary),
+        figures=[_figure(name, png) for name, png in figures.items() if FIGURES[name].part],
+        class_grids=partial(exhibits.class_grids, tables),
+        confusion=partial(exhibits.confusion, tables),
+        gallery_of=lambda name: exhibits.gallery(tables, name, examples),
+        ladder_of=lambda mode: list(map(exhibits.picture, examples[f"ladder/{mode}"])),
         changes=tables["changes"].to_dict("records") if "changes" in tables else [],
         settings=yaml.safe_dump(summary["config"], default_flow_style=None, allow_unicode=True, width=90),
     )
 
 
-def render_brief(summary: Mapping[str, Any], figures: Mapping[str, bytes]) -> str:
+def render_brief(summary: words.Row, figures: Mapping[str, bytes]) -> str:
     """The check and the answers, for a notebook."""
     return _template("page.brief.html").render(
         **summary, figures=[_figure(*item) for item in figures.items()]
@@ -49,54 +49,27 @@ def render_brief(summary: Mapping[str, Any], figures: Mapping[str, bytes]) -> st
 def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    environment.globals |= {"words": words, "questions": answers}
     environment.filters |= {
-        "share": share,
-        "points": points,
-        "outcome": outcome,
+        **{
+            each.__name__: each
+            for each in (words.share, words.points, words.effect, words.outcome, words.listed)
+        },
+        "percent": "{:.1%}".format,
+        "count": "{:,.0f}".format,
+        "bytes": decimal,
         "frame": lambda fields: Frame(**fields),
     }
     return environment.get_template(name)
 
 
-def _address(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
-
-
 def _figure(name: str, png: bytes) -> dict[str, Any]:
     return {
-        "title": FIGURES[name].title,
+        **FIGURES[name]._asdict(),
+        "name": name,
         "caption": (CAPTIONS / f"{name}.rst").read_text(encoding="utf-8"),
-        "source": _address(png),
+        "source": exhibits.address(png, "png"),
         "width": Image.open(io.BytesIO(png)).width,
     }
-
-
-def _confusion(tables: Tables) -> dict[str, Any] | None:
-    if "model_confusion" not in tables:
-        return None
-    table = tables["model_confusion"]
-    table = table[table["model"] == table["model"].iloc[0]]
-    if max(table["label"].nunique(), table["predicted"].nunique()) > MOST_CLASSES:
-        return None
-    counts = confusion_matrix(table)
-    return {
-        "columns": list(counts.columns),
-        "rows": list(zip(counts.index, counts.to_numpy().tolist(), strict=True)),
-    }
-
-
-def _gallery(tables: Tables, name: str, examples: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
-    """The rows of a table that have pictures, which are named by the row's number."""
-    keys = {int(key.split("/")[1]): key for key in examples if key.startswith(f"{name}/")}
-    return [
-        tables[name].loc[row].to_dict() | {"pictures": list(map(_picture, examples[key]))}
-        for row, key in keys.items()
-    ]
-
-
-def _picture(image: np.ndarray) -> str:
-    stream = io.BytesIO()
-    Image.fromarray(image).save(stream, "PNG", compress_level=1)
-    return _address(stream.getvalue())

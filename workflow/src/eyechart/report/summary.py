@@ -21,8 +21,10 @@ from eyechart.evaluate.breaks import find_breaks
 from eyechart.evaluate.check import demands
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.evaluate.differences import won_back
+from eyechart.evaluate.harm import harm_rows
 from eyechart.report.answers import answers
 from eyechart.report.contents import RECOMMENDED
+from eyechart.report.steps import next_steps
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "opencv-python-headless", "pillow", "snakemake")
 Json = dict[str, Any]
@@ -34,7 +36,7 @@ class Run:
 
     settings: Dataset
     facts: Mapping[str, Any]
-    models: Sequence[Json] = ()  # The trained ones, each from `Card.introduced`.
+    cards: Sequence[Json] = ()  # Of the trained models, each from `Card.introduced`.
     baseline: str | None = None
     frame: Frame | None = None  # Of the pipelines that were fitted.
     choice: Json | None = None
@@ -42,22 +44,24 @@ class Run:
 
     @property
     def judged(self) -> list[str]:
-        return [model["name"] for model in self.models] or [RECOMMENDED]
+        return [model["name"] for model in self.cards] or [RECOMMENDED]
 
 
 def summarise(tables: Tables, run: Run) -> Json:
     settings, labelled = run.settings, "model_levels" in tables
-    frame = Frame(**run.models[0]["frame"]) if run.models else run.frame or Frame()
+    frame = Frame(**run.cards[0]["frame"]) if run.cards else run.frame or Frame()
     scores = _records(tables.get("model_scores"))
     summary: Json = {
         "dataset": settings.name,
-        "judged": "model" if run.models else RECOMMENDED,
-        "models": [model | {"baseline": model["name"] == run.baseline} for model in run.models],
+        "judged": "model" if run.cards else RECOMMENDED,
+        "models": [model | {"baseline": model["name"] == run.baseline} for model in run.cards],
         "data": {**run.facts, "notes": list(_notes(run))},
         "clean": [row for row in scores if row["mode"] == CLEAN and row["training"] in (AS_GIVEN, REPAIRED)],
         "inflated": _records(tables.get("inflation")),
         "scores": scores,
         "levels": _records(tables.get("model_levels")),
+        "harm": list(harm_rows(tables["model_levels"])) if labelled else [],
+        "classes": list(_clean_classes(tables)) if labelled else [],
         "breaks": list(find_breaks(tables["model_levels"], "training", settings)) if labelled else [],
         "class_breaks": list(find_breaks(tables["model_class_levels"], "label", settings))
         if labelled
@@ -68,7 +72,7 @@ def summarise(tables: Tables, run: Run) -> Json:
         "corruption_error": _records(tables.get("corruption_error")),
         "verdicts": _records(tables.get("model_verification")),
         "invariance": _records(_of(tables, run.judged).get("invariance"), without=["feature", "classifier"]),
-        "repairs": _records(_repairs(tables["repairs"], run)) if labelled else [],
+        "repairs": _records(_of(tables, run.judged[:1]).get("repairs")),
         "comparison": _records(tables.get("comparison")),
         "shortcut": _records(tables.get("shortcut")),
         "recommended": run.choice,
@@ -79,9 +83,8 @@ def summarise(tables: Tables, run: Run) -> Json:
         "config": settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)},
         "versions": {"eyechart": __version__, "python": platform.python_version(), **_versions()},
     }
-    return json.loads(
-        json.dumps({"answers": answers(summary), **summary})
-    )  # The same in memory as in the file.
+    words = {"answers": answers(summary), "next_steps": next_steps(summary)}
+    return json.loads(json.dumps(words | summary))  # The same in memory as in the file.
 
 
 def _of(tables: Tables, models: Sequence[str]) -> Tables:
@@ -111,10 +114,17 @@ def _versions() -> dict[str, str]:
     return {name: found.version for name in PACKAGES for found in list(metadata.distributions(name=name))[:1]}
 
 
-def _repairs(repairs: pd.DataFrame, run: Run) -> pd.DataFrame:
-    """The repairs of the user's first model, or else of the pipeline that is best without them."""
-    plain = repairs[repairs["repair"] == "plain"].groupby("model", sort=False)["accuracy"].mean()
-    return repairs[repairs["model"] == (run.judged[0] if run.models else plain.idxmax())]
+def _clean_classes(tables: Tables) -> Iterator[Json]:
+    """Each class on clean images, and what it is most often mistaken for."""
+    mistakes = (
+        tables["model_confusion"]
+        .query("label != predicted and images > 0")
+        .sort_values("images", kind="stable")
+    )
+    rivals = {(row.model, row.label): row.predicted for row in mistakes.itertuples()}
+    clean = tables["model_class_levels"][tables["model_class_levels"]["mode"] == CLEAN]
+    for row in _records(clean, without=["mode", "eval_level", "gain", "gain_low", "gain_high"]):
+        yield row | {"taken_for": rivals.get((row["model"], row["label"]))}
 
 
 def _notes(run: Run) -> Iterator[str]:
@@ -124,7 +134,7 @@ def _notes(run: Run) -> Iterator[str]:
     yield from facts["notes"]
     if facts["skipped"]:
         yield f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts['skipped'].items())}."
-    frames = {Frame(**model["frame"]) for model in run.models}
+    frames = {Frame(**model["frame"]) for model in run.cards}
     if len(frames) > 1:
         yield "The models differ in their preprocessing, so each sees pictures of its own size and framing."
     if any(frame.framing == "crop" and facts["smallest_side"] < max(frame.shape) for frame in frames):

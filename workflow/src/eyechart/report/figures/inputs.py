@@ -1,43 +1,60 @@
 """What the classifier is shown."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from eyechart.blocks import Blocks
 from eyechart.charts.findings import Findings
-from eyechart.charts.style import panels, picture
+from eyechart.core.pixels import resize, with_channels
+from eyechart.core.predictions import CLEAN
 from eyechart.degrade.modes import degradation_of
+
+CELL, GAP, CAPTION, MARGIN = 140, 6, 24, 50  # In pixels, of which an inch has the next.
+DPI = 130
 
 
 def ladder(findings: Findings) -> Figure:
-    modes = [
-        key.split("/")[1] for key in findings.examples if key.startswith("ladder/") and key != "ladder/clean"
-    ]
-    figure, grid = panels(
-        len(modes), max(len(findings.examples[f"ladder/{mode}"]) for mode in modes), (1.1, 1.15)
-    )
-    for row, mode in zip(grid, modes, strict=True):
-        images = findings.examples[f"ladder/{mode}"]
-        for level, (axes, image) in enumerate(zip(row, images, strict=False), 1):
-            picture(axes, image, f"level {level}" if mode == modes[0] else "")
-            axes.set_xlabel(degradation_of(mode, findings.settings).describe(level), fontsize=7, labelpad=2)
-        for unused in row[len(images) :]:
-            unused.set_axis_off()
-        row[0].set_ylabel(mode.replace("_", "\n"))
-    return figure
+    rows = {}
+    for mode in (mode for mode in findings.settings.modes if mode != CLEAN):
+        describe = degradation_of(mode, findings.settings).describe
+        rows[mode] = [
+            (image, describe(level)) for level, image in enumerate(findings.examples[f"ladder/{mode}"], 1)
+        ]
+    return _sheet(rows)
 
 
 def masks(findings: Findings) -> Figure:
     image, blocks = findings.examples["ladder/clean"][0], Blocks.of(findings.settings)
+
+    def shown(top: int, left: int, bottom: int, right: int) -> tuple[np.ndarray, str]:
+        faded = (image // 6 + 213).astype(np.uint8)
+        faded[top:bottom, left:right] = image[top:bottom, left:right]
+        return faded, ""
+
     kinds = {"separation": blocks.separation, "occlusion": blocks.occlusion}
-    figure, grid = panels(2, max(blocks.grid**2, len(blocks.masks)), (1.4, 1.3))
-    for row, (kind, views) in zip(grid, kinds.items(), strict=True):
-        boxes = blocks.boxes(*image.shape[:2])[views]
-        for axes, (top, left, bottom, right) in zip(row, boxes, strict=False):
-            shown = (image // 6 + 213).astype(np.uint8)
-            shown[top:bottom, left:right] = image[top:bottom, left:right]
-            picture(axes, shown)
-        for unused in row[len(boxes) :]:
-            unused.set_axis_off()
-        row[0].set_ylabel(kind)
+    return _sheet(
+        {
+            kind: [shown(*box) for box in blocks.boxes(*image.shape[:2])[views]]
+            for kind, views in kinds.items()
+        }
+    )
+
+
+def _sheet(rows: Mapping[str, Sequence[tuple[np.ndarray, str]]]) -> Figure:
+    """Named rows of pictures with captions. One image holds them all, since axes are slow to draw."""
+    height, width = len(rows) * (CELL + CAPTION), MARGIN + max(map(len, rows.values())) * (CELL + GAP)
+    figure, sheet = Figure((width / DPI, height / DPI)), np.full((height, width, 3), 255, np.uint8)
+    axes = figure.add_axes((0, 0, 1, 1))
+    for top, (name, cells) in zip(range(0, height, CELL + CAPTION), rows.items(), strict=True):
+        axes.text(MARGIN / 2, top + CELL / 2, name.replace("_", "\n"), rotation=90, ha="center", va="center")
+        for left, (image, caption) in zip(range(MARGIN, width, CELL + GAP), cells, strict=False):
+            tall, wide = shape = [max(side * CELL // max(image.shape[:2]), 1) for side in image.shape[:2]]
+            sheet[top : top + tall, left : left + wide] = with_channels(
+                resize(image, shape)[None], colour=True
+            )[0]
+            axes.text(left + wide / 2, top + tall + 4, caption, fontsize=7, ha="center", va="top")
+    axes.imshow(sheet, interpolation="none")
+    axes.set_axis_off()
     return figure

@@ -54,6 +54,29 @@ def accuracy_by_level(findings: Findings) -> Figure:
     return figure
 
 
+def class_levels(findings: Findings) -> Figure:
+    """The modes side by side in one grid, which is quicker to draw than a panel for each."""
+    table = findings.of_first("model_class_levels").query("mode != 'clean'")
+    rows = (
+        table.groupby("label").agg({"accuracy": "mean", "images": "first"}).nsmallest(MOST_ROWS, "accuracy")
+    )
+    modes = {
+        mode: part.pivot(index="label", columns="eval_level", values="accuracy")
+        for mode, part in groups(table, "mode")
+    }
+    grid = np.hstack(
+        [np.pad(part.loc[rows.index], [(0, 0), (0, 1)], constant_values=np.nan) for part in modes.values()]
+    )
+    figure, ((axes,),) = panels(1, 1, (3 + 0.12 * grid.shape[1], 0.8 + 0.22 * len(rows)))
+    shown = axes.imshow(grid[:, :-1], vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    percent(figure.colorbar(shown, label="accuracy").ax.yaxis)
+    widths = np.array([part.shape[1] + 1 for part in modes.values()])
+    axes.set_xticks(widths.cumsum() - widths / 2 - 1, [mode.replace("_", "\n") for mode in modes])
+    axes.set(xlabel="each from the original, on the left, to its last level", frame_on=False)
+    name_rows(axes, [f"{short(label)} ({images})" for label, images in rows["images"].items()], most=40)
+    return figure
+
+
 def confusion(findings: Findings) -> Figure:
     """A matrix or, where that would be too large to read, the commonest mistakes."""
     table = findings.of_first("model_confusion")

@@ -1,0 +1,88 @@
+"""The outcome for CI: summary.md for a pull request or a job's summary, and junit.xml."""
+
+import html
+import re
+from xml.etree import ElementTree
+
+from eyechart.report import answers
+from eyechart.report.views import tested, views
+from eyechart.report.words import Row, listed, outcome
+
+MOST_MODES = 6
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#!]")
+_LINKS = re.compile(r"@|:(?=\S)|www(?=\.)")  # Mentions, addresses and emoji, which no backslash stops.
+_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def as_markdown(summary: Row) -> str:
+    check, said = summary["check"], summary["answers"]
+    who = listed(view.name for view in tested(summary))
+    met = sum(row["passed"] is True for row in check["demands"])
+    leading = [
+        each
+        for question in (answers.ACCURACY, answers.BASELINE, answers.REPAIR)
+        for each in said.get(question, [])
+    ]
+    blocks = [
+        f"## eyechart: {outcome(check).lower()}",
+        _text(f"{who} on {summary['dataset']}: {met} of {len(check['demands'])} demands are met."),
+        "\n".join(f"- **Failed:** {_text(each)}" for each in (*check["errors"], *check["failures"])),
+        *map(_text, leading),
+        _harm_table(summary),
+        "**What to do next**",
+        "\n".join(f"1. {_text(step)}" for step in summary["next_steps"]),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _harm_table(summary: Row) -> str:
+    rows = [
+        f"| {_text(view.name)} | {_text(row['mode'])} | {round(100 * row['loss'], 1) + 0.0:.1f} | "
+        f"{_text(row['limit']) if row['limit_level'] > 1 else 'none'} |"
+        for view in views(summary)
+        for row in view["harm"][:MOST_MODES]
+    ]
+    return (
+        "\n".join(["| model | degradation | points lost on average | it bears |", "|---|---|--:|---|", *rows])
+        if rows
+        else ""
+    )
+
+
+def _text(text: str) -> str:
+    """On one line, and never read as markup. A word joiner cannot be seen."""
+    text = _LINKS.sub("\\g<0>\u2060", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return re.sub(r"^(\d*)([-+.)=])(?=\s|$)", r"\1\\\2", html.escape(text, quote=False))
+
+
+def as_junit(summary: Row) -> str:
+    """A case for each demand. One that cannot be evaluated is an error."""
+    check, names = summary["check"], {view.card["name"]: view.name for view in views(summary)}
+    demands = [row for row in check["demands"] if row["passed"] is not None]
+    counts = {
+        "tests": len(demands) + len(check["errors"]),
+        "failures": len(check["failures"]),
+        "errors": len(check["errors"]),
+    }
+    root = _element(None, "testsuites", **counts)
+    suite = _element(root, "testsuite", name=f"eyechart: {summary['dataset']}", **counts)
+    for row in demands:
+        case = _element(suite, "testcase", classname=names[row["model"]], name=row["demand"])
+        if not row["passed"]:
+            _element(case, "failure", message=row["text"])
+        _element(case, "system-out").text = _legal(row["text"])
+    for error in check["errors"]:
+        _element(_element(suite, "testcase", classname="check", name=error), "error", message=error)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def _element(parent: ElementTree.Element | None, tag: str, **attributes: object) -> ElementTree.Element:
+    element = ElementTree.Element(tag, {key: _legal(str(value)) for key, value in attributes.items()})
+    if parent is not None:
+        parent.append(element)
+    return element
+
+
+def _legal(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)

@@ -1,0 +1,160 @@
+"""What to do next, derived from the findings. The most pressing comes first."""
+
+from collections.abc import Iterator
+
+from eyechart.core.predictions import CLEAN
+from eyechart.evaluate.differences import ALL_MODES
+from eyechart.evaluate.levels import FALL
+from eyechart.evaluate.support import RANKED
+from eyechart.parts.spec import HUB
+from eyechart.report.views import View, tested, views
+from eyechart.report.words import CHANGES, Row, listed
+
+POOR = 0.9  # The clean accuracy below which a backbone is worth its download.
+VAGUE = 0.2  # The width of an interval that leaves the result open.
+LEAST_IMAGES = 5  # Of a class, to call it weak.
+MOST_LIMITS = 3
+BACKBONE = f"{HUB}facebook/dinov2-small"
+
+
+def next_steps(summary: Row) -> list[str]:
+    steps = [*_repair(summary)] if summary["repair"] else []
+    for view in tested(summary):
+        rejected = [*_baseline(view), *_violations(view)]
+        steps += rejected or [
+            *_shipping(view),
+            *_limits(view),
+            *_training(view),
+            *_weak_class(view),
+            *_invariance(view),
+        ]
+    return [*steps, *_data(summary)] or [
+        "Nothing stands out. Run this test again whenever the model or the camera changes."
+    ]
+
+
+def _repair(summary: Row) -> Iterator[str]:
+    repaired, original = views(summary)
+    better = [row["mode"] for row in repaired["differences"] if row["gain_low"] > 0]
+    whole = summary["repair"]["won_back"][ALL_MODES]
+    if any(row["worse"] for row in repaired["differences"]):
+        return
+    if better:
+        yield (
+            f"Try {repaired.name} in place of {original.name} on real degraded pictures: it is clearly "
+            f"better under {listed(better)}."
+        )
+    elif whole["after"] > whole["before"]:
+        yield f"Keep {original.name} for now. The gain of {repaired.name} is not clear on so few images."
+    else:
+        yield f"Keep {original.name}: the repair gains nothing."
+
+
+def _baseline(view: View) -> Iterator[str]:
+    if worse := [row for row in view["differences"] if row["worse"]]:
+        yield (
+            f"Do not replace {worse[0]['baseline']} by {view.name}. The report shows the pictures that are "
+            "newly wrong."
+        )
+
+
+def _violations(view: View) -> Iterator[str]:
+    violated = any(
+        row["mode"] == CLEAN and row["relation"] in RANKED and row["verdict"] == "violated"
+        for row in view["verdicts"]
+    )
+    if violated and view.summary["config"]["verify"]["blocks_show_class"]:
+        yield (
+            f"Check the order of the classes and the preprocessing of {view.name}: on parts of an image it "
+            "points away from the right class. If only whole images show their class in your task, set "
+            "verify.blocks_show_class to false."
+        )
+
+
+def _shipping(view: View) -> Iterator[str]:
+    summary, failed = view.summary, view.summary["check"]["failures"]
+    if summary["models"]:
+        if any(
+            row["balanced_accuracy"] < (summary["config"]["check"]["accuracy"] or 0) for row in view["clean"]
+        ):
+            yield (
+                f"Check that {view.name} is fed as it was trained: its size, framing, input range and order "
+                "of "
+                "classes. If it is, improve it on clean images first, or set check.accuracy to what your "
+                "task needs."
+            )
+        return
+    if view["clean"][0]["balanced_accuracy"] < POOR and not summary["recommended"]["backbone"]:
+        yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
+    shown = [row for row in summary["unattended"] if row["threshold"] is not None and row["kind"] == "errors"]
+    if failed:
+        yield (
+            f"Do not ship {view.name} until it meets the failed demands, with more images or other features."
+        )
+    elif shown:
+        yield (
+            f"Use {view.name} with eyechart predict. For at most {100 * shown[0]['target']:g}% errors, let a "
+            f"person look at pictures that are unknown or score under {shown[0]['threshold']:g}."
+        )
+    else:
+        yield (
+            f"Use {view.name} with eyechart predict, but let a person review its answers: no error rate is "
+            "shown yet."
+        )
+
+
+def _limits(view: View) -> Iterator[str]:
+    if harmful := [row for row in view["harm"] if row["limit_level"] < row["levels"]][:MOST_LIMITS]:
+        limits = (
+            f"{row['mode']} to {row['limit']}" if row["limit_level"] > 1 else f"{row['mode']} to none at all"
+            for row in harmful
+        )
+        yield (
+            f"Hold the camera's {listed(limits)}. Beyond that, {view.name} loses over {100 * FALL:g} points."
+        )
+
+
+def _training(view: View) -> Iterator[str]:
+    summary = view.summary
+    harmful = [row for row in view["harm"] if row["loss"] > FALL]
+    if harmful and summary["models"] and not summary["repair"]:
+        step = f"Add {harmful[0]['mode']}, up to {harmful[0]['last']}, to the training of {view.name}."
+        if view.name.startswith(HUB) or view.name.lower().endswith(".onnx"):
+            modes = ",".join(row["mode"] for row in harmful[:MOST_LIMITS])
+            step += f" Or repair it without training: --repair --modes {modes}."
+        yield step
+
+
+def _weak_class(view: View) -> Iterator[str]:
+    classes = sorted(
+        (row for row in view["classes"] if row["images"] >= LEAST_IMAGES), key=lambda row: row["accuracy"]
+    )
+    if len(classes) > 1 and classes[0]["accuracy"] < min(
+        classes[1]["accuracy"], view["clean"][0]["accuracy"] - FALL
+    ):
+        row = classes[0]
+        yield (
+            f"Collect more images of {row['label']}, and check its labels: {view.name} gets "
+            f"{row['right']:g} of "
+            f"{row['images']} right, and most often takes it for {row['taken_for']}."
+        )
+
+
+def _invariance(view: View) -> Iterator[str]:
+    """Without labels, these are all the findings that there are."""
+    worst = max(view["invariance"], key=lambda row: row["rate"], default=None)
+    if worst and worst["rate"] > FALL and not view["clean"]:
+        yield (
+            f"If {CHANGES[worst['relation']]} can happen to your pictures, add it to the training of "
+            f"{view.name}."
+        )
+
+
+def _data(summary: Row) -> Iterator[str]:
+    if not summary["clean"]:
+        yield "Sort some images into a folder for each class. Only labels can show the accuracy."
+    elif (clean := summary["clean"][0])["accuracy_high"] - clean["accuracy_low"] > VAGUE:
+        yield (
+            f"Test on more images: the accuracy could be anything from {clean['accuracy_low']:.0%} to "
+            f"{clean['accuracy_high']:.0%}."
+        )

@@ -1,0 +1,89 @@
+"""Plain words for our names, and the forms of numbers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from eyechart.parts.spec import HUB
+
+Row = Mapping[str, Any]
+
+MODES = {
+    "blur": "out of focus",
+    "noise": "sensor noise",
+    "scale": "lower resolution, or further away",
+    "mixed": "blur, noise and scale at once",
+    "motion": "the camera or the object moves",
+    "defocus": "out of focus, as by a lens",
+    "jpeg": "compression",
+    "dark": "too little light",
+    "glare": "too much light",
+    "cast": "a wrong white balance",
+}
+FEATURES = {
+    "lbp": "local patterns of light and dark",
+    "fra": "fractal dimensions",
+    "hog": "directions of edges",
+    "ecm": "pairs of edges",
+    "soh": "symmetry of edges",
+    "topology": "nesting of regions",
+    "scalespace": "local structure at several scales",
+    "colour": "colours",
+}
+CLASSIFIERS = {
+    "lin": "a linear classifier",
+    "nn": "the nearest neighbour",
+    "knn": "k nearest neighbours",
+    "rf": "a random forest",
+    "svm": "a support vector machine",
+}
+CLAIMS = {
+    "separation": "small parts of an image show its class",
+    "occlusion": "large parts of an image show its class",
+    "larger_blocks": "large parts do no worse than small ones",
+}
+CHANGES = {
+    "flip_horizontal": "mirroring left to right",
+    "flip_vertical": "mirroring top to bottom",
+    "quarter_turn": "a quarter turn",
+    "brightness": "a small change of brightness",
+    "translation": "a small shift",
+}
+
+
+def feature_words(feature: str, config: Row) -> str:
+    return listed(FEATURES.get(part) or _own_feature(part, config) for part in feature.split("+"))
+
+
+def _own_feature(name: str, config: Row) -> str:
+    path = config["custom"]["features"][name]["path"]
+    return (
+        f"the backbone {path.removeprefix(HUB).partition('@')[0]}"
+        if path.startswith(HUB)
+        else f"your feature {name}"
+    )
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def outcome(check: Row) -> str:
+    return "Check not possible" if check["errors"] else "Check passed" if check["passed"] else "Check failed"
+
+
+def share(row: Row, key: str = "accuracy") -> str:
+    return f"{row[key]:.1%} ({row[f'{key}_low']:.1%} to {row[f'{key}_high']:.1%})"
+
+
+def points(row: Row, key: str = "gain") -> str:
+    gain, low, high = (round(100 * row[key + end], 1) + 0.0 for end in ("", "_low", "_high"))
+    return f"{gain:+.1f} ({low:+.1f} to {high:+.1f})"
+
+
+def effect(row: Row) -> str:
+    return (
+        "none"
+        if row["effect"] is None
+        else f"{row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f})"
+    )
