@@ -10,6 +10,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime import quantization
 from PIL import Image
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
 
 from eyechart.core.settings import Settings
@@ -24,6 +25,7 @@ from eyechart.repair.canvas import Canvas
 from eyechart.repair.choice import choose, compare
 from eyechart.repair.filters import filtered_batch, fit_filters
 from eyechart.repair.procedure import divide, repair
+from eyechart.repair.router import Router
 from making import HUES, hues
 from networks import write_network
 from running import eyechart, planned, summary, table
@@ -253,6 +255,22 @@ def test_a_denoiser_learns_to_remove_noise(tmp_path):
     filters = fit_filters(canvas, noisy[None, :100], clean[:100], seed=0)
     before, after = as_input(noisy[100:]), filtered_batch(canvas, noisy[100:], filters, np.zeros(20, int))
     assert np.std(after - as_input(clean[100:])) < 0.45 * np.std(before - as_input(clean[100:]))
+
+
+def test_the_router_is_scikit_learns_discriminant_but_lets_clean_pictures_be():
+    rng = np.random.default_rng(0)
+    fitted, new = (
+        [rng.normal(mean, size=(200, 4)).astype(np.float32) for mean in (0, 1, 2)] for _ in range(2)
+    )
+    router, reference = (
+        Router.fit(fitted),
+        LinearDiscriminantAnalysis().fit(np.concatenate(fitted), np.repeat(range(3), 200)),
+    )
+    routes = router.routes(np.concatenate(new))
+
+    assert np.array_equal(routes[routes > 0], reference.predict(np.concatenate(new))[routes > 0])
+    assert np.mean(routes[:200] > 0) < 0.03 < 0.1 < np.mean(reference.predict(new[0]) > 0)
+    assert np.mean(routes[400:] == 2) > 0.7
 
 
 def test_a_treatment_that_is_only_as_good_is_seldom_chosen():

@@ -91,43 +91,40 @@ class Assembly:
         )
         picture, number = sketch("Reshape", single, shape), sketch("Identity", 0)
         if filters:
-            number = self._route(sketch, picture)
-            picture = self._filtered(sketch, picture, filters, sketch("Gather", filter_of, number))
+            number, picture = self._treated(sketch, picture, filters, filter_of)
         if inlet.unbatched:
             picture = sketch("Gather", picture, 0)
         elif (inlet.batch or 1) > 1:
             picture = sketch("Tile", picture, (inlet.batch, 1, 1, 1))
         heads = [(NONE, dict[Tensor, Refit]()), *enumerate(experts)]
-        cut = self._head(picture, heads, sketch("Gather", expert_of, number), sketch)
+        (cut,) = self._head(picture, heads, sketch("Gather", expert_of, number), sketch)
         return sketch.include(anatomy.tail(), {anatomy.input: picture, anatomy.cut: cut})
 
-    def _route(self, sketch: Sketch, picture: Tensor) -> Tensor:
-        """A picture of another size than was fitted counts as clean."""
+    def _treated(
+        self, sketch: Sketch, picture: Tensor, filters: Sequence[Filter], filter_of: Sequence[int]
+    ) -> list[Tensor]:
+        """The picture's route, and the picture after its filter. One of another size counts as clean."""
         canvas = self.canvas
 
-        def routed(inner: Sketch) -> Tensor:
+        def routed(inner: Sketch) -> list[Tensor]:
             planes = canvas.from_input(inner, picture)
-            return self.router.route(inner, measured(inner, canvas, planes, canvas.spectrum(inner, planes)))
+            spectrum = canvas.spectrum(inner, planes)
+            number = self.router.route(inner, measured(inner, canvas, planes, spectrum))
+            index = inner("Gather", filter_of, number)
+            branches = (lambda _: [picture]), lambda own: [filtered(own, canvas, spectrum, filters, index)]
+            return [number, *inner.either(inner("Equal", index, NONE), *branches)]
 
         misfit = sketch("ReduceL1", sketch("Sub", sketch("Shape", picture), canvas.input_shape), keepdims=0)
-        return sketch.either(sketch("Equal", misfit, 0), routed, lambda inner: inner("Identity", 0))
-
-    def _filtered(self, sketch: Sketch, picture: Tensor, filters: Sequence[Filter], index: Tensor) -> Tensor:
-        canvas = self.canvas
-
-        def treated(inner: Sketch) -> Tensor:
-            return filtered(
-                inner, canvas, canvas.spectrum(inner, canvas.from_input(inner, picture)), filters, index
-            )
-
-        return sketch.either(sketch("Equal", index, NONE), lambda _: picture, treated)
+        return sketch.either(
+            sketch("Equal", misfit, 0), routed, lambda inner: [inner("Identity", 0), picture]
+        )
 
     def _head(
         self, picture: Tensor, heads: Sequence[tuple[int, Expert]], index: Tensor, sketch: Sketch
-    ) -> Tensor:
+    ) -> list[Tensor]:
         """One of the numbered heads, found by halving, since ONNX files may not nest deeply."""
         if len(heads) == 1:
-            return sketch.include(self.anatomy.head(heads[0][1]), {self.anatomy.input: picture})[0]
+            return sketch.include(self.anatomy.head(heads[0][1]), {self.anatomy.input: picture})
         lower, upper = heads[: len(heads) // 2], heads[len(heads) // 2 :]
         branches = (partial(self._head, picture, half, index) for half in (lower, upper))
         return sketch.either(sketch("Less", index, upper[0][0]), *branches)

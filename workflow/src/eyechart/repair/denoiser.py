@@ -16,7 +16,7 @@ from eyechart.repair.sketch import Sketch, Tensor
 
 SIDE, STRIDE = 8, 4
 COEFFICIENTS = 96  # The strongest are kept. In photographs, the others are fine detail of colour alone.
-HIDDEN = 128
+HIDDEN = 96
 KNEE = 8.0  # In units of the error. A gain acts on no more of a coefficient than this.
 PATCHES, BATCH, EPOCHS, RATE = 240_000, 256, 5, 4e-3
 

@@ -51,7 +51,7 @@ class Fitting:
             clean = self.lessons.clean()
             fitted = self._in_parallel(delayed(self._fit)(group, clean) for group in self._groups)
             routes, values = zip(*(each for group in fitted for each in group), strict=True)
-            router = Router.fit([measurements(self.canvas, clean), *values], self._seed)
+            router = Router.fit([measurements(self.canvas, clean), *values])
             assembly = Assembly(self.anatomy, self.canvas, router, routes)
             rows = list(self._choices(assembly, Path(folder)))
         treatments = [row["treatment"] for row in rows]

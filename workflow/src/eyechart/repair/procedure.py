@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,9 @@ from eyechart.core.predictions import CLEAN
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.parts.feed import Feed
-from eyechart.parts.network import Network, weight_files
+from eyechart.parts.network import Network
 from eyechart.repair.canvas import Canvas
-from eyechart.repair.cost import cost
+from eyechart.repair.cost import costs, size_of
 from eyechart.repair.fitting import Fitting
 from eyechart.repair.lessons import CHOOSING_PIXELS, FITTING_PIXELS, Lessons
 from eyechart.store import PathLike, atomic
@@ -35,10 +34,7 @@ def repair(
     progress: Callable[[int, int], Any] = lambda done, total: None,
 ) -> dict[str, Any]:
     """Fit on the manifest's training side, write the repaired network, and return its description."""
-    if (
-        sum(file.stat().st_size for file in {Path(network.path), *weight_files(Path(network.path))})
-        > MOST_BYTES
-    ):
+    if size_of(network.path) > MOST_BYTES:
         raise InputError(
             f"{network.path}: a network of over {MOST_BYTES >> 30} GB cannot be repaired in one file"
         )
@@ -65,8 +61,7 @@ def repair(
         "processor_seconds": round(seconds, 1),
         "layers": [{"name": layer.name, "kind": layer.kind} for layer in fitting.anatomy.layers],
         "routes": routes,
-        "original": cost(network.path, feed, batches),
-        "repaired": cost(str(target), feed, batches),
+        **costs({"original": network.path, "repaired": str(target)}, feed, batches),
     }
 
 

@@ -1,12 +1,9 @@
 """Telling from a picture alone which level it is at. Route 0 is the clean picture."""
 
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
 from eyechart.repair.canvas import Canvas, rings
 from eyechart.repair.sketch import Sketch, Tensor, runner
@@ -16,36 +13,36 @@ RINGS = 20  # Likewise.
 JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
 FLOOR = 1e-7  # Of a power. Rounding to 8 bits leaves ten times as much.
-CLEAN_ODDS = 50  # How much likelier than clean a level must be.
-HIDDEN, EPOCHS = 128, 60
+SHRINKAGE = 1e-4
 
 
 class Router(NamedTuple):
-    first: np.ndarray
-    first_bias: np.ndarray
-    second: np.ndarray
-    second_bias: np.ndarray
+    """A linear discriminant. A level must also beat `clean` by more than any clean picture in fitting did."""
+
+    weights: np.ndarray  # (measurements, routes)
+    offsets: np.ndarray
+    margins: np.ndarray
 
     @classmethod
-    def fit(cls, by_route: Sequence[np.ndarray], seed: int) -> "Router":
+    def fit(cls, by_route: Sequence[np.ndarray]) -> "Router":
         """From the `measurements` of each route's pictures."""
-        values, routes = np.concatenate(by_route), np.repeat(range(len(by_route)), list(map(len, by_route)))
-        mean, spread = values.mean(axis=0), values.std(axis=0) + 0.1
-        network = MLPClassifier(
-            [HIDDEN], alpha=0.01, learning_rate_init=3e-3, max_iter=EPOCHS, random_state=seed
+        centres = np.array([values.mean(axis=0, dtype=float) for values in by_route])
+        covariance = np.cov(
+            np.concatenate([values - mean for values, mean in zip(by_route, centres, strict=True)]).T
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(((values - mean) / spread).astype(float), routes)
-        (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
-        if len(by_route) == 2:  # scikit-learn then gives one logit.
-            second, second_bias = np.pad(second, [(0, 0), (1, 0)]), np.pad(second_bias, (1, 0))
-        second_bias[0] += np.log(CLEAN_ODDS)
-        return cls(first / spread[:, None], first_bias - (mean / spread) @ first, second, second_bias)
+        covariance += (SHRINKAGE * covariance.diagonal().mean() + 1e-6) * np.eye(len(covariance))
+        weights = np.linalg.solve(covariance, (centres - centres[0]).T)  # So that `clean` scores 0.
+        offsets = -np.einsum("ij,ji->i", (centres + centres[0]) / 2, weights)
+
+        scores, margins = by_route[0] @ weights + offsets, np.zeros(len(by_route))
+        np.maximum.at(margins, scores.argmax(axis=1), scores.max(axis=1))
+        return cls(weights, offsets, margins)
 
     def route(self, sketch: Sketch, values: Tensor) -> Tensor:
-        hidden = sketch("Relu", sketch("Gemm", values, self.first, self.first_bias))
-        scores = sketch("Reshape", sketch("Gemm", hidden, self.second, self.second_bias), [-1])
-        return sketch("ArgMax", scores, keepdims=0)
+        scores = sketch("Reshape", sketch("Gemm", values, self.weights, self.offsets), [-1])
+        best = sketch("ArgMax", scores, keepdims=0)
+        sure = sketch("Gather", sketch("Greater", scores, self.margins), best)
+        return sketch("Where", sure, best, 0)
 
     def routes(self, values: np.ndarray) -> np.ndarray:
         sketch = Sketch()

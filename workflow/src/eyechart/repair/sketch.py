@@ -41,13 +41,14 @@ class Sketch:
         self._nodes.append(helper.make_node(operator, names, outputs, **attributes))
         return outputs
 
-    def either(self, condition: Tensor, then: "Branch", otherwise: "Branch") -> Tensor:
+    def either(self, condition: Tensor, then: "Branch", otherwise: "Branch") -> list[Tensor]:
         """Only the branch that is taken runs."""
         graphs = []
         for branch in (then, otherwise):
             inner = self.inner()
-            graphs.append(inner.graph([], [inner("Identity", branch(inner))]))
-        return self("If", condition, then_branch=graphs[0], else_branch=graphs[1])
+            graphs.append(inner.graph([], [inner("Identity", each) for each in branch(inner)]))
+        outputs = [self.name() for _ in graphs[0].output]
+        return self.node("If", [condition], outputs, then_branch=graphs[0], else_branch=graphs[1])
 
     def include(self, graph: onnx.GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """Copy a graph in, under new names, and return its outputs."""
@@ -71,7 +72,7 @@ class Sketch:
         return name
 
 
-Branch = Callable[[Sketch], Tensor]
+Branch = Callable[[Sketch], list[Tensor]]
 
 
 def declared(tensors: Sequence[Any]) -> list[onnx.ValueInfoProto]:
