@@ -52,7 +52,7 @@ def test_two_swapped_classes_among_many_fail():
         lambda batch: order[batch[:, 8, 8, 0].clip(max=239) // 20], data, **settings | {"size": 16}
     )
     assert result.summary["scores"][0]["accuracy"] == pytest.approx(10 / 12)
-    assert failed(result) == ["clean accuracy of the weakest class (c00)"]
+    assert failed(result) == ["clean accuracy of the weakest class (c00, c01)"]
 
 
 def test_a_collapse_at_the_mildest_blur_fails():
@@ -80,8 +80,8 @@ def test_blocks_count_only_where_they_can_show_the_class():
 
     settings = QUICK | {"resize_blocks": False}
     assert failed(eyechart.test(model, hues(), **settings)) == [
-        "the verdict on separation",
-        "the verdict on occlusion",
+        "the verdict on separation (small parts show the class)",
+        "the verdict on occlusion (large parts show the class)",
     ]
     assert eyechart.test(model, hues(), **settings, verify={"blocks_show_class": False}).passed
 

@@ -130,7 +130,7 @@ def test_a_model_stands_alone_and_sets_the_size_of_pipelines_beside_it(settings,
     write_network(tmp_path / "net.onnx", ("n", 20, 30, 3))
     assert Plan(".", settings("model: {path: net.onnx}")).pairs == []
     plan = Plan(".", settings("model: {path: net.onnx}", features="hog"))
-    assert (plan.pairs, plan.frame.shape) == ([("hog", "nn"), ("hog", "lin")], (20, 30))
+    assert (plan.pairs, plan.frame.shape) == ([("hog", "lin")], (20, 30))
     with pytest.raises(InputError, match="has a side of under"):
         Plan(".", settings("blocks: {masks: [[0.5, 0, 0.5, 1]]}"))
 

@@ -71,8 +71,8 @@ def test_a_class_that_the_data_lacks_is_wrong_and_named(tmp_path):
 
 def test_the_wrong_input_range_is_named_with_a_config_that_mends_it(tmp_path):
     network = write_network(tmp_path / "net.onnx", weights=[[0, 1], [0, 0], [0, 0]], bias=[145, 0])
-    _, constant, advice = eyechart.test(network, TWO, **QUICK).summary["answers"]["Where does it break?"]
-    assert constant == "Every answer to a clean image is blue."
+    _, constant, advice = eyechart.test(network, TWO, **QUICK).summary["answers"]["How good is it?"]
+    assert constant == "net.onnx: Every answer to a clean image is blue."
     assert "the input range 0 to 255 it gets 100% of 12 clean images right, against 50%" in advice
     mended = yaml.safe_load(advice.partition("config: ")[2])["model"]
     assert clean_accuracy(eyechart.test(network, TWO, **QUICK, **mended)) == 1

@@ -36,7 +36,7 @@ def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
     config = write_config(tmp_path / "config.yaml", modes=[], check={"floors": floors}, **ONLY_MODEL)
     arguments = ("run", data, "--out", out, "--config", config, "--model", "mine.py:predict")
     done = eyechart(*arguments, "--check", status=1, cwd=tmp_path)
-    assert "FAILED the verdict on separation: violated" in done.stdout
+    assert "FAILED the verdict on separation (small parts show the class): violated" in done.stdout
     assert "FAILED accuracy at clean level 1: 0.0%; it must be at least 50.0%" in done.stdout
 
     (tmp_path / "mine.py").write_text("def predict(images):\n    raise RuntimeError('no weights')\n")

@@ -37,7 +37,7 @@ def test_the_command_gives_the_same_tables(tmp_path):
     )
     arguments = ("run", data, "--out", out, "--config", config)
     done = command(*arguments, "--model", f"{file}:new", "--baseline", f"{file}:old", "--check", status=1)
-    assert "Clearly worse in: noise" in done.stdout
+    assert "clearly worse than mine.py:old in: noise" in done.stdout
 
     functions = runpy.run_path(str(file))
     result = eyechart.test(functions["new"], data, baseline=functions["old"], size=32, modes=["noise"])

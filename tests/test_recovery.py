@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from PIL import Image
 
 from eyechart.command.events import follow
 from eyechart.command.messages import explain_failure
+from eyechart.command.run import configure, launch
+from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from running import all_tables, command, environment, eyechart, textures, write_config
 
@@ -54,11 +57,21 @@ def test_a_full_disk_leaves_nothing_that_looks_finished(data, tmp_path):
     def cramp():
         resource.setrlimit(resource.RLIMIT_FSIZE, (140_000, 140_000))
 
-    out, config = tmp_path / "out", write_config(tmp_path / "config.yaml")
+    out, config = (
+        tmp_path / "out",
+        write_config(tmp_path / "config.yaml", size=48, modes=["noise"], relations=[]),
+    )
     done = eyechart("run", data, "--out", out, "--config", config, status=3, preexec_fn=cramp)
     assert "The job degrade failed" in done.stderr
     assert "File too large" in done.stderr
-    assert not [*out.glob("work/degraded/blur/*"), *out.glob("tables/*"), *out.glob("report.html")]
+    assert not [*out.glob("work/degraded/noise/*"), *out.glob("tables/*"), *out.glob("report.html")]
+
+
+def test_a_run_that_the_disk_cannot_hold_is_refused_at_the_start(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=5 * 10**6))
+    with pytest.raises(InputError, match=r"needs about 1\d\.\d MB of disk, and 5\.0 MB is free"):
+        launch(configure(data, None, {}), None, tmp_path / "out", 1, [], check=False, slurm=False)
+    assert not (tmp_path / "out/work").exists()
 
 
 def _empty(data):

@@ -13,6 +13,7 @@ from PIL import Image
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
 
+from browser import cells, needs_chromium, opened
 from eyechart.core.settings import Settings
 from eyechart.degrade import at_level
 from eyechart.degrade.framing import Frame
@@ -26,6 +27,7 @@ from eyechart.repair.choice import choose, compare
 from eyechart.repair.filters import filtered_batch, fit_filters
 from eyechart.repair.procedure import divide, repair
 from eyechart.repair.router import Router
+from eyechart.report.words import points
 from making import HUES, hues
 from networks import write_network
 from running import eyechart, planned, summary, table
@@ -106,11 +108,28 @@ def write_folder(folder, count, labelled=True):
     return folder, "--config", config
 
 
-def test_the_command_repairs_a_network_and_scores_it_on_other_images(tmp_path):
-    network, out = write_edges(tmp_path / "net.onnx"), tmp_path / "out"
-    arguments = ("run", *write_folder(tmp_path / "data", 80), "--model", network, "--repair", "--out", out)
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repair")
+    network, out = write_edges(folder / "net.onnx"), folder / "out"
+    arguments = ("run", *write_folder(folder / "data", 80), "--model", network, "--repair", "--out", out)
     assert "simulated" in eyechart(*arguments, "--check").stdout
+    return network, out, arguments
 
+
+@needs_chromium
+def test_the_report_of_a_repair(run):
+    _, out, _ = run
+    with opened(out / "report.html", summary(out)) as page:
+        assert "Try repaired.onnx in place of net.onnx" in page.inner_text("#steps")
+        assert "simulated degradations" in page.inner_text("#repair")
+        assert cells(page, "#repair", 0)[:2] == ["accuracy on clean images", "size of the file"]
+        levels = summary(out)["difference_levels"][2:]
+        assert cells(page, "#repair details", 3) == list(map(points, levels))
+
+
+def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
+    network, out, arguments = run
     images, labels = stripes(51, 1)
     for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1)):
         scores = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))

@@ -1,18 +1,20 @@
 """One run with awkward names, and all that can be asked of it."""
 
 import io
-import json
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
+from browser import cells, needs_chromium, opened
 from eyechart.core.home import ROOT
 from eyechart.report.contents import FIGURES, TABLES
-from running import eyechart, planned, table, textures, write_config
+from eyechart.report.words import share
+from running import eyechart, planned, summary, table, textures, write_config
 
 CLASSES = ["<b>x $a_b$ {é}", "=1+1"]
 SETTINGS = {
@@ -21,7 +23,7 @@ SETTINGS = {
     "faults": {"trials": 1},
     "study": {"runs": 1, "analysis_runs": 2},
 }
-LAST = {"gather", "examples", "draw", "summarise", "publish"}
+LAST = {"gather", "draw", "publish"}
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +54,8 @@ def test_every_table_and_figure_comes_out(run):
     assert {path.stem for path in (run.out / "tables").iterdir()} == set(TABLES) - {
         "corruption_error",
         "model_differences",
+        "model_difference_levels",
+        "repair_routes",
         "model_regressions",
     }
     expected = {f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")}
@@ -76,25 +80,25 @@ def test_tables_have_their_public_columns(run, name, columns):
 
 
 def test_the_terminal_ends_with_the_answers_and_the_report(run):
-    summary = json.loads((run.out / "summary.json").read_text())
-    assert len(summary["answers"]) == 5
-    assert all(sentence in run.done.stdout for each in summary["answers"].values() for sentence in each)
+    found = summary(run.out)
+    assert len(found["answers"]) == 6
+    assert all(sentence in run.done.stdout for each in found["answers"].values() for sentence in each)
     assert run.done.stdout.endswith("Report: out/report.html\n")
     assert "18 images" in run.done.stderr
-    assert any(note.startswith("Skipped") for note in summary["data"]["notes"])
+    assert any(note.startswith("Skipped") for note in found["data"]["notes"])
 
 
 def test_every_headline_is_about_the_shipped_model(run):
-    summary = json.loads((run.out / "summary.json").read_text())
+    found = summary(run.out)
     shipped, comparison = (
-        summary["recommended"]["scores"],
+        found["recommended"]["scores"],
         table(run.out, "comparison").query("pipeline == 'recommended'"),
     )
     assert list(comparison["accuracy"]) == pytest.approx(
         [shipped[mode]["accuracy"] for mode in comparison["mode"]]
     )
-    fall = next(row for row in summary["breaks"] if row["training"] == "trained on all levels")
-    assert f"to {fall['accuracy']:.1%}" in summary["answers"]["Where does it break?"][1]
+    fall = next(row for row in found["breaks"] if row["training"] == "trained on all levels")
+    assert f"to {fall['accuracy']:.1%}" in found["answers"]["Where does it break?"][1]
     steps = table(run.out, "model_scores").query("mode == 'blur'")
     assert list(steps["step_gain"][1:]) == pytest.approx(list(steps["accuracy"].diff()[1:]))
     assert len(steps) == 3
@@ -113,22 +117,23 @@ def test_the_saved_model_predicts_what_the_refit_does(run):
     assert set(predicted["out_of_range"]) == {""}
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the path")
-@pytest.mark.parametrize("width", [1280, 375])
-def test_the_report_in_a_browser(run, width, tmp_path):
-    alone = shutil.copy(run.out / "report.html", tmp_path)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(f"file://{alone}")
-        assert [url for url in requests if not url.startswith("data:")] == [f"file://{alone}"]
-        assert page.inner_text(".answers h2") == "Where does it break?"
+@needs_chromium
+def test_the_report_in_a_browser(run, tmp_path):
+    found = summary(run.out)
+    with opened(Path(shutil.copy(run.out / "report.html", tmp_path)), found) as page:
         assert page.locator(".matrix th").all_inner_texts() == ["", *CLASSES, *CLASSES]
-        assert page.locator("figure[id]").count() == len(FIGURES) - 1  # The confusion matrix is a table.
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("figure[id]").count() == sum(bool(figure.part) for figure in FIGURES.values())
         assert not page.evaluate("[...document.querySelectorAll('b')].some(b => b.innerText.startsWith('x'))")
+        assert len(cells(page, "#model", 0)) == 6  # Three rates of errors, and of missed defects.
+        assert ("Do not ship" in page.inner_text("#steps")) != found["check"]["passed"]
+        assert share(found["clean"][0]) in page.inner_text("#findings")
+        assert share(found["recommended"]["scores"]["blur"]) in page.inner_text("#model")
+
+
+def test_ci_gets_a_summary_and_a_case_for_each_demand(run):
+    demands = summary(run.out)["check"]["demands"]
+    assert len(ElementTree.parse(run.out / "junit.xml").findall("testsuite/testcase")) == len(demands)
+    assert f"of {len(demands)} demands are met" in (run.out / "summary.md").read_text()
 
 
 @contextmanager
@@ -164,13 +169,13 @@ class TestReruns:
     def test_one_more_feature(self, run):
         jobs = run.would_run(features=["lbp", "hog"])
         assert {"extract/hog/blur/0", "predict/hog/lin/blur"} <= jobs
-        assert all("hog" in job or "recommended" in job for job in jobs if "/" in job)
+        assert all("hog" in job for job in jobs if "/" in job)
         assert "index" not in jobs
 
     def test_one_more_classifier(self, run):
         jobs = run.would_run(classifiers=["lin", "nn"])
         assert "predict/lbp/nn/blur" in jobs
-        assert all("nn" in job or "recommended" in job for job in jobs if "/" in job)
+        assert all("nn" in job for job in jobs if "/" in job)
 
     def test_one_more_mode(self, run):
         jobs = run.would_run(modes=["blur", "noise"])

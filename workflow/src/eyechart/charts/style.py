@@ -47,6 +47,7 @@ def style() -> Any:
         "image.cmap": SHADES,
         "savefig.dpi": 130,
         "pdf.fonttype": 42,
+        "pdf.compression": 1,
     }
 
 

@@ -1,5 +1,6 @@
 """How much each degradation harms a subject, and how much of it the subject bears."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -9,24 +10,25 @@ from eyechart.core.tables import Row, groups
 from eyechart.evaluate.levels import FALL
 
 
-def harm_rows(levels: pd.DataFrame) -> Iterator[Row]:
+def harm_rows(levels: pd.DataFrame, classes: pd.DataFrame) -> Iterator[Row]:
     """For each model as it is used, its modes from the most harmful to the least.
 
-    `loss` is the mean over the degraded levels. `limit` is the last level before any that loses more than
-    `FALL`, as measured: a limit must not be wide merely because the images are few.
+    `loss` is the mean over the degraded levels. The `limit` ends before the first level at which a class
+    falls off, or the whole loses more than `FALL` as measured: few images must not make it wide.
     """
     used = levels[(levels["training"] == levels["training"].iloc[-1]) & (levels["mode"] != CLEAN)]
+    falls = classes[classes["gain_high"] < -FALL].groupby(["model", "mode"])["eval_level"].min()
     for model, own in groups(used, "model"):
         found = [
-            {"model": model, "mode": mode, **_harm(rows)}
+            {"model": model, "mode": mode, **_harm(rows, falls.get((model, mode), math.inf))}
             for mode, rows in groups(own, "mode")
             if len(rows) > 1
         ]
         yield from sorted(found, key=lambda row: -row["loss"])
 
 
-def _harm(rows: pd.DataFrame) -> Row:
-    borne = rows[(rows["gain"] >= -FALL - 1e-9).cummin()].iloc[-1]
+def _harm(rows: pd.DataFrame, class_falls_at: float) -> Row:
+    borne = rows[((rows["gain"] >= -FALL - 1e-9) & (rows["eval_level"] < class_falls_at)).cummin()].iloc[-1]
     return {
         "loss": round(-float(rows["gain"].iloc[1:].mean()), 10) + 0.0,
         "limit_level": int(borne["eval_level"]),

@@ -33,8 +33,9 @@ def shortcut_table(
     truth, folds = truth.take(rows), replace(folds, outer=folds.outer[:, rows])
     if len(np.unique(folds.outer)) < 2:
         return pd.DataFrame(columns=["sees", "accuracy", "mcc"])
-    from eyechart.classify.crossval import CrossValidation  # Slow to import.
-    from eyechart.classify.forest import Forest
+    from sklearn.ensemble import RandomForestClassifier  # Slow to import.
+
+    from eyechart.classify.crossval import CrossValidation
 
     width, height = manifest[["width", "height"]].to_numpy()[rows].T
     size = np.column_stack([width, height, width / height])
@@ -46,7 +47,11 @@ def shortcut_table(
         "size and colour": np.hstack([size, colour]),
     }.items():
         samples = Samples.of_views(values[:, None].astype(np.float32))
-        predicted = CrossValidation(Forest(50, seed), samples, truth, folds).outer().labels
+        predicted = (
+            CrossValidation(RandomForestClassifier(50, random_state=seed), samples, truth, folds)
+            .outer()
+            .labels
+        )
         found.append({"sees": name, **score(predicted, truth), "images": len(rows), "classes": len(kept)})
     return pd.DataFrame(found)
 

@@ -41,17 +41,17 @@ def answers(summary: Row) -> dict[str, list[str]]:
 def _accuracy(view: View) -> Iterator[str]:
     for clean in view["clean"]:
         who = f"{view.name}, the baseline," if view.card["baseline"] else view.name
-        images = "clean images" if view.summary["models"] else "clean images that it has not seen"
+        who = who if view.summary["models"] else f"On images that it has not seen, {who}"
         top5 = view["levels"][0].get("top5")
         also = "" if top5 is None else f" The right class is among its top five for {top5:.1%}."
         if view.summary["data"]["unbalanced"]:
             yield (
-                f"{who} has a balanced accuracy of {share(clean, 'balanced_accuracy')} on {images}, where "
-                "each "
-                f"class counts the same. It gets {clean['accuracy']:.1%} of all of them right.{also}"
+                f"{who} has a balanced accuracy of {share(clean, 'balanced_accuracy')} on clean images, "
+                "where "
+                f"each class counts the same. It gets {clean['accuracy']:.1%} of all of them right.{also}"
             )
         else:
-            yield f"{who} gets {share(clean)} of {images} right.{also}"
+            yield f"{who} gets {share(clean)} of clean images right.{also}"
         for row in (row for row in view["corruption_error"] if row["mode"] == "mean"):
             yield (
                 f"Under ImageNet-C's corruptions the error of {view.name} is {share(row, 'error')}. Its mCE "

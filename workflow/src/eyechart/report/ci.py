@@ -10,7 +10,9 @@ from eyechart.report.words import Row, listed, outcome
 
 MOST_MODES = 6
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#!]")
-_LINKS = re.compile(r"@|:(?=\S)|www(?=\.)")  # Mentions, addresses and emoji, which no backslash stops.
+_LINKS = re.compile(
+    r"@|:(?=//|[\w+-]+:)|www(?=\.)"
+)  # Mentions, addresses and emoji, which no backslash stops.
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 

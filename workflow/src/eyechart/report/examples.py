@@ -49,10 +49,14 @@ def examples(
 
 
 def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:
-    if table is not None:
-        yield from (
-            table[table["model"].isin(models)].groupby(["model", column], sort=False).head(count).itertuples()
-        )
+    """The first few rows of each kind, passing over the images that an earlier kind shows."""
+    seen: set[str] = set()
+    for _, rows in (
+        () if table is None else table[table["model"].isin(models)].groupby(["model", column], sort=False)
+    ):
+        shown = rows.sort_values("path", key=lambda paths: paths.isin(seen), kind="stable").head(count)
+        seen.update(shown["path"])
+        yield from shown.itertuples()
 
 
 def _small(image: np.ndarray) -> np.ndarray:

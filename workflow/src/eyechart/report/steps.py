@@ -20,13 +20,10 @@ BACKBONE = f"{HUB}facebook/dinov2-small"
 def next_steps(summary: Row) -> list[str]:
     steps = [*_repair(summary)] if summary["repair"] else []
     for view in tested(summary):
+        own = _accuracy if summary["models"] else _shipping
         rejected = [*_baseline(view), *_violations(view)]
         steps += rejected or [
-            *_shipping(view),
-            *_limits(view),
-            *_training(view),
-            *_weak_class(view),
-            *_invariance(view),
+            each for step in (own, _limits, _training, _weak_class, _invariance) for each in step(view)
         ]
     return [*steps, *_data(summary)] or [
         "Nothing stands out. Run this test again whenever the model or the camera changes."
@@ -71,23 +68,24 @@ def _violations(view: View) -> Iterator[str]:
         )
 
 
+def _accuracy(view: View) -> Iterator[str]:
+    """Of a trained model that fails the check."""
+    if any(
+        row["balanced_accuracy"] < (view.summary["config"]["check"]["accuracy"] or 0) for row in view["clean"]
+    ):
+        yield (
+            f"Check that {view.name} is fed as it was trained: its size, framing, input range and order of "
+            "classes. If so, improve it on clean images first, or set check.accuracy to what your task needs."
+        )
+    elif not all(row["passed"] for row in view["demands"]):
+        yield f"Do not release {view.name} until it meets the failed demands."
+
+
 def _shipping(view: View) -> Iterator[str]:
-    summary, failed = view.summary, view.summary["check"]["failures"]
-    if summary["models"]:
-        if any(
-            row["balanced_accuracy"] < (summary["config"]["check"]["accuracy"] or 0) for row in view["clean"]
-        ):
-            yield (
-                f"Check that {view.name} is fed as it was trained: its size, framing, input range and order "
-                "of "
-                "classes. If it is, improve it on clean images first, or set check.accuracy to what your "
-                "task needs."
-            )
-        return
-    if view["clean"][0]["balanced_accuracy"] < POOR and not summary["recommended"]["backbone"]:
-        yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
+    """Of the model that the run has trained."""
+    summary = view.summary
     shown = [row for row in summary["unattended"] if row["threshold"] is not None and row["kind"] == "errors"]
-    if failed:
+    if summary["check"]["failures"]:
         yield (
             f"Do not ship {view.name} until it meets the failed demands, with more images or other features."
         )
@@ -97,21 +95,17 @@ def _shipping(view: View) -> Iterator[str]:
             f"person look at pictures that are unknown or score under {shown[0]['threshold']:g}."
         )
     else:
-        yield (
-            f"Use {view.name} with eyechart predict, but let a person review its answers: no error rate is "
-            "shown yet."
-        )
+        yield f"Use {view.name} with eyechart predict, but review its answers: no error rate is shown yet."
+    if view["clean"][0]["balanced_accuracy"] < POOR and not summary["recommended"]["backbone"]:
+        yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
 
 
 def _limits(view: View) -> Iterator[str]:
     if harmful := [row for row in view["harm"] if row["limit_level"] < row["levels"]][:MOST_LIMITS]:
         limits = (
-            f"{row['mode']} to {row['limit']}" if row["limit_level"] > 1 else f"{row['mode']} to none at all"
-            for row in harmful
+            f"{row['mode']} ({row['limit'] if row['limit_level'] > 1 else 'none at all'})" for row in harmful
         )
-        yield (
-            f"Hold the camera's {listed(limits)}. Beyond that, {view.name} loses over {100 * FALL:g} points."
-        )
+        yield f"Hold the camera to the limits that {view.name} bears: {listed(limits)}."
 
 
 def _training(view: View) -> Iterator[str]:

@@ -60,7 +60,7 @@ def summarise(tables: Tables, run: Run) -> Json:
         "inflated": _records(tables.get("inflation")),
         "scores": scores,
         "levels": _records(tables.get("model_levels")),
-        "harm": list(harm_rows(tables["model_levels"])) if labelled else [],
+        "harm": list(harm_rows(tables["model_levels"], tables["model_class_levels"])) if labelled else [],
         "classes": list(_clean_classes(tables)) if labelled else [],
         "breaks": list(find_breaks(tables["model_levels"], "training", settings)) if labelled else [],
         "class_breaks": list(find_breaks(tables["model_class_levels"], "label", settings))

@@ -19,7 +19,8 @@ class View:
     card: Row
 
     def __getitem__(self, key: str) -> list[Row]:
-        own = (row for row in self.summary[key] if row["model"] == self.card["name"])
+        rows = self.summary["check"][key] if key == "demands" else self.summary[key]
+        own = (row for row in rows if row["model"] == self.card["name"])
         return [row for row in own if row.get("training", AS_GIVEN) in (AS_GIVEN, REPAIRED)]
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
 from eyechart.blocks import Blocks
 from eyechart.core.predictions import Predictions
@@ -76,6 +76,8 @@ def draw_groups(rho: np.ndarray, member: np.ndarray, count: int, rng: np.random.
 
 def p_values(groups: np.ndarray) -> pd.DataFrame:
     """Two-sided p-values, a row per negative group. They are NaN where all values are one."""
+    from scipy import stats  # Slow to import, and figures need only the names of the tests.
+
     negatives = groups[1:]
     if groups.shape[1] < 2:
         return pd.DataFrame(np.nan, index=range(len(negatives)), columns=list(TESTS))

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 
@@ -20,7 +21,10 @@ _MODULES = {
     "study_one": figures_one,
     "study_two": figures_two,
 }
-_UNDATED = {"pdf": {"CreationDate": None}}
+_OPTIONS: dict[str, Any] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+}
 
 
 def draw(findings: Findings, name: str, formats: Sequence[str] = ("png",)) -> dict[str, bytes]:
@@ -29,7 +33,7 @@ def draw(findings: Findings, name: str, formats: Sequence[str] = ("png",)) -> di
     with matplotlib.rc_context(style()):
         figure = getattr(_MODULES[FIGURES[name].module], name)(findings)
         for suffix in formats:
-            figure.savefig(stream := io.BytesIO(), format=suffix, metadata=_UNDATED.get(suffix))
+            figure.savefig(stream := io.BytesIO(), format=suffix, **_OPTIONS[suffix])
             figure.set_layout_engine("none")  # Laying out once is enough, and is half the time.
             files[suffix] = stream.getvalue()
     return files

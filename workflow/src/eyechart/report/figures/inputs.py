@@ -11,7 +11,7 @@ from eyechart.core.pixels import resize, with_channels
 from eyechart.core.predictions import CLEAN
 from eyechart.degrade.modes import degradation_of
 
-CELL, GAP, CAPTION, MARGIN = 140, 6, 24, 50  # In pixels, of which an inch has the next.
+CELL, GAP, CAPTION, MARGIN = 112, 6, 22, 44  # In pixels, of which an inch has the next.
 DPI = 130
 
 
@@ -54,7 +54,7 @@ def _sheet(rows: Mapping[str, Sequence[tuple[np.ndarray, str]]]) -> Figure:
             sheet[top : top + tall, left : left + wide] = with_channels(
                 resize(image, shape)[None], colour=True
             )[0]
-            axes.text(left + wide / 2, top + tall + 4, caption, fontsize=7, ha="center", va="top")
+            axes.text(left + wide / 2, top + tall + 4, caption, fontsize=6, ha="center", va="top")
     axes.imshow(sheet, interpolation="none")
     axes.set_axis_off()
     return figure

@@ -1,0 +1,155 @@
+"""The report of trained models, and its forms for CI. test_run and test_repair read those of their runs."""
+
+import copy
+import html
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+
+import eyechart
+from browser import cells, needs_chromium, opened
+from eyechart.report.ci import as_junit, as_markdown
+from making import HUES, QUICK, hues, means, write_hues
+from networks import write_network
+
+MODES = QUICK | {"modes": ["blur", "noise"]}
+
+
+def fragile(batch):
+    return batch[:, 3, 3, ::-1]
+
+
+def read(result, folder):
+    return opened(result.report(folder / "report.html"), result.summary)
+
+
+@needs_chromium
+class TestInABrowser:
+    def test_one_network(self, tmp_path):
+        network = write_network(tmp_path / "net.onnx", classes=list(HUES))
+        with read(eyechart.test(network, hues(), modes=["blur", "jpeg"]), tmp_path) as page:
+            assert "passed" in page.inner_text("#outcome")
+            assert "net.onnx gets 100.0%" in page.inner_text("#findings")
+            assert cells(page, "#breaks", 2) == ["every level"] * 2
+            assert cells(page, "#soundness", -1) == ["", ""]  # No class is the weakest where all are perfect.
+            assert "weakest class (" not in page.inner_text("#check")
+
+    def test_a_failed_check(self, tmp_path):
+        floors = [{"mode": "noise", "level": 9, "accuracy": 0.99}]
+        result = eyechart.test(fragile, write_hues(tmp_path / "data", 20), **MODES, check={"floors": floors})
+        levels = result.tables["model_levels"].query("mode == 'noise'")
+        classes = result.tables["model_class_levels"].query("mode == 'noise' and eval_level == 9")
+        with read(result, tmp_path) as page:
+            assert "accuracy at noise level 9" in page.inner_text("#outcome")
+            assert cells(page, "#breaks", 0) == ["noise", "blur"]
+            assert float(cells(page, "#breaks", 1)[0]) == pytest.approx(
+                100 * (1 - levels["accuracy"][1:].mean()), abs=0.051
+            )
+            assert sorted(map(int, cells(page, ".heat", -1))) == sorted(5 * classes["right"])
+            limit = levels[levels["accuracy"].cummin() >= 0.95]["strength"].iloc[-1]
+            assert f"noise ({limit})" in page.inner_text("#steps")
+            assert "Add noise" in page.inner_text("#steps")
+
+            shown, failures = (
+                page.locator("#breaks .gallery .path").all_inner_texts(),
+                result.tables["model_failures"],
+            )
+            assert all(re.fullmatch(r"(red|green|blue)/\d+\.png", path) for path in shown)
+            assert f"Shown: {len(shown)} of {len(failures)} failures" in page.inner_text("#breaks")
+
+    def test_several_models_with_a_baseline(self, tmp_path):
+        result = eyechart.test([fragile, lambda batch: means(batch)], hues(), baseline=means, **MODES)
+        with read(result, tmp_path) as page:
+            assert cells(page, "#baseline", -1) == ["", "", "clearly worse", "", "", ""]
+            assert page.locator("svg").first.locator("polyline").count() == 3
+            assert "Do not replace making.py:means by test_report.py:fragile" in page.inner_text("#steps")
+
+    def test_a_violated_verdict(self, tmp_path):
+        with read(eyechart.test(lambda batch: -means(batch), hues(), **MODES), tmp_path) as page:
+            assert cells(page, "#soundness", 2) == ["violated"] * 2
+            assert "Check the order of the classes" in page.inner_text("#steps")
+
+    def test_images_without_labels(self, tmp_path):
+        result = eyechart.test(
+            lambda batch: batch[:, 0, 0, 0] > batch[:, 0, -1, 0], (hues()[0], None), size=24
+        )
+        with read(result, tmp_path) as page:
+            assert "not possible" in page.inner_text("#outcome")
+            assert "mirroring left to right" in page.inner_text("#steps")
+            assert not page.locator("#breaks").count()
+
+    def test_a_thousand_classes(self, tmp_path):
+        tints = 38 + 20 * np.array(list(np.ndindex(10, 10, 10)))
+        images = (tints[:, None, None] + np.random.default_rng(0).normal(0, 4, (1000, 16, 16, 3))).astype(
+            np.uint8
+        )
+        result = eyechart.test(
+            lambda batch: batch[:, :2, :2].mean(axis=(1, 2)) @ tints.T - (tints**2).sum(axis=1) / 2,
+            (images, [f"{index:03}" for index in range(1000)]),
+            **QUICK | {"size": 16, "modes": ["noise"], "levels": {"noise": [16]}, "verify": {"groups": 1}},
+        )
+        with read(result, tmp_path) as page:
+            assert "the 12 weakest of 1,000 classes" in page.inner_text("#breaks")
+            assert page.evaluate("document.documentElement.scrollHeight") < 9000
+
+
+def test_the_class_that_needs_more_images_is_named():
+    images, labels = hues(12)
+    images[:5] = images[12:17][::-1] + np.uint8(1)
+    result = eyechart.test(means, (images, labels), **QUICK)
+    assert any(
+        "of red" in step and "7 of 12" in step and "for green" in step
+        for step in result.summary["next_steps"]
+    )
+
+
+@pytest.fixture(scope="module")
+def failed():
+    return eyechart.test(
+        fragile, hues(), **MODES, check={"floors": [{"mode": "noise", "level": 9, "accuracy": 1}]}
+    ).summary
+
+
+def test_junit_has_a_case_for_each_demand(failed):
+    cases = ElementTree.fromstring(as_junit(failed)).findall("testsuite/testcase")
+    assert [(case.get("name"), case.find("failure") is None) for case in cases] == [
+        (row["demand"], row["passed"]) for row in failed["check"]["demands"]
+    ]
+
+
+def test_a_check_that_cannot_be_evaluated_is_an_error_in_junit():
+    summary = eyechart.test(means, (hues(2)[0], None), size=24).summary
+    assert len(ElementTree.fromstring(as_junit(summary)).findall("testsuite/testcase/error")) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<img src=x> &amp;",
+        "a | b\n\n# c",
+        "**a** _b_ `c` ~~d~~ \\",
+        "![a](b) [c](https://example.org)",
+        "- a",
+        "1. a",
+        "\x07]]>",
+    ],
+)
+def test_users_text_stays_text_for_ci(text, failed):
+    summary = copy.deepcopy(failed)
+    summary["check"]["failures"][0] = summary["next_steps"][0] = summary["check"]["demands"][0]["demand"] = (
+        text
+    )
+    summary["harm"][0]["limit"] = text
+
+    def tags(each):
+        page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(as_markdown(each))
+        return re.findall(r"<\w+", page), html.unescape(page).replace("\u2060", "")
+
+    assert tags(summary)[0] == tags(failed)[0]
+    assert tags(summary)[1].count(" ".join(text.split())) == 3
+    assert ElementTree.fromstring(as_junit(summary)).find("testsuite/testcase").get("name") == text.replace(
+        "\x07", "\ufffd"
+    )
