@@ -33,6 +33,7 @@ schema: .venv/ready
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r envs/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q workflow/src
 	touch $@
 
 .venv/ready-dev: .venv/ready envs/requirements-dev.txt

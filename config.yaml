@@ -50,7 +50,7 @@ frost: null # A folder with ImageNet-C's photographs of frost. By default they a
 imagenet_c_framing: null # Frame models of 224 px as ImageNet-C does. By default, if it is the only mode.
 # Also fra, hog, soh, topology, scalespace, colour, a pretrained backbone as hub:ORG/NAME, and joins such as lbp+colour.
 features: [lbp, ecm]
-classifiers: [lin] # Also nn, knn, rf, svm. The time of nn, knn and svm grows with the square of the images.
+classifiers: [lin] # Also stiff-lin, nn, knn, rf, svm. The time of nn, knn and svm grows with the square of the images.
 folds: 5 # Of the cross-validation, unless the data brings its own split.
 repeats: 1
 rf: {trees: 100}
@@ -107,7 +107,7 @@ tuning:
   train_on_blocks: false # Let the tuned rectifier also try a second classifier, trained on blocks.
 recommend: # More candidates, which stay out of the other tables.
   features: [scalespace+colour] # These, and the join of all features. Empty if you name `features` alone.
-  classifiers: [lin] # What is tried on them.
+  classifiers: [lin] # What is tried on them. With a backbone, `stiff-lin` too unless you name some.
 unknown:
   share: 0.05 # Of genuine clean images, which the shipped model may call unknown. More finds more foreign ones.
 

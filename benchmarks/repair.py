@@ -48,6 +48,5 @@ if __name__ == "__main__":
                 seconds[index] += time.perf_counter() - start
         before, after = np.mean(np.argmax(scores, axis=-1) == labels, axis=1)
         same = np.isclose(*scores, atol=1e-3).all(axis=1).mean()
-        print(
-            f"| {radius} | {sigma} | {before:.0%} | {after:.0%} | {same:.0%} | {seconds[1] / seconds[0]:.2f}x |"
-        )
+        ratio = seconds[1] / seconds[0]
+        print(f"| {radius} | {sigma} | {before:.0%} | {after:.0%} | {same:.0%} | {ratio:.2f}x |")

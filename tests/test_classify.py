@@ -146,3 +146,11 @@ def test_the_shared_grid_equals_a_refit_per_setting(name):
     classifier = build_classifier(name)
     expected = [refit_predictions(classifier, train, test, setting) for setting in settings]
     assert np.array_equal(grid_predictions(classifier, train, test, settings), expected)
+
+
+def test_the_stiff_classifier_is_scikit_learns_discriminant_shrunk_by_half():
+    rng, labels = np.random.default_rng(0), np.arange(300) % 3
+    points = (rng.normal(size=(300, 8)) + np.eye(8)[labels]) @ np.tri(8)
+    reference = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5).fit(points, labels)
+    found = build_classifier("stiff-lin").fit(points, labels).predict_proba(points)
+    assert found == pytest.approx(reference.predict_proba(points), abs=1e-6)

@@ -52,7 +52,7 @@ def trained(classifier="lin", options=None, feature="hog+colour"):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        *((name, None) for name in ("lin", "nn", "knn", "svm")),
+        *((name, None) for name in ("lin", "stiff-lin", "nn", "knn", "svm")),
         ("rf", {"trees": 9}),
         ("mine", {"class": "sklearn.linear_model.LogisticRegression", "params": {"C": 2}}),
     ],

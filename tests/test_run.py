@@ -183,7 +183,6 @@ class TestReruns:
             "degrade/noise/0",
             "extract/lbp/noise/0",
             "predict/lbp/lin/noise",
-            "adapt/lbp/lin/noise",
         } <= jobs
         assert not [job for job in jobs if {"blur", "clean", "index", "folds", "study"} & set(job.split("/"))]
 

@@ -137,7 +137,7 @@ def stage_tables(plan):
     }
     return [
         *(of(plan, stage.output.tables)[0] for stage, present in wanted.items() if present),
-        *per_pair(plan, rules.adapt.output.tables, plan.pairs, mode=plan.settings.modes),
+        *per_pair(plan, rules.predict.output.tables, plan.pairs, mode=plan.settings.modes),
     ]
 
 

@@ -1,36 +1,3 @@
-rule adapt:
-    """The experiments of Gadermayr and Uhl, for one pipeline in one mode."""
-    input:
-        manifest=rules.index.output.manifest,
-        folds=rules.folds.output.folds,
-        features=lambda w: feature_shards(plan(w), [w.feature], ["clean", w.mode]),
-        measures=lambda w: shards(plan(w), rules.measure.output.measures, ["clean", w.mode]),
-    output:
-        tables=directory(WORK / "tables/adapt/{feature}/{classifier}/{mode}"),
-    log:
-        LOGS / "adapt/{feature}/{classifier}/{mode}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(100),
-        runtime=minutes(20),
-    params:
-        job=lambda w: params(
-            w,
-            "adapt",
-            "seed",
-            "positive",
-            "adaptive.bins",
-            "adaptive.overlaps",
-            "adaptive.level_counts",
-            classifiers=[w.classifier],
-            measure=measure_of(w),
-        ),
-    script:
-        "../scripts/adapt.py"
-
-
 rule calibrate:
     """How each measure follows the true level."""
     input:

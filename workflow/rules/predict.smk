@@ -1,5 +1,5 @@
 rule predict:
-    """Out-of-fold predictions of one pipeline in one mode, and the votes of its variants in outer and inner folds."""
+    """Fit one pipeline in one mode: in outer and inner folds, and for the experiments of Gadermayr and Uhl."""
     input:
         manifest=rules.index.output.manifest,
         folds=rules.folds.output.folds,
@@ -8,6 +8,7 @@ rule predict:
     output:
         predictions=WORK / "predictions/{feature}.{classifier}/{mode}.npz",
         votes=WORK / "votes/{feature}/{classifier}/{mode}.npz",
+        tables=directory(WORK / "tables/predict/{feature}/{classifier}/{mode}"),
     log:
         LOGS / "predict/{feature}/{classifier}/{mode}.log",
     conda:
@@ -15,18 +16,19 @@ rule predict:
     threads: 1
     resources:
         mem_mb=memory(400),
-        runtime=minutes(20),
+        runtime=minutes(40),
     params:
         job=lambda w: params(
             w,
             "predict",
             "seed",
             "positive",
-            "adaptive.candidates",
+            "adaptive",
             "tuning.train_on_blocks",
             classifiers=[w.classifier],
             modes=[w.mode],
             measure=measure_of(w),
+            experiments=(w.feature, w.classifier) in plan(w).pairs,
         ),
     script:
         "../scripts/predict.py"

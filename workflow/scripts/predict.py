@@ -1,27 +1,33 @@
 from eyechart.flow.job import Job
 
+from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable, variants_for
 from eyechart.core.predictions import CLEAN, RELATED, REPAIRED
 from eyechart.flow.kept import save_predictions, save_votes
 from eyechart.flow.shelf import Shelf
+from eyechart.flow.tables import write_tables
+from eyechart.papers.adaptation.study import run_experiments
 
 with Job(snakemake) as job:
-    settings, feature, name, mode = (
-        job.settings,
-        job.wildcards.feature,
-        job.wildcards.classifier,
-        job.wildcards.mode,
+    settings, mode = job.settings, job.wildcards.mode
+    pair, adaptable = (
+        Pair(job.wildcards.feature, job.wildcards.classifier),
+        Adaptable.of(mode, job.given.measure),
     )
-    shelf, classifier = (
-        Shelf(job.input.features, job.input.measures),
-        configured_classifier(name, settings, job.truth),
-    )
-    validation = CrossValidation(classifier, shelf(feature, mode), job.truth, job.folds)
-    plain, votes = validation.trials(variants_for(name, Adaptable.of(mode, job.given.measure), settings))
+    shelf = Shelf(job.input.features, job.input.measures)
+    classifier = configured_classifier(pair.classifier, settings, job.truth)
+    validation = CrossValidation(classifier, shelf(pair.feature, mode), job.truth, job.folds)
+
+    plain, votes = validation.trials(variants_for(pair.classifier, adaptable, settings))
     predictions = {mode: plain}
     if mode == CLEAN and settings.relations:
-        predictions[RELATED] = validation.outer(scored=shelf(feature, RELATED))
+        predictions[RELATED] = validation.outer(scored=shelf(pair.feature, RELATED))
     save_predictions(job.output.predictions, {REPAIRED: predictions})
     save_votes(job.output.votes, votes)
+
+    tables = (
+        run_experiments(validation, pair, job.manifest, adaptable, settings) if job.given.experiments else {}
+    )
+    write_tables(job.output.tables, tables, mode=mode, **pair.columns)

@@ -23,6 +23,7 @@ class Pair(NamedTuple):
 
 CLASSIFIERS = {
     "lin": Classifier("eyechart.classify.linear", "LinearBayes", quick=True),
+    "stiff-lin": Classifier("eyechart.classify.linear", "StiffLinear"),
     "nn": Classifier("eyechart.classify.neighbours", "NearestNeighbour", quick=True),
     "knn": Classifier("eyechart.classify.neighbours", "NearestNeighbours", quick=True),
     "svm": Classifier("eyechart.classify.support_vectors", "SupportVectors"),

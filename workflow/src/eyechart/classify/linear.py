@@ -1,4 +1,4 @@
-"""`lin`: the linear Bayes normal classifier."""
+"""`lin` and `stiff-lin`: the linear Bayes normal classifier."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 from eyechart.classify.base import ArrayClassifier
 
 CHUNK = 4096
+LEAST_SHRINKAGE = 1e-6
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Moments:
         self.sums += members @ rows
         self.products += rows.T @ rows
 
-    def discriminant(self) -> tuple[np.ndarray, np.ndarray]:
+    def discriminant(self, least_shrinkage: float = LEAST_SHRINKAGE) -> tuple[np.ndarray, np.ndarray]:
         """Weights (d, classes) and offsets (classes,). A class without rows never wins.
 
         The pooled covariance is shrunk towards a multiple of the identity by the oracle approximating
@@ -43,7 +44,7 @@ class Moments:
         else:
             energy = np.vdot(scatter, scatter) / dimensions**2
             excess = (size + 1) * (energy - level**2 / dimensions)
-            shrinkage = max((energy + level**2) / max(excess, energy + level**2), 1e-6)
+            shrinkage = max((energy + level**2) / max(excess, energy + level**2), least_shrinkage)
             scatter *= (1 - shrinkage) / size
             scatter.flat[:: dimensions + 1] += shrinkage * level / size
             weights = lapack.dposv(scatter.T, means.T, overwrite_a=True, lower=True)[1]
@@ -54,13 +55,24 @@ class Moments:
 class LinearBayes(ArrayClassifier):
     """Gaussian classes that share one shrunk covariance, with priors from the training set."""
 
+    _least_shrinkage = LEAST_SHRINKAGE
+
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
         self.centre_ = X.mean(axis=0, dtype=float)
         moments = Moments.empty(len(self.classes_), X.shape[1])
         for start in range(0, len(X), CHUNK):
             moments.add(X[start : start + CHUNK] - self.centre_, labels[start : start + CHUNK])
-        self.weights_, self.offsets_ = moments.discriminant()
+        self.weights_, self.offsets_ = moments.discriminant(self._least_shrinkage)
 
     def _support(self, X: np.ndarray) -> np.ndarray:
         evidence = (X - self.centre_) @ self.weights_ + self.offsets_
         return np.exp(evidence - evidence.max(axis=1, keepdims=True))
+
+
+class StiffLinear(LinearBayes):
+    """With its covariance shrunk by half or more, which suits few images and a backbone's many features.
+
+    Degraded copies of a few images pass for many samples, and `LinearBayes` then hardly shrinks.
+    """
+
+    _least_shrinkage = 0.5

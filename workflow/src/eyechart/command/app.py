@@ -77,7 +77,9 @@ def run(
         str | None,
         Option(metavar="A,B", help="Of lbp, fra, hog, ecm, soh, topology, scalespace, colour, hub:ORG/NAME."),
     ] = None,
-    classifiers: Annotated[str | None, Option(metavar="A,B", help="Of nn, knn, lin, rf, svm.")] = None,
+    classifiers: Annotated[
+        str | None, Option(metavar="A,B", help="Of lin, stiff-lin, nn, knn, rf, svm.")
+    ] = None,
     framing: Annotated[
         str | None,
         Option(metavar="HOW", help="resize the whole image, crop its middle, or centre: both in turn."),

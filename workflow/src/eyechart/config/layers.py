@@ -15,7 +15,7 @@ from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Config, Dataset, OwnFeature
 from eyechart.degrade import imagenet_c
 from eyechart.errors import InputError, nearest
-from eyechart.parts.spec import HUB, Kind, locate
+from eyechart.parts.spec import HUB, Kind, backbones, locate
 
 _BACKBONE = re.compile(f"{HUB}[^+]+")
 
@@ -77,6 +77,8 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         settings.recommend.features = []
     for layer in (settings, settings.recommend):
         layer.features = [_BACKBONE.sub(partial(_own_name, settings), name) for name in layer.features]
+    if backbones(settings) and "classifiers" not in named.get("recommend", {}):
+        settings.recommend.classifiers.insert(0, "stiff-lin")
     if settings.model.baseline and "accuracy" not in named.get("check", {}):
         settings.check.accuracy = None
     sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}

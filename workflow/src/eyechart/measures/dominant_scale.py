@@ -4,10 +4,11 @@ Filtering happens in the cosine basis, which mirrors the image at its borders. T
 product that all scales share and that removes brightness exactly. Each Gaussian is separable, so it folds
 into the inverse transform, which then needs only the frequencies that this scale lets through. Even
 frequencies are symmetric about the middle of an axis and odd ones antisymmetric, so transforming them apart
-for one quadrant gives all four at half the cost.
+for one quadrant gives all four at half the cost. Fine scales pass the most frequencies, and lie so close
+together that half of them are mixed from the others.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +20,8 @@ from eyechart.jit import compiled
 SIGMAS = 2.1214 * np.sqrt(2) ** np.linspace(-4, 8, 49)
 CUTOFF = 5  # Frequency times sigma. Beyond it a filter passes about a ten-thousandth of its peak.
 MOST_SAMPLES = 128  # Per axis. Larger images are filtered whole and read at evenly spread pixels.
+FINE = 21  # Of the first so many scales, only every other one is filtered.
+FILTERED = np.append(SIGMAS[:FINE:2], SIGMAS[FINE:])
 
 Floats = NDArray[np.float32]
 Counts = NDArray[np.int64]
@@ -40,7 +43,7 @@ def _mean_strongest_scale(image: Pixels) -> float:
     padded = np.pad(laplacian, [(0, height % 2), (0, width % 2)])
     by_parity = np.array([padded[row::2, column::2] for row, column in np.ndindex(2, 2)])
 
-    indices = _strongest_scales(by_parity, *_syntheses(height), *_syntheses(width))
+    indices = _strongest_scales(by_parity, *_syntheses(height), *_syntheses(width), _mixtures())
     # The middle line of an odd side is its own mirror image, and must count once.
     rows, columns = min(height, MOST_SAMPLES), min(width, MOST_SAMPLES)
     total = sum(
@@ -52,22 +55,30 @@ def _mean_strongest_scale(image: Pixels) -> float:
 
 @compiled
 def _strongest_scales(
-    by_parity: Floats, down: Floats, passed_down: Counts, across: Floats, passed_across: Counts
+    by_parity: Floats,
+    down: Floats,
+    passed_down: Counts,
+    across: Floats,
+    passed_across: Counts,
+    mixtures: Floats,
 ) -> NDArray[np.int32]:
     """(4, rows, columns) indices: the top left quadrant, and the other three mirrored onto it."""
     shape = 4, down.shape[-1], across.shape[-1]
-    parts = np.empty(shape, np.float32)
+    parts = np.empty((len(down), *shape), np.float32)
     strongest, indices = np.zeros(shape, np.float32), np.zeros(shape, np.int32)
+    passed, lines = by_parity.copy(), np.empty((by_parity.shape[1], shape[2]), np.float32)
     for index in range(len(down)):
         rows, columns = passed_down[index], passed_across[index]
+        if columns < passed.shape[2]:
+            passed = np.ascontiguousarray(passed[:, :rows, :columns])
         for part in range(4):
-            passed = np.empty((rows, columns), np.float32)
-            for y in range(rows):
-                for x in range(columns):
-                    passed[y, x] = by_parity[part, y, x]
-            lines = passed @ across[index, part % 2][:columns]
-            np.dot(down[index, part // 2][:rows].T, lines, parts[part])
-        _keep_strongest(parts.reshape(4, -1), index, strongest.reshape(4, -1), indices.reshape(4, -1))
+            np.dot(passed[part][:rows], across[index, part % 2][:columns], lines[:rows])
+            np.dot(down[index, part // 2][:rows].T, lines[:rows], parts[index, part])
+    fine, anchors = mixtures.shape
+    mixed = mixtures @ parts[:anchors].reshape(anchors, -1)
+    for index in range(len(SIGMAS)):
+        own = mixed[index].reshape(4, -1) if index < fine else parts[index - fine + anchors].reshape(4, -1)
+        _keep_strongest(own, index, strongest.reshape(4, -1), indices.reshape(4, -1))
     return indices
 
 
@@ -86,6 +97,14 @@ def _frequencies(length: int) -> Values:
     return np.pi * np.arange(length) / length
 
 
+@cache
+def _mixtures() -> Floats:
+    """The weights that mix each fine filter from every other one, to within what the cutoff leaves out."""
+    squares = np.square(SIGMAS[:FINE] * np.linspace(0, np.pi * np.sqrt(2), 500)[:, None])
+    filters = squares * np.exp(-squares / 2)
+    return np.ascontiguousarray(np.linalg.lstsq(filters[:, ::2], filters)[0].T, np.float32)
+
+
 @lru_cache(maxsize=4)
 def _syntheses(length: int) -> tuple[Floats, Counts]:
     """The matrices that smooth one axis and return its first half to pixels, and how many rows each needs.
@@ -98,8 +117,8 @@ def _syntheses(length: int) -> tuple[Floats, Counts]:
     frequencies = np.pi / length * np.arange(length + length % 2).reshape(-1, 2).T[..., None]
     cosines = np.sqrt(2 / length) * np.cos(frequencies * (pixels + 0.5))
     cosines[0, 0] /= np.sqrt(2)
-    matrices = np.zeros((len(SIGMAS), *cosines.shape), np.float32)
-    passed = np.count_nonzero(frequencies[0] * SIGMAS <= CUTOFF, axis=0)
-    for matrix, sigma, rows in zip(matrices, SIGMAS, passed, strict=True):
+    matrices = np.zeros((len(FILTERED), *cosines.shape), np.float32)
+    passed = np.count_nonzero(frequencies[0] * FILTERED <= CUTOFF, axis=0)
+    for matrix, sigma, rows in zip(matrices, FILTERED, passed, strict=True):
         matrix[:, :rows] = sigma * np.exp(-0.5 * (sigma * frequencies[:, :rows]) ** 2) * cosines[:, :rows]
     return matrices, passed

@@ -14,7 +14,7 @@ from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.base import ArrayClassifier
 from eyechart.classify.borrowed import Borrowed
 from eyechart.classify.forest import Forest
-from eyechart.classify.linear import LinearBayes
+from eyechart.classify.linear import LinearBayes, StiffLinear
 from eyechart.classify.neighbours import NearestNeighbour, NearestNeighbours
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.support_vectors import SupportVectors
@@ -34,6 +34,7 @@ class Record(NamedTuple):
 
 
 _FITTED = {"n_features_in_": "n_features_in_", "classes_": "classes_"}
+_LINEAR = _FITTED | {"centre_": "centre_", "weights_": "weights_", "offsets_": "offsets_"}
 _TRAINING_SET = _FITTED | {"points_": "points_", "labels_": "labels_"}
 
 # fmt: off
@@ -63,9 +64,8 @@ RECORDS = {
         "measures": "measures", "min_samples": "min_samples",
     }, _FITTED | {"knots_": "knots_", "estimators_": "estimators_", "routes_": "routes_"}),
     "one class": Record(ArrayClassifier, {}, _FITTED),
-    "lin": Record(LinearBayes, {}, _FITTED | {
-        "centre_": "centre_", "weights_": "weights_", "offsets_": "offsets_",
-    }),
+    "lin": Record(LinearBayes, {}, _LINEAR),
+    "stiff-lin": Record(StiffLinear, {}, _LINEAR),
     "nn": Record(NearestNeighbour, {}, _TRAINING_SET),
     "knn": Record(NearestNeighbours, {}, _TRAINING_SET),
     "svm": Record(SupportVectors, {

@@ -55,7 +55,7 @@ def comparison_rows(
 
 def _from_papers(pair: Pair, variant: Variant) -> bool:
     theirs = len(variant.measures) <= 1 and variant.binning == "width" and not variant.on_blocks
-    return theirs and pair.feature in FEATURES and pair.classifier in CLASSIFIERS
+    return theirs and pair.feature in FEATURES and pair.classifier in CLASSIFIERS.keys() - {"stiff-lin"}
 
 
 def _best_of(rules: Sequence[Rule], votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:

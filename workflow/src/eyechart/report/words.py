@@ -31,6 +31,7 @@ FEATURES = {
 }
 CLASSIFIERS = {
     "lin": "a linear classifier",
+    "stiff-lin": "a stiff linear classifier",
     "nn": "the nearest neighbour",
     "knn": "k nearest neighbours",
     "rf": "a random forest",

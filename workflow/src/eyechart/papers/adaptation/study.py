@@ -1,11 +1,14 @@
 """All experiments of the paper, for one feature and classifier in one mode."""
 
+from dataclasses import replace
 from itertools import product
 
-import numpy as np
+import pandas as pd
 
+from eyechart.classify import Pair, is_quick
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable
+from eyechart.core.folds import sides_of
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Tables, keyed
 from eyechart.papers.adaptation.experiment import COARSE, Study
@@ -16,14 +19,13 @@ MOST_GRID_FEATURES = 512  # The whole grid takes time with their cube.
 
 
 def run_experiments(
-    validation: CrossValidation,
-    letters: np.ndarray,
-    sides: np.ndarray,
-    adaptable: Adaptable,
-    settings: Settings,
-    quick: bool,
+    validation: CrossValidation, pair: Pair, manifest: pd.DataFrame, adaptable: Adaptable, settings: Settings
 ) -> Tables:
     """The tables `robustness`, `adaptive` and `reduction`. A slow classifier runs one and all levels only."""
+    samples, folds = validation.samples.at_levels(slice(None)), validation.folds.first_repeat()
+    validation = replace(validation, samples=samples, folds=folds)
+    letters, sides = manifest["part"].to_numpy(), sides_of(manifest)
+    quick = is_quick(pair.classifier) and samples.whole.shape[-1] <= MOST_GRID_FEATURES
     asked, available = settings.adaptive, validation.samples.whole.shape[1]
     counts = {min(count, available) for count in (asked.level_counts if quick else [1])} | {available}
     experiments = plan_experiments(validation.truth, letters, sides, settings.seed)
