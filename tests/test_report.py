@@ -63,7 +63,8 @@ class TestInABrowser:
     def test_several_models_with_a_baseline(self, tmp_path):
         result = eyechart.test([fragile, lambda batch: means(batch)], hues(), baseline=means, **MODES)
         with read(result, tmp_path) as page:
-            assert cells(page, "#baseline", -1) == ["", "", "clearly worse", "", "", ""]
+            assert ["clearly worse" in cell for cell in cells(page, "#baseline", -1)] == [False, False, True]
+            assert "test_report.py:lambda may replace" in page.inner_text("#steps")
             assert page.locator("svg").first.locator("polyline").count() == 3
             assert "Do not replace making.py:means by test_report.py:fragile" in page.inner_text("#steps")
 

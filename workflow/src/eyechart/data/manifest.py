@@ -10,6 +10,7 @@ import pandas as pd
 
 from eyechart.core.folds import subsample
 from eyechart.core.settings import Settings
+from eyechart.core.truth import scored_rows
 from eyechart.data import kylberg, sources
 from eyechart.data.entries import Entry, Listing
 from eyechart.data.holdout import sides_for_repair
@@ -72,7 +73,8 @@ def build_manifest(
     table["idle"] = (table["split"] == "train") & table["source"].isin(
         table.loc[table["split"] == "test", "source"]
     )
-    return table[COLUMNS], summarise(table.assign(split=own_split), listing, window)
+    facts = summarise(table.assign(split=own_split), listing, window)
+    return table[COLUMNS], facts | {"scored": len(scored_rows(table))}
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:

@@ -31,6 +31,10 @@ def difference_tables(
         new, old = model[mode].labels, baseline[mode].labels
         right, was_right = (labels[0] == truth.labels[:, None] for labels in (new, old))
         row = _paired(new, old, truth) | {"p_worse": p_worse(new, old, truth)}
+        if new.shape[-1] > 1:
+            row |= {
+                f"degraded_{key}": value for key, value in gain(new[..., 1:], old[..., 1:], truth).items()
+            }
         found = {
             "model_differences": [row],
             "model_difference_levels": list(_by_level(new, old, truth, degradation_of(mode, settings))),

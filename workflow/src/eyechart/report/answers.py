@@ -28,7 +28,7 @@ def answers(summary: Row) -> dict[str, list[str]]:
     found = {
         ACCURACY: [each for view in views(summary) for each in _accuracy(view)],
         BASELINE: [] if summary["repair"] else [each for view in own for each in _differences(view)],
-        REPAIR: [*_repair(summary), *_differences(own[0])] if summary["repair"] else [],
+        REPAIR: _repair(summary) if summary["repair"] else [],
         BREAKS: [each for view in own for each in _breaks(view)],
         SOUND: [*(each for view in own for each in _soundness(view)), *_look_alikes(summary)],
         TRAINING: _trainings(summary),
@@ -85,6 +85,8 @@ def _repair(summary: Row) -> Iterator[str]:
         f"On degraded pictures, {repaired.name} takes the {measure} from {whole['before']:.1%} to "
         f"{whole['after']:.1%}.{regained} The degradations are simulated, so real ones may gain less."
     )
+    gains = (f"{row['mode']} {points(row, 'degraded_gain')}" for row in repaired["differences"][1:])
+    yield f"The gains in points: {', '.join(gains)}."
 
 
 def _breaks(view: View) -> Iterator[str]:

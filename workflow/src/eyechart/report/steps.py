@@ -23,7 +23,9 @@ def next_steps(summary: Row) -> list[str]:
         own = _accuracy if summary["models"] else _shipping
         rejected = [*_baseline(view), *_violations(view)]
         steps += rejected or [
-            each for step in (own, _limits, _training, _weak_class, _invariance) for each in step(view)
+            each
+            for step in (own, _replacement, _limits, _training, _weak_class, _invariance)
+            for each in step(view)
         ]
     return [*steps, *_data(summary)] or [
         "Nothing stands out. Run this test again whenever the model or the camera changes."
@@ -53,6 +55,11 @@ def _baseline(view: View) -> Iterator[str]:
             f"Do not replace {worse[0]['baseline']} by {view.name}. The report shows the pictures that are "
             "newly wrong."
         )
+
+
+def _replacement(view: View) -> Iterator[str]:
+    if view["differences"] and not view.summary["repair"] and all(row["passed"] for row in view["demands"]):
+        yield f"{view.name} may replace {view['differences'][0]['baseline']}: it is nowhere clearly worse."
 
 
 def _violations(view: View) -> Iterator[str]:
