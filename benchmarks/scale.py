@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,6 @@ from PIL import Image
 from eyechart.data.textures import write_textures
 
 PHOTO = (1280, 960)
-LEAN = ("--size", "64", "--modes", "noise", "--features", "lbp", "--classifiers", "lin")
 NEAREST_TINT = """import numpy as np
 TINTS = 38 + 20 * np.array(list(np.ndindex(10, 10, 10)))
 def predict(images):
@@ -60,11 +60,7 @@ RUNS = {
     "photos": [("photos", write_photos, ())],
     "classes": [("classes", write_classes, ("--model", "classes.py:predict", "--size", "32"))],
     "growth": [
-        (
-            f"lean-{10 * count}",
-            lambda to, count=count: write_textures(to, classes=10, per_class=count, size=64),
-            LEAN,
-        )
+        (f"textures-{10 * count}", partial(write_textures, classes=10, per_class=count, size=128), ())
         for count in (100, 1000)
     ],
 }

@@ -28,7 +28,7 @@ rule predict:
             classifiers=[w.classifier],
             modes=[w.mode],
             measure=measure_of(w),
-            experiments=(w.feature, w.classifier) in plan(w).pairs,
+            reported=(w.feature, w.classifier) in plan(w).pairs,
         ),
     script:
         "../scripts/predict.py"

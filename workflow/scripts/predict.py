@@ -4,7 +4,8 @@ from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable, variants_for
-from eyechart.core.predictions import CLEAN, RELATED, REPAIRED
+from eyechart.core.folds import Votes
+from eyechart.core.predictions import CLEAN, RELATED, REPAIRED, no_votes
 from eyechart.flow.kept import save_predictions, save_votes
 from eyechart.flow.shelf import Shelf
 from eyechart.flow.tables import write_tables
@@ -20,14 +21,14 @@ with Job(snakemake) as job:
     classifier = configured_classifier(pair.classifier, settings, job.truth)
     validation = CrossValidation(classifier, shelf(pair.feature, mode), job.truth, job.folds)
 
-    plain, votes = validation.trials(variants_for(pair.classifier, adaptable, settings))
-    predictions = {mode: plain}
-    if mode == CLEAN and settings.relations:
-        predictions[RELATED] = validation.outer(scored=shelf(pair.feature, RELATED))
+    variants, predictions, tables = variants_for(pair.classifier, adaptable, settings), {}, {}
+    if job.given.reported:
+        predictions[mode], votes = validation.trials(variants)
+        if mode == CLEAN and settings.relations:
+            predictions[RELATED] = validation.outer(scored=shelf(pair.feature, RELATED))
+        tables = run_experiments(validation, pair, job.manifest, adaptable, settings)
+    else:  # A mere candidate for the recommended model, which inner folds choose.
+        votes = {each: Votes(no_votes([0]), validation.inner(each)) for each in variants}
     save_predictions(job.output.predictions, {REPAIRED: predictions})
     save_votes(job.output.votes, votes)
-
-    tables = (
-        run_experiments(validation, pair, job.manifest, adaptable, settings) if job.given.experiments else {}
-    )
     write_tables(job.output.tables, tables, mode=mode, **pair.columns)

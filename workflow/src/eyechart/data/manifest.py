@@ -68,8 +68,8 @@ def build_manifest(
     table["group"] = sources.linked(table["known_group"], table["alike"], sources.samples(table))
     table["source"] = pd.factorize(table["group"])[0]
     own_split = table["split"]
-    if settings.repair:
-        table["split"] = sides_for_repair(table, settings, listing.origin)
+    if settings.repair and not (sides := sides_for_repair(table, settings, listing.origin)).equals(own_split):
+        table["split"], own_split = sides, ""
     table["idle"] = (table["split"] == "train") & table["source"].isin(
         table.loc[table["split"] == "test", "source"]
     )

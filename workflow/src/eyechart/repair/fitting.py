@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
+from eyechart.errors import InputError
 from eyechart.parts.network import Network
 from eyechart.repair.anatomy import Anatomy
 from eyechart.repair.assembly import Assembly, Route, Treatment
@@ -49,6 +50,7 @@ class Fitting:
         """The repaired network, and a row on the choice for each level."""
         with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
             clean = self.lessons.clean()
+            self._require_workable(clean[:1], Path(folder, "bare.onnx"))
             fitted = self._in_parallel(delayed(self._fit)(group, clean) for group in self._groups)
             routes, values = zip(*(each for group in fitted for each in group), strict=True)
             router = Router.fit([measurements(self.canvas, clean), *values])
@@ -60,6 +62,15 @@ class Fitting:
     @cached_property
     def anatomy(self) -> Anatomy:
         return Anatomy(self.canvas.network.path)
+
+    def _require_workable(self, pictures: np.ndarray, file: Path) -> None:
+        """Take the network apart and put it together again, before the long work."""
+        try:
+            onnx.save(Assembly(self.anatomy, self.canvas, Router(*np.empty((3, 0))), []).model([]), file)
+            self._outputs(Network(str(file)), pictures)
+        except Exception as error:  # Those of onnx and onnxruntime share no base class.
+            cause = " ".join(str(error.__cause__ or error).split())[:400]
+            raise InputError(f"{self.canvas.network.path}: its graph cannot be repaired: {cause}") from error
 
     def _fit(self, group: Group, clean: np.ndarray) -> list[tuple[Route, np.ndarray]]:
         """The routes of a group, each with the router's measurements of its pictures."""
