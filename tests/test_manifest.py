@@ -64,6 +64,8 @@ def test_columns_and_summary(tmp_path):
         "images": 3,
         "sources": 3,
         "classes": {"01": 2, "b": 1},
+        "unbalanced": True,
+        "scored": 3,
         "all_classes": ["01", "b"],
         "black": None,
         "white": None,

@@ -50,7 +50,7 @@ def streaked(image: np.ndarray, radius: int, sigma: float, degrees: float) -> np
     return result.reshape(image.shape)
 
 
-@compiled(nogil=True)
+@compiled
 def _add_shifted(
     padded: np.ndarray, rows: np.ndarray, columns: np.ndarray, weights: np.ndarray, result: np.ndarray
 ) -> None:

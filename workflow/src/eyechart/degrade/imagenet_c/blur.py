@@ -56,7 +56,7 @@ def _gaussian(image: np.ndarray, sigma: float) -> np.ndarray:
     )
 
 
-@compiled(nogil=True)
+@compiled
 def _scatter(sources: np.ndarray, offsets: np.ndarray, reach: int) -> None:
     """From the bottom right, each pixel takes the value of one nearby, which may have moved already."""
     height, width = sources.shape

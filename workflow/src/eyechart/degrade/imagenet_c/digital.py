@@ -76,7 +76,7 @@ def _boxes(length: int, share: float) -> tuple[np.ndarray, np.ndarray]:
     return doubled // (2 * count), (doubled - 1) // (2 * count)
 
 
-@compiled(nogil=True)
+@compiled
 def _average_boxes(
     image: np.ndarray,
     rows: np.ndarray,

@@ -73,7 +73,7 @@ def _like(image: np.ndarray, layer: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(layer, cv2.COLOR_GRAY2RGB) if image.ndim == 3 else layer
 
 
-@compiled(nogil=True)
+@compiled
 def _brighten(image: np.ndarray, gains: np.ndarray, result: np.ndarray) -> None:
     height, width, channels = image.shape
     for row in range(height):
@@ -87,7 +87,7 @@ def _brighten(image: np.ndarray, gains: np.ndarray, result: np.ndarray) -> None:
                 )
 
 
-@compiled(nogil=True)
+@compiled
 def _diamond_square(heights: np.ndarray, decay: float) -> None:
     """Turn noise into a landscape that wraps around: each point is the mean of four, plus some noise."""
     side = len(heights)
