@@ -11,7 +11,8 @@ datasets:
     size: 64
     modes: [blur, noise, scale]
     classifiers: [nn, lin]
-    block_levels: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+    block_levels: [1, 5, 9]
+    faults: {trials: 3}
   - name: markers
     generate: {kind: markers, markers: 47, others: 116, size: 192}
     size: 192

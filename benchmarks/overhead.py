@@ -29,7 +29,5 @@ if __name__ == "__main__":
         for number in range(ROUNDS):
             options = "--model", "model.py:predict", "--out", f"out{number}"
             runs.append(processor_seconds(folder, "-m", "eyechart", "run", "data", *options))
-            units.append(
-                processor_seconds(folder, "-c", "import pandas, scipy.stats, matplotlib.pyplot, cv2")
-            )
+            units.append(processor_seconds(folder, "-c", "import pandas, scipy.stats, matplotlib, cv2"))
     print(f"the run {min(runs):.1f} s, the import {min(units):.2f} s: {min(runs) / min(units):.1f} times")
