@@ -40,13 +40,13 @@ if __name__ == "__main__":
         batch = network.batch(
             np.stack([degraded(each, radius, sigma, rng) for each in pictures]), network.feed()
         )
-        scores, seconds = ([], []), np.zeros(2)
+        scores, seconds = ([], []), ([], [])
         for part in network.inlet.parts(batch, BATCH):
             for index, session in enumerate(sessions):
                 start = time.perf_counter()
                 scores[index].extend(session.run(None, network.inlet.given(part))[0])
-                seconds[index] += time.perf_counter() - start
+                seconds[index].append(time.perf_counter() - start)
         before, after = np.mean(np.argmax(scores, axis=-1) == labels, axis=1)
         same = np.isclose(*scores, atol=1e-3).all(axis=1).mean()
-        ratio = seconds[1] / seconds[0]
+        ratio = min(seconds[1]) / min(seconds[0])
         print(f"| {radius} | {sigma} | {before:.0%} | {after:.0%} | {same:.0%} | {ratio:.2f}x |")

@@ -155,6 +155,14 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     assert planned(*arguments) == set()
 
 
+def test_blur_with_the_noise_of_a_sensor_goes_to_the_original(run):
+    """The filter has only seen blur without noise, and would amplify it."""
+    network, out, _ = run
+    pictures = np.stack([at_level(each, "noise", 2) for each in blurred(stripes(20, 1)[0])])
+    before, after = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))
+    assert after == pytest.approx(before, abs=1e-5)
+
+
 def test_without_labels_it_is_scored_by_agreement(tmp_path):
     data, out = write_folder(tmp_path / "data", 64, labelled=False), tmp_path / "out"
     eyechart("run", *data, "--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", out, "--check")

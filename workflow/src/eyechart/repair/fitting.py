@@ -66,7 +66,7 @@ class Fitting:
     def _require_workable(self, pictures: np.ndarray, file: Path) -> None:
         """Take the network apart and put it together again, before the long work."""
         try:
-            onnx.save(Assembly(self.anatomy, self.canvas, Router(*np.empty((3, 0))), []).model([]), file)
+            onnx.save(Assembly(self.anatomy, self.canvas, Router(*np.empty((4, 0))), []).model([]), file)
             self._outputs(Network(str(file)), pictures)
         except Exception as error:  # Those of onnx and onnxruntime share no base class.
             cause = " ".join(str(error.__cause__ or error).split())[:400]

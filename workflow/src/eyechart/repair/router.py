@@ -14,14 +14,20 @@ JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
 FLOOR = 1e-7  # Of a power. Rounding to 8 bits leaves ten times as much.
 SHRINKAGE = 1e-4
+MOST_EXCESS = 0.4  # On average over the logarithms. Behind a blur, that is noise of half a grey level.
 
 
 class Router(NamedTuple):
-    """A linear discriminant. A level must also beat `clean` by more than any clean picture in fitting did."""
+    """A linear discriminant, which falls back on route 0 where it has reason to doubt.
+
+    A level must beat `clean` by more than any clean picture in fitting did. And a picture must not measure
+    clearly more than any of that level did: the filter for a blur would amplify the noise of a real sensor.
+    """
 
     weights: np.ndarray  # (measurements, routes)
     offsets: np.ndarray
     margins: np.ndarray
+    ceilings: np.ndarray  # (routes, measurements)
 
     @classmethod
     def fit(cls, by_route: Sequence[np.ndarray]) -> "Router":
@@ -36,13 +42,15 @@ class Router(NamedTuple):
 
         scores, margins = by_route[0] @ weights + offsets, np.zeros(len(by_route))
         np.maximum.at(margins, scores.argmax(axis=1), scores.max(axis=1))
-        return cls(weights, offsets, margins)
+        return cls(weights, offsets, margins, np.array([values.max(axis=0) for values in by_route]))
 
     def route(self, sketch: Sketch, values: Tensor) -> Tensor:
         scores = sketch("Reshape", sketch("Gemm", values, self.weights, self.offsets), [-1])
         best = sketch("ArgMax", scores, keepdims=0)
         sure = sketch("Gather", sketch("Greater", scores, self.margins), best)
-        return sketch("Where", sure, best, 0)
+        excess = sketch("Relu", sketch("Sub", values, sketch("Gather", self.ceilings, best)))
+        familiar = sketch("Less", sketch("ReduceMean", excess, keepdims=0), MOST_EXCESS)
+        return sketch("Where", sketch("And", sure, familiar), best, 0)
 
     def routes(self, values: np.ndarray) -> np.ndarray:
         sketch = Sketch()

@@ -6,19 +6,20 @@ import numpy as np
 from scipy import fft
 
 from eyechart.repair.canvas import Canvas, rings
-from eyechart.repair.sketch import Sketch, Tensor
+from eyechart.repair.sketch import Sketch, Tensor, type_code
 
 MOST_PIXELS = 96 * 224**2  # To fit on. So few numbers need no more.
+MOST_GAIN = 1000
 
 
 class Sharpener(NamedTuple):
-    gains: np.ndarray  # (channels, rings)
+    gains: np.ndarray  # (channels, height, width), in half precision. They are equal along each ring.
     offsets: np.ndarray  # (channels, 1, 1)
 
     @classmethod
     def fit(cls, canvas: Canvas, degraded: np.ndarray, clean: np.ndarray) -> "Sharpener":
         """It only restores what was lost. Smoothing is left to the denoiser, which can spare the edges."""
-        count, ring = max(MOST_PIXELS // int(np.prod(canvas.size)), 16), _rings(canvas).ravel()
+        count, ring = max(MOST_PIXELS // int(np.prod(canvas.size)), 16), rings(canvas.size, min(canvas.size))
         given, wanted = (canvas.planes(each[:count]) for each in (degraded, clean))
         before, after = (each.mean(axis=(0, 2, 3), dtype=float)[:, None, None] for each in (given, wanted))
         given, wanted = (
@@ -27,20 +28,19 @@ class Sharpener(NamedTuple):
         )
         shared, own = (
             np.array(
-                [np.bincount(ring, plane.ravel()) for plane in np.einsum("nchw,nchw->chw", given, other)]
+                [
+                    np.bincount(ring.ravel(), plane.ravel())
+                    for plane in np.einsum("nchw,nchw->chw", given, other)
+                ]
             )
             for other in (wanted, given)
         )
         overall = shared[0, :3].sum() / (own[0, :3].sum() + 1e-6)
-        gains = np.maximum(shared / (own + 1e-6), min(overall, 1e3))
+        gains = np.maximum(shared / (own + 1e-6), overall).clip(-MOST_GAIN, MOST_GAIN).astype(np.float16)
         level = fft.idct(gains[:, :1, None] * fft.dct(before, axis=0, norm="ortho"), axis=0, norm="ortho")
-        return cls(gains, after - level)
+        return cls(gains[:, ring], after - level)
 
 
 def sharpened(sketch: Sketch, canvas: Canvas, spectrum: Tensor, gains: Tensor, offsets: Tensor) -> Tensor:
-    restored = sketch("Mul", spectrum, sketch("Gather", gains, _rings(canvas).astype(np.int32), axis=1))
+    restored = sketch("Mul", spectrum, sketch("Cast", gains, to=type_code(np.float32)))
     return sketch("Add", canvas.spectrum(sketch, restored, inverse=True), offsets)
-
-
-def _rings(canvas: Canvas) -> np.ndarray:
-    return rings(canvas.size, min(canvas.size))
