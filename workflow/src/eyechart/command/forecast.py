@@ -16,7 +16,7 @@ from eyechart.flow.plan import Plan
 from eyechart.images import load_pixels
 
 # Processor seconds for a picture of 128 x 128 px.
-MAKING, FITTING = 0.002, 0.0004
+MAKING, FITTING = 0.0025, 0.0006
 FEATURE_SECONDS = {"scalespace": 0.0012, "topology": 0.002, "fra": 0.0004}
 LIGHT_FEATURE, OWN_FEATURE = 0.0001, 0.04  # One of your own is taken for a small backbone.
 NETWORK = 0.03  # For a picture of any size. This is ResNet-18's.
