@@ -50,23 +50,13 @@ class Assembly:
         original, sketch = self.anatomy.model, Sketch()
         inputs, outputs = list(original.graph.input), list(original.graph.output)
         if self.canvas.network.inlet.unbatched:
-            for result, name in zip(
-                self._answer(sketch, self.anatomy.input, treatments), self.anatomy.outputs, strict=True
-            ):
+            results = self._answer(sketch, self.anatomy.input, treatments)
+            for result, name in zip(results, self.anatomy.outputs, strict=True):
                 sketch.node("Identity", [result], [name])
         else:
-            body, picture, batched = sketch.inner(), sketch.name(), self._batched_outputs()
-            results = zip(self._answer(body, picture, treatments), batched, strict=True)
-            own = [
-                body("Gather", each, 0) if has_axis else body("Identity", each) for each, has_axis in results
-            ]
-            sketch.node(
-                "Scan",
-                [self.anatomy.input],
-                self.anatomy.outputs,
-                body=body.graph([picture], own),
-                num_scan_inputs=1,
-            )
+            batched = self._batched_outputs()
+            body = self._body(sketch.inner(), treatments, batched)
+            sketch.node("Scan", [self.anatomy.input], self.anatomy.outputs, body=body, num_scan_inputs=1)
             inputs, outputs = [_any_batch(inputs[0], True)], list(map(_any_batch, outputs, batched))
         model = in_model(sketch.graph(inputs, outputs), original)
         model.metadata_props.extend(original.metadata_props)
@@ -74,6 +64,17 @@ class Assembly:
             setattr(model, field, getattr(original, field))
         model.graph.name, model.graph.doc_string = original.graph.name, original.graph.doc_string
         return model
+
+    def _body(
+        self, sketch: Sketch, treatments: Sequence[Treatment], batched: Sequence[bool]
+    ) -> onnx.GraphProto:
+        """Of the loop over a batch, which stacks the outputs along a new axis."""
+        picture = sketch.name()
+        results = zip(self._answer(sketch, picture, treatments), batched, strict=True)
+        own = [
+            sketch("Gather", each, 0) if has_axis else sketch("Identity", each) for each, has_axis in results
+        ]
+        return sketch.graph([picture], own)
 
     def _answer(self, sketch: Sketch, single: Tensor, treatments: Sequence[Treatment]) -> list[Tensor]:
         """The outputs for one picture, which has no axis for the batch."""

@@ -22,9 +22,7 @@ class Refit(NamedTuple):
 @dataclass(frozen=True)
 class Layer:
     place: int
-    nodes: list[
-        onnx.NodeProto
-    ]  # Its own, and the additions that follow it: of a bias, or of a skip connection.
+    nodes: list[onnx.NodeProto]  # Its own, and the additions of a bias or a skip connection that follow.
     rectified: bool  # Whether a ReLU comes after them.
     weight: np.ndarray
     attributes: Mapping[str, Any]

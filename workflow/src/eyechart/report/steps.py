@@ -117,7 +117,7 @@ def _limits(view: View) -> Iterator[str]:
 
 def _training(view: View) -> Iterator[str]:
     summary = view.summary
-    harmful = [row for row in view["harm"] if row["loss"] > FALL]
+    harmful = [row for row in view["harm"] if row["limit_level"] < row["levels"]]
     if harmful and summary["models"] and not summary["repair"]:
         step = f"Add {harmful[0]['mode']}, up to {harmful[0]['last']}, to the training of {view.name}."
         if view.name.startswith(HUB) or view.name.lower().endswith(".onnx"):
