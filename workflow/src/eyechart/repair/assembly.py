@@ -115,6 +115,8 @@ class Assembly:
             branches = (lambda _: [picture]), lambda own: [filtered(own, canvas, spectrum, filters, index)]
             return [number, *inner.either(inner("Equal", index, NONE), *branches)]
 
+        if canvas.network.size:  # onnxruntime can lose tensors when it folds a constant condition away.
+            return routed(sketch)
         misfit = sketch("ReduceL1", sketch("Sub", sketch("Shape", picture), canvas.input_shape), keepdims=0)
         return sketch.either(
             sketch("Equal", misfit, 0), routed, lambda inner: [inner("Identity", 0), picture]
