@@ -33,7 +33,9 @@ if __name__ == "__main__":
     frame, classes = Frame(**network.metadata.frame, shape=network.size), [path.parent.name for path in paths]
     pictures = [frame(np.asarray(Image.open(path).convert("RGB"))) for path in paths]
     indices = by_name(classes, imagenet())
-    labels, sessions = [indices[name][0] for name in classes], list(map(onnxruntime.InferenceSession, files))
+    labels, options = [indices[name][0] for name in classes], onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Or each would slow the other.
+    sessions = [onnxruntime.InferenceSession(file, options) for file in files]
 
     print("| blur | noise | original | repaired | same scores | time |\n|---|---|---|---|---|---|")
     for radius, sigma in CONDITIONS:
