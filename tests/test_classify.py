@@ -12,6 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.build import build_classifier, configured_classifier
+from eyechart.classify.neighbours import count_votes
 from eyechart.classify.variant import Adaptable, Variant, variants_for
 from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
@@ -55,6 +56,26 @@ def test_classifiers_agree_with_scikit_learn(name, reference, agreement, classes
     X, y, unseen = problem(classes)
     ours, theirs = (each.fit(X, y).predict(unseen) for each in (build_classifier(name), reference(classes)))
     assert np.mean(ours == theirs) >= agreement
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("distinct", [1, 3, 200, 10**6])
+@pytest.mark.parametrize(("size", "k"), [(1, 1), (7, 7), (100, 3), (1000, 1), (1000, 9), (3001, 200)])
+def test_neighbours_are_those_of_a_full_sort_with_all_ties(size, k, distinct, dtype):
+    rng = np.random.default_rng(0)
+    close = (rng.integers(distinct, size=(20, size + 5)) - distinct // 2).astype(dtype) / 7
+    labels, run = rng.integers(4, size=size + 5), slice(2, size + 2)
+    expected = [np.bincount(labels[run][row >= np.sort(row)[-k]], minlength=4) for row in close[:, run]]
+    assert np.array_equal(count_votes(close, labels, (run.start, run.stop), k, 4), expected)
+
+
+@pytest.mark.parametrize("labels", [np.full(600, 10**6), np.zeros(3, int)])
+def test_neighbours_with_damaged_labels_fail_instead_of_reading_past_them(labels):
+    X, y, unseen = problem()
+    classifier = build_classifier("knn").fit(X, y)
+    classifier.labels_ = labels
+    with pytest.raises((IndexError, ValueError)):
+        classifier.predict(unseen)
 
 
 def test_the_svm_would_rather_raise_a_false_alarm_than_miss():

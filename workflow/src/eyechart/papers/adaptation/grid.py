@@ -110,7 +110,7 @@ def _neighbours(
         for (start, stop, k, first, last), settings in tasks.items():
             top, bottom = max(first - offset, 0), min(last - offset, len(close))
             if top < bottom:
-                votes = count_votes(close[top:bottom, start:stop], train.labels[start:stop], k, classes)
+                votes = count_votes(close[top:bottom], train.labels, (start, stop), k, classes)
                 labels = votes.argmax(axis=1)
                 yield from ((setting, offset + top, labels) for setting in settings)
 
