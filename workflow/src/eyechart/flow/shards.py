@@ -5,7 +5,7 @@ Level 1 is kept under `clean` alone, so `levels/MODE` says which levels the arra
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import imagecodecs
 import numpy as np
@@ -42,15 +42,23 @@ def original_reader(paths: Sequence[PathLike]) -> Callable[[int], np.ndarray]:
 
 
 def _packed(pictures: np.ndarray) -> np.ndarray:
-    """Without loss, in about half the bytes: each row's difference from the one above, compressed."""
+    """Without loss, in about half the bytes: each row less the one above, and red and blue less green."""
     differences = pictures.copy()
     differences[:, 1:] -= pictures[:, :-1]
+    for channel in _red_and_blue(differences):
+        channel -= differences[..., 1]
     np.save(stream := io.BytesIO(), differences)
     return np.frombuffer(imagecodecs.zstd_encode(stream.getvalue(), level=1), np.uint8)
 
 
 def _unpacked(packed: np.ndarray) -> np.ndarray:
     pictures = np.load(io.BytesIO(imagecodecs.zstd_decode(packed.tobytes())))
-    for row in range(1, pictures.shape[1]):  # Several times quicker than cumsum.
-        pictures[:, row] += pictures[:, row - 1]
+    for channel in _red_and_blue(pictures):
+        channel += pictures[..., 1]
+    for above, row in pairwise(pictures.swapaxes(0, 1)):  # Several times quicker than cumsum.
+        row += above
     return pictures
+
+
+def _red_and_blue(pictures: np.ndarray) -> list[np.ndarray]:
+    return [pictures[..., 0], pictures[..., 2]] if pictures.ndim == 4 else []
