@@ -21,13 +21,13 @@ import references
 import routines
 from eyechart import features, measures
 from eyechart.classify.build import build_classifier
+from eyechart.classify.grid import Rows, grid_predictions
 from eyechart.classify.variant import Variant
 from eyechart.data.textures import write_textures
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.images import load
-from eyechart.papers.adaptation.grid import Rows, grid_predictions
 
 GRID = list(product(range(1, 34, 4), (0, 0.02, 0.04, 0.06, 0.08)))
 FEATURES, CLASSIFIERS, MODES = ("lbp", "fra", "hog", "ecm"), ("nn", "knn", "lin"), ("blur", "noise", "scale")

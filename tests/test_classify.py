@@ -12,11 +12,11 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.build import build_classifier, configured_classifier
+from eyechart.classify.grid import Rows, grid_predictions, refit_predictions
 from eyechart.classify.neighbours import count_votes
 from eyechart.classify.variant import Adaptable, Variant, variants_for
 from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
-from eyechart.papers.adaptation.grid import Rows, grid_predictions, refit_predictions
 from eyechart.rectify.estimator import TunedRectifier
 
 

@@ -12,7 +12,7 @@ from eyechart.blocks import Blocks
 from eyechart.classify import Pair
 from eyechart.classify.build import build_classifier
 from eyechart.classify.crossval import CrossValidation
-from eyechart.classify.variant import Variant
+from eyechart.classify.variant import JOINT, PLAIN, Variant
 from eyechart.core import scores
 from eyechart.core.folds import Votes, make_folds, subsample_sides
 from eyechart.core.predictions import ABSENT
@@ -44,6 +44,21 @@ def test_folds_are_stratified_and_keep_sources_whole():
     assert not np.array_equal(*folds.outer)
 
 
+@pytest.mark.parametrize("name", ["lin", "nn", "knn", "svm"])
+def test_variants_that_share_their_work_vote_as_if_each_were_fitted_alone(name):
+    rng, folds = np.random.default_rng(0), folds_of(folds=3, repeats=1)
+    whole, blocks = (rng.normal(size=(120, *shape, 4)).astype(np.float32) for shape in [(5,), (2, 8)])
+    whole += TRUTH.labels[:, None, None]
+    samples = Samples(whole, blocks, np.array([0, 3]), rng.random((120, 5, 3), np.float32) ** 3)
+    adapted = [Variant(["noise"], "count", 4, 0.5), Variant(["scale"], "width", 13, 0.08), JOINT[0]]
+    validation = CrossValidation(build_classifier(name), samples, TRUTH, folds)
+    _, votes = validation.trials([PLAIN, Variant(on_blocks=True), *adapted])
+    train, held = (np.flatnonzero(folds.outer[0] == fold) for fold in (2, 1))
+    for variant, (outer, inner) in votes.items():
+        assert np.array_equal(outer, validation.outer(variant).votes)
+        assert np.array_equal(inner[0, 0, held], validation.fit(variant, train).votes(samples, held))
+
+
 @pytest.mark.parametrize("held_out", [NO_SPLIT, SOURCES >= 45])
 def test_no_vote_depends_on_the_labels_of_the_fold_that_scores_it(held_out):
     folds = folds_of(held_out, repeats=1, tuning_images=90)
@@ -53,8 +68,8 @@ def test_no_vote_depends_on_the_labels_of_the_fold_that_scores_it(held_out):
         CrossValidation(build_classifier("nn"), samples, replace(TRUTH, labels=labels), folds)
         for labels in (TRUTH.labels, np.where(scored, (TRUTH.labels + 1) % 3, TRUTH.labels))
     )
-    inner = first.inner(Variant())[0, 0]
-    assert np.array_equal(inner, second.inner(Variant())[0, 0])
+    inner = first.inner([PLAIN])[PLAIN][0, 0]
+    assert np.array_equal(inner, second.inner([PLAIN])[PLAIN][0, 0])
     assert np.array_equal(inner[:, 0, 0] == ABSENT, scored[folds.tuning])
     assert np.array_equal(first.outer().votes[0, scored], second.outer().votes[0, scored])
 
@@ -118,10 +133,8 @@ def test_the_sign_flip_test_is_scipys_exact_one(differences):
 
 def test_copies_do_not_narrow_an_interval():
     predicted = np.tile(np.where(SOURCES < 45, TRUTH.labels, (TRUTH.labels + 1) % 3)[:, None], 9)
-    found, expected = (
-        scores.accuracy(predicted, TRUTH),
-        stats.binomtest(45, 60).proportion_ci(method="wilson"),
-    )
+    found = scores.accuracy(predicted, TRUTH)
+    expected = stats.binomtest(45, 60).proportion_ci(method="wilson")
     assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(expected, abs=0.004)
 
 

@@ -13,10 +13,8 @@ from eyechart.papers.adaptation.study import run_experiments
 
 with Job(snakemake) as job:
     settings, mode = job.settings, job.wildcards.mode
-    pair, adaptable = (
-        Pair(job.wildcards.feature, job.wildcards.classifier),
-        Adaptable.of(mode, job.given.measure),
-    )
+    pair = Pair(job.wildcards.feature, job.wildcards.classifier)
+    adaptable = Adaptable.of(mode, job.given.measure)
     shelf = Shelf(job.input.features, job.input.measures)
     classifier = configured_classifier(pair.classifier, settings, job.truth)
     validation = CrossValidation(classifier, shelf(pair.feature, mode), job.truth, job.folds)
@@ -28,7 +26,7 @@ with Job(snakemake) as job:
             predictions[RELATED] = validation.outer(scored=shelf(pair.feature, RELATED))
         tables = run_experiments(validation, pair, job.manifest, adaptable, settings)
     else:  # A mere candidate for the recommended model, which inner folds choose.
-        votes = {each: Votes(no_votes([0]), validation.inner(each)) for each in variants}
+        votes = {each: Votes(no_votes([0]), inner) for each, inner in validation.inner(variants).items()}
     save_predictions(job.output.predictions, {REPAIRED: predictions})
     save_votes(job.output.votes, votes)
     write_tables(job.output.tables, tables, mode=mode, **pair.columns)

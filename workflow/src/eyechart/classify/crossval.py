@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from eyechart.classify.grid import grid_predictions, rows_of
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import PLAIN, Variant
 from eyechart.core.folds import Folds, Votes
@@ -35,26 +36,40 @@ class CrossValidation:
 
     def trials(self, variants: Sequence[Variant]) -> tuple[Predictions, dict[Variant, Votes]]:
         """The predictions of the plain classifier, and the votes of each variant."""
-        plain = self.outer()
-        outer = {
-            each: (plain if each == PLAIN else self.outer(each)).votes.astype(np.int16) for each in variants
-        }
-        return plain, {each: Votes(outer[each], self.inner(each)) for each in variants}
+        plain, others = self.outer(), [each for each in variants if each != PLAIN]
+        cast = no_votes((len(others), *plain.votes.shape))
+        for repeat, _, train, test in self.folds.splits() if others else ():
+            cast[:, repeat, test] = self._votes(others, train, test)
+        outer = {PLAIN: plain.votes.astype(np.int16), **dict(zip(others, cast, strict=True))}
+        return plain, {each: Votes(outer[each], inner) for each, inner in self.inner(variants).items()}
 
-    def inner(self, variant: Variant) -> np.ndarray:
+    def inner(self, variants: Sequence[Variant]) -> dict[Variant, np.ndarray]:
         """Leave two folds out: each is then an inner fold of the other."""
         tuning, outer_folds = self.folds.tuning, self.folds.outer.max() + 1
-        votes = no_votes((len(self.folds.inner), outer_folds, len(tuning), *self.samples.views))
+        votes = no_votes(
+            (len(self.folds.inner), outer_folds, len(tuning), len(variants), *self.samples.views)
+        )
         for repeat, dealt in enumerate(self.folds.inner):
             for first, second in combinations(range(dealt.max() + 1), 2):
                 train = tuning[(dealt != first) & (dealt != second)]
-                if first >= outer_folds or not len(train):
-                    continue
-                pipeline = self.fit(variant, train)
-                for fold, inner_fold in ((first, second), (second, first)):
-                    if fold < outer_folds:
-                        chosen = dealt == inner_fold
-                        votes[repeat, fold, chosen] = pipeline.votes(self.samples, tuning[chosen])
+                serves = np.select([dealt == first, dealt == second], [second, first], outer_folds)
+                held = np.flatnonzero(serves < outer_folds)
+                if len(train) and len(held):
+                    votes[repeat, serves[held], held] = self._votes(variants, train, tuning[held]).swapaxes(
+                        0, 1
+                    )
+        return dict(zip(variants, np.moveaxis(votes, 3, 0), strict=True))
+
+    def _votes(self, variants: Sequence[Variant], train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        """The best classes (variants, test images, levels, views). The variants share most of the work."""
+        votes = no_votes((len(variants), len(test), *self.samples.views))
+        labels = grid_predictions(
+            self.classifier, *rows_of(self.samples, self.truth.labels, train, test), variants
+        )
+        votes[:, :, *self.samples.places] = labels.reshape(len(variants), len(test), -1)
+        for own, variant in zip(votes, variants, strict=True):
+            if variant.on_blocks:  # Its blocks have a classifier of their own.
+                own[..., 1:] = self.fit(variant, train).votes(self.samples, test)[..., 1:]
         return votes
 
 

@@ -23,11 +23,13 @@ class Moments:
     def empty(cls, classes: int, dimensions: int) -> "Moments":
         return cls(np.zeros(classes), np.zeros((classes, dimensions)), np.zeros((dimensions, dimensions)))
 
-    def add(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        members = (labels == np.arange(len(self.counts))[:, None]).astype(float)
-        self.counts += members.sum(axis=1)
-        self.sums += members @ rows
-        self.products += rows.T @ rows
+    def add(self, rows: np.ndarray, labels: np.ndarray, centre: np.ndarray | float = 0) -> None:
+        for start in range(0, len(rows), CHUNK):
+            centred = np.subtract(rows[start : start + CHUNK], centre, dtype=float)
+            members = (labels[start : start + CHUNK] == np.arange(len(self.counts))[:, None]).astype(float)
+            self.counts += members.sum(axis=1)
+            self.sums += members @ centred
+            self.products += centred.T @ centred
 
     def discriminant(self, least_shrinkage: float = LEAST_SHRINKAGE) -> tuple[np.ndarray, np.ndarray]:
         """Weights (d, classes) and offsets (classes,). A class without rows never wins.
@@ -60,8 +62,7 @@ class LinearBayes(ArrayClassifier):
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
         self.centre_ = X.mean(axis=0, dtype=float)
         moments = Moments.empty(len(self.classes_), X.shape[1])
-        for start in range(0, len(X), CHUNK):
-            moments.add(X[start : start + CHUNK] - self.centre_, labels[start : start + CHUNK])
+        moments.add(X, labels, self.centre_)
         self.weights_, self.offsets_ = moments.discriminant(self._least_shrinkage)
 
     def _support(self, X: np.ndarray) -> np.ndarray:

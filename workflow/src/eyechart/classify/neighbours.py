@@ -1,7 +1,5 @@
 """`nn` and `knn`, by Euclidean distance."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from eyechart.classify.base import ArrayClassifier
@@ -12,17 +10,12 @@ LEAST_GROUPS = 128
 MOST_HALVINGS = 2100  # No two floats are further apart.
 
 
-def closeness(queries: np.ndarray, points: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    """Chunks of (first query, (queries, points) array), in which the nearer point has the larger value.
-
-    The value is q.p - |p|^2 / 2, which one matrix product gives. Each chunk overwrites the one before.
-    """
-    points = np.column_stack([points, -0.5 * np.einsum("ij,ij->i", points, points)])
-    queries = np.column_stack([queries, np.ones(len(queries), queries.dtype)])
-    close = np.empty((min(CHUNK, len(queries)), len(points)), np.result_type(queries, points))
-    for start in range(0, len(queries), CHUNK):
-        chunk = queries[start : start + CHUNK]
-        yield start, np.matmul(chunk, points.T, out=close[: len(chunk)])
+def lifted(queries: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both with a further column, so that their product is q.p - |p|^2 / 2: the larger, the closer."""
+    return (
+        np.column_stack([queries, np.ones(len(queries), queries.dtype)]),
+        np.column_stack([points, -0.5 * np.einsum("ij,ij->i", points, points)]),
+    )
 
 
 @compiled
@@ -92,8 +85,9 @@ class NearestNeighbours(ArrayClassifier):
         classes, size = len(self.classes_), len(self.points_)
         labels = np.arange(classes)[self.labels_].reshape(size)  # This fails on a damaged model file.
         k = self.neighbours(size, classes)
-        chunks = closeness(X, self.points_)
-        return np.vstack([count_votes(close, labels, (0, size), k, classes) for _, close in chunks])
+        queries, points = lifted(X, self.points_)
+        chunks = np.split(queries, range(CHUNK, len(queries), CHUNK))
+        return np.vstack([count_votes(chunk @ points.T, labels, (0, size), k, classes) for chunk in chunks])
 
 
 class NearestNeighbour(NearestNeighbours):

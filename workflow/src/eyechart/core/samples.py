@@ -28,6 +28,18 @@ class Samples:
         """The number of levels, and of views at each."""
         return self.whole.shape[1], 1 + self.blocks.shape[2]
 
+    @property
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        """The level and the view of each picture that an image has: the whole ones, and then the blocks."""
+        levels, views = self.views
+        cut, block = np.meshgrid(self.block_levels, np.arange(1, views), indexing="ij")
+        return np.append(np.arange(levels), cut), np.append(np.zeros(levels, int), block)
+
+    def pictures(self, images: np.ndarray) -> np.ndarray:
+        """Features (images, places, d)."""
+        blocks = self.blocks[images].reshape(len(images), -1, self.whole.shape[-1])
+        return np.concatenate([self.whole[images], blocks], axis=1)
+
     def at_levels(self, levels: slice) -> "Samples":
         """Some of the levels, without blocks."""
         cut = {"whole": self.whole[:, levels], "measures": self.measures[:, levels]}

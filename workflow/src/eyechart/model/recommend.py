@@ -61,6 +61,15 @@ class Recommender:
     def blocks(self) -> Blocks:
         return Blocks.of(self.settings)
 
+    @cached_property
+    def _may_rectify(self) -> bool:
+        """A shipped rule meets every level, so blocks must vote on all. A few are enough to tune it on."""
+        ladders = {mode: degradation_of(mode, self.settings).levels for mode in self.settings.modes}
+        return all(
+            len(block_indices(mode, self.settings.block_levels, count)) == count
+            for mode, count in ladders.items()
+        )
+
     def choose(self, pairs: Sequence[Pair], votes: VoteSource) -> tuple[list[Choice], Choice]:
         """The fitted choice of each outer fold, and the one fitted on all the training data."""
         tasks: list[tuple[int | slice, np.ndarray]] = [
@@ -69,28 +78,24 @@ class Recommender:
         tasks.append((slice(None), self.folds.trainable()))
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
-        few_levels = [levels[0], levels[len(levels) // 2], levels[-1]]  # Enough blocks to tune on.
+        few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
         modes = [CLEAN, *sorted(set(self.settings.modes) - {CLEAN})]  # A forest depends on their order.
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
             validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
             variants = variants_for(pair.classifier, Adaptable(), self.settings)
-            inner = {variant: validation.inner(variant)[0] for variant in variants}
+            inner = validation.inner([each for each in variants if self._may_rectify or not each.on_blocks])
             for index, (fold, rows) in enumerate(tasks):
                 if winners[index] == pair:
-                    variant, rule = self._select({key: cast[fold] for key, cast in inner.items()})
+                    variant, rule = self._select({key: cast[0, fold] for key, cast in inner.items()})
                     choices[index] = self._fit(pair, variant, rule, validation, rows)
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
 
     def _select(self, inner: Mapping[Variant, np.ndarray]) -> tuple[Variant, Rule | None]:
-        """A shipped rule meets every level, so it must be scored on every level, and cost no merit."""
-        ladders = {mode: degradation_of(mode, self.settings).levels for mode in self.settings.modes}
-        scored = all(
-            len(block_indices(mode, self.settings.block_levels, n)) == n for mode, n in ladders.items()
-        )
+        """A rule may cost no merit."""
         selector = Selector(self.truth, self.folds, self.blocks, merit)
-        variant, rule = selector.choose(inner, tune if scored else fixed(None))
+        variant, rule = selector.choose(inner, tune if self._may_rectify else fixed(None))
         truth = self.truth.take(self.folds.tuning)
         return variant, max(None, rule, key=lambda each: merit(selector.labels(inner[variant], each), truth))
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
 from eyechart.core.samples import MEASURES
 
 
 def rank_correlations(values: np.ndarray) -> np.ndarray:
     """Spearman's correlation of each row of (images, levels) with the level; 0 for a constant row."""
-    ranks = stats.rankdata(values, axis=1) - (values.shape[1] + 1) / 2
+    ranks = pd.DataFrame(values).rank(axis=1).to_numpy() - (values.shape[1] + 1) / 2
     levels = np.arange(values.shape[1]) - (values.shape[1] - 1) / 2
     spread = np.linalg.norm(ranks, axis=1) * np.linalg.norm(levels)
     return ranks @ levels / np.where(spread > 0, spread, 1)

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from statsmodels.stats.contingency_tables import mcnemar
 
-from eyechart.classify.pipeline import learn_scaler
+from eyechart.classify.grid import grid_predictions, rows_of
 from eyechart.classify.variant import JOINT, Adaptable, Variant
 from eyechart.core.predictions import ABSENT
 from eyechart.core.samples import MEASURES, Samples
 from eyechart.core.scores import gain
 from eyechart.core.truth import Truth
-from eyechart.papers.adaptation.grid import Rows, grid_predictions
 from eyechart.papers.adaptation.sets import Experiment
 
 EQUAL_COUNT = tuple(product((1, 3, 5, 9), (0.5, 1.0)))
@@ -71,21 +70,12 @@ class Study:
 
     def _predict(self, samples: Samples, levels: int, settings: Sequence[Variant]) -> list[np.ndarray]:
         """Per experiment, labels (settings, test images, levels)."""
-        results = []
-        for train, test, _ in self.experiments:
-            mean, spread = learn_scaler(samples.whole[train, :levels])
-            sides = [
-                Rows(
-                    (np.concatenate(samples.whole[rows, :levels]) - mean) / spread,
-                    np.concatenate(samples.measures[rows, :levels]),
-                    np.repeat(self.truth.labels[rows], levels),
-                )
-                for rows in (train, test)
-            ]
-            results.append(
-                grid_predictions(self.classifier, sides[0], sides[1], settings).reshape(-1, len(test), levels)
-            )
-        return results
+        samples = samples.at_levels(slice(levels))
+        sides = (rows_of(samples, self.truth.labels, train, test) for train, test, _ in self.experiments)
+        return [
+            grid_predictions(self.classifier, *each, settings).reshape(len(settings), -1, levels)
+            for each in sides
+        ]
 
     def _tuned(self, predicted: Sequence[np.ndarray], among: Sequence[int]) -> tuple[np.ndarray, list[int]]:
         """Labels (images, levels), each experiment at the setting that was best in its opposite."""

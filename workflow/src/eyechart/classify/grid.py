@@ -1,4 +1,4 @@
-"""Predictions for a whole grid of (C, d) at once.
+"""Predictions for many settings of the adaptation at once, such as the paper's grid of (C, d).
 
 Sorted by a measure, every subset of every setting is a run of rows. Neighbours then need each distance
 only once, and the linear classifier grows its class statistics from one overlap to the next. The results
@@ -7,15 +7,17 @@ are those of `DegradationAdaptiveClassifier`, which serves every other case.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from eyechart.classify.adaptive import MIN_SAMPLES, learn_knots, position
 from eyechart.classify.linear import LinearBayes, Moments
-from eyechart.classify.neighbours import NearestNeighbour, NearestNeighbours, closeness, count_votes
-from eyechart.classify.pipeline import adapted
+from eyechart.classify.neighbours import CHUNK, NearestNeighbour, NearestNeighbours, count_votes, lifted
+from eyechart.classify.pipeline import adapted, learn_scaler
 from eyechart.classify.variant import Variant
+from eyechart.core.samples import MEASURES, Samples
 
 
 class Rows(NamedTuple):
@@ -27,6 +29,21 @@ class Rows(NamedTuple):
         return Rows(*(array[rows] for array in self))
 
 
+def rows_of(samples: Samples, labels: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[Rows, Rows]:
+    """The whole pictures of the images `train`, and all `places` of `test`, standardised by the first."""
+    known, unknown = samples.whole[train], samples.pictures(test)
+    mean, spread = learn_scaler(known)
+
+    def flat(features: np.ndarray, images: np.ndarray) -> Rows:
+        levels = samples.places[0][: features.shape[1]]  # A block goes to the bin of its whole picture.
+        standard = np.subtract(features, mean, dtype=np.float32).reshape(-1, len(mean))
+        standard /= spread
+        measures = samples.measures[images][:, levels].reshape(len(standard), -1)
+        return Rows(standard, measures, np.repeat(labels[images], len(levels)))
+
+    return flat(known, train), flat(unknown, test)
+
+
 # For each run (start, stop) of training rows, its uses: a setting and a run of test rows.
 Runs = dict[tuple[int, int], list[tuple[int, int, int]]]
 
@@ -35,6 +52,9 @@ def grid_predictions(classifier: Any, train: Rows, test: Rows, settings: Sequenc
     """Labels (settings, test rows)."""
     predicted = np.empty((len(settings), len(test.labels)), np.int16)
     sharing = _SHARING.get(type(classifier))
+    settings = [
+        replace(each, measures=each.measures or MEASURES[:1]) for each in settings
+    ]  # Plain is one bin.
     by_measure = defaultdict(list)
     for index, setting in enumerate(settings):
         if sharing and len(setting.measures) == 1:
@@ -83,14 +103,13 @@ def _runs(train: np.ndarray, test: np.ndarray, settings: dict[int, Variant]) -> 
 def _linear(
     classifier: Any, train: Rows, test: np.ndarray, runs: Runs
 ) -> Iterator[tuple[int, int, np.ndarray]]:
-    features, test = train.features.astype(float), test.astype(float)
-    shape = train.labels.max() + 1, features.shape[1]
+    shape = train.labels.max() + 1, test.shape[1]
     moments, low, high = Moments.empty(*shape), 0, 0
     for (start, stop), uses in runs.items():
         if start > low or stop < high:
             moments, low, high = Moments.empty(*shape), start, start
-        new = np.r_[start:low, high:stop]
-        moments.add(features[new], train.labels[new])
+        for new in slice(start, low), slice(high, stop):
+            moments.add(train.features[new], train.labels[new])
         low, high = start, stop
         weights, offsets = moments.discriminant()
         for setting, first, last in uses:
@@ -106,13 +125,17 @@ def _neighbours(
         k = classifier.neighbours(stop - start, np.count_nonzero(np.bincount(train.labels[start:stop])))
         for setting, first, last in uses:
             tasks[start, stop, k, first, last].append(setting)
-    for offset, close in closeness(test, train.features):
-        for (start, stop, k, first, last), settings in tasks.items():
-            top, bottom = max(first - offset, 0), min(last - offset, len(close))
-            if top < bottom:
-                votes = count_votes(close[top:bottom], train.labels, (start, stop), k, classes)
-                labels = votes.argmax(axis=1)
-                yield from ((setting, offset + top, labels) for setting in settings)
+    queries, points = lifted(test, train.features)
+    table = np.array(list(tasks))
+    for offset in range(0, len(test), CHUNK):
+        active = table[(table[:, 3] < offset + CHUNK) & (table[:, 4] > offset)]
+        low, high = int(active[:, 0].min()), int(active[:, 1].max())
+        close, voters = queries[offset : offset + CHUNK] @ points[low:high].T, train.labels[low:high]
+        for start, stop, k, first, last in active.tolist():
+            top = max(first - offset, 0)
+            votes = count_votes(close[top : last - offset], voters, (start - low, stop - low), k, classes)
+            labels = votes.argmax(axis=1)
+            yield from ((setting, offset + top, labels) for setting in tasks[start, stop, k, first, last])
 
 
 _SHARING: dict[type, Callable[..., Iterator[tuple[int, int, np.ndarray]]]] = {
