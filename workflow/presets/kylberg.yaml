@@ -3,6 +3,7 @@ datasets:
   - {name: kylberg, download: kylberg}
 kylberg_names: true
 framing: crop
+shard_size: 1120 # Its features are so quick that smaller jobs would be mostly start-up.
 modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]

@@ -108,6 +108,10 @@ def framed_originals(wildcards):
     return of(plan(wildcards), WORK / "degraded/clean/{shard}.npz", shard=wildcards.shard)
 
 
+def clean_pictures(wildcards):
+    return shards(plan(wildcards), rules.degrade.output.pictures, ["clean"])
+
+
 def feature_shards(plan, features, modes):
     return shards(plan, rules.extract.output.features, modes, feature=parts_of(features))
 

@@ -63,7 +63,7 @@ rule faults:
     input:
         manifest=rules.index.output.manifest,
         choice=rules.ship.output.choice,
-        originals=lambda w: shards(plan(w), rules.degrade.output.pictures, ["clean"]),
+        originals=clean_pictures,
     output:
         tables=directory(WORK / "tables/faults"),
     log:
@@ -97,8 +97,8 @@ rule shortcut:
     """Score a classifier that sees only size and colour, beside the recommended one."""
     input:
         manifest=rules.index.output.manifest,
-        facts=rules.index.output.facts,
         folds=rules.folds.output.folds,
+        originals=clean_pictures,
     output:
         tables=directory(WORK / "tables/shortcut"),
     log:
@@ -110,6 +110,6 @@ rule shortcut:
         mem_mb=memory(50),
         runtime=minutes(1),
     params:
-        job=lambda w: params(w, "shortcut", "seed", frame=plan(w).frame),
+        job=lambda w: params(w, "shortcut", "seed"),
     script:
         "../scripts/shortcut.py"
