@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
-from eyechart.command.run import configure
+from eyechart.command.options import configure
 from eyechart.config.layers import prepared, resolve
 from eyechart.config.schema import schema_text
 from eyechart.core.home import PRESETS, ROOT

@@ -12,8 +12,9 @@ import pytest
 from PIL import Image
 
 from eyechart.command.events import follow
+from eyechart.command.launch import Launch
 from eyechart.command.messages import explain_failure
-from eyechart.command.run import configure, launch
+from eyechart.command.options import configure
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from running import all_tables, command, environment, eyechart, textures, write_config
@@ -57,10 +58,8 @@ def test_a_full_disk_leaves_nothing_that_looks_finished(data, tmp_path):
     def cramp():
         resource.setrlimit(resource.RLIMIT_FSIZE, (140_000, 140_000))
 
-    out, config = (
-        tmp_path / "out",
-        write_config(tmp_path / "config.yaml", size=48, modes=["noise"], relations=[]),
-    )
+    out = tmp_path / "out"
+    config = write_config(tmp_path / "config.yaml", size=48, modes=["noise"], relations=[])
     done = eyechart("run", data, "--out", out, "--config", config, status=3, preexec_fn=cramp)
     assert "The job degrade failed" in done.stderr
     assert "File too large" in done.stderr
@@ -70,7 +69,7 @@ def test_a_full_disk_leaves_nothing_that_looks_finished(data, tmp_path):
 def test_a_run_that_the_disk_cannot_hold_is_refused_at_the_start(data, tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=5 * 10**6))
     with pytest.raises(InputError, match=r"needs about 1\d\.\d MB of disk, and 5\.0 MB is free"):
-        launch(configure(data, None, {}), None, tmp_path / "out", 1, [], check=False, slurm=False)
+        Launch(configure(data, None, {}), "the options", tmp_path / "out").run()
     assert not (tmp_path / "out/work").exists()
 
 

@@ -2,9 +2,9 @@ from eyechart.flow.job import Job
 
 from pathlib import Path
 
-from eyechart.flow.earlier import put_away
+from eyechart.flow.earlier import put_away_outdated
 from eyechart.flow.tables import read_tables, write_tables
-from eyechart.report.contents import REPAIR, REPAIRED_FILE, REPORTS, TABLES, TRAINING
+from eyechart.report.contents import TABLES
 from eyechart.report.tables import public_tables
 from eyechart.spreadsheet import to_csv
 from eyechart.store import write_text
@@ -13,11 +13,7 @@ with Job(snakemake) as job:
     tables = public_tables(read_tables(*job.input.stages), job.manifest, job.given.judged, job.given.traits)
     write_tables(job.output.tables, tables)
     out = Path(job.output.sheets[0]).parents[1]
-    set_aside = [out / name.replace(".", ".earlier.") for name in REPORTS]
-    models = {"model.eyechart": TRAINING, REPAIRED_FILE: REPAIR}
-    put_away(
-        out, [*set_aside, *(out / name for name, trait in models.items() if trait not in job.given.traits)]
-    )
+    put_away_outdated(out, job.given.traits)
     folder = out / "tables"
     for name in TABLES:
         if name in tables:

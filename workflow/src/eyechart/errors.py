@@ -30,3 +30,12 @@ def collected(faults: list[str]) -> Iterator[None]:
         yield
     except InputError as fault:
         faults.append(str(fault))
+
+
+@contextmanager
+def all_at_once() -> Iterator[list[str]]:
+    """A list for `collected`. What it holds in the end is raised as one error."""
+    faults: list[str] = []
+    yield faults
+    if faults:
+        raise InputError("\n".join(dict.fromkeys(faults)))

@@ -1,7 +1,5 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
-import atexit
-import gc
 import os
 import sys
 import warnings
@@ -14,7 +12,8 @@ import typer
 from typer import Argument, Option
 
 from eyechart import __version__
-from eyechart.errors import InputError
+from eyechart.command.status import plain_errors
+from eyechart.lifetime import expect_short_life
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Images = Annotated[list[Path], Argument(metavar="IMAGE...", help="Image files, or folders of them.")]
@@ -25,17 +24,12 @@ Intensity = Annotated[
 
 def main() -> None:
     """Everything after `--` of `eyechart run` is Snakemake's."""
-    # Sweeping the libraries' objects, as they load and at the end, would be a quarter of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    expect_short_life()
     words = sys.argv[1:]
     end = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
-    try:
+    with plain_errors():
         app(words[:end], prog_name="eyechart", obj=words[end + 1 :])
-    except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError | PermissionError) else 3)
 
 
 @app.callback(invoke_without_command=True)
@@ -104,7 +98,9 @@ def run(
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Test a classifier, and write the report, the tables and a model."""
-    from eyechart.command.run import configure, launch
+    from eyechart.command.folder import check_folder
+    from eyechart.command.launch import Launch
+    from eyechart.command.options import configure
 
     flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
     models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
@@ -118,7 +114,9 @@ def run(
         "repair": repair or None,
     }
     chosen = configure(data, config, _given(flags | others))
-    raise typer.Exit(launch(chosen, config, out, cores, context.obj or [], check=check, slurm=slurm))
+    launch = Launch(chosen, config or "the options", out, cores, context.obj or [], check, slurm)
+    check_folder(out, launch.plans)
+    raise typer.Exit(launch.run())
 
 
 @app.command()

@@ -9,7 +9,8 @@ from PIL import Image
 from eyechart.artcodes.decode import decode
 from eyechart.artcodes.draw import draw_markers
 from eyechart.artcodes.rules import CLASSIC, LOOSE
-from eyechart.data.listing import each_image
+from eyechart.data.listing import images_in
+from eyechart.errors import all_at_once, collected
 from eyechart.images import load_pixels, to_grey
 
 
@@ -28,7 +29,10 @@ def decode_files(
             Image.fromarray(draw_markers(image, markers)).save(_free_name(drawings, path.stem))
         return [{"path": str(path), "code": code} for code in sorted({marker.text for marker in markers})]
 
-    return (row for found in each_image(paths, rows) for row in found)
+    with all_at_once() as faults:
+        for path in images_in(paths, faults):
+            with collected(faults):
+                yield from rows(path)
 
 
 def _free_name(folder: Path, stem: str) -> Path:

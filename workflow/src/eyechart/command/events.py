@@ -39,11 +39,9 @@ class Bars:
         self.display = Progress(
             *columns, console=console, transient=True, disable=not (show and console.is_terminal)
         )
-        self._in_lines, self._tasks, self._tenths = (
-            show and not console.is_terminal,
-            dict[str, TaskID](),
-            Counter[str](),
-        )
+        self._in_lines = show and not console.is_terminal
+        self._tasks: dict[str, TaskID] = {}
+        self._tenths: Counter[str] = Counter()
 
     def update(self, what: str, done: int, total: int, now: str = "") -> None:
         if what not in self._tasks:

@@ -8,12 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eyechart.errors import InputError
-from eyechart.flow.earlier import put_away
 from eyechart.flow.plan import Plan
-from eyechart.report.contents import REPAIRED_FILE, REPORTS
+from eyechart.report.contents import MODELS, REPORTS
 
 LOCK = Path(".snakemake", "eyechart.lock")
-MODELS = ("model.eyechart", REPAIRED_FILE)
 OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs")
 GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
 
@@ -61,23 +59,6 @@ def locked(out: Path) -> Iterator[int]:
                     raise InputError(f"{out}: in use by another eyechart run") from None
                 time.sleep(0.1)
         yield lock.fileno()
-
-
-def set_aside(summaries: Sequence[Path]) -> None:
-    """Rename the summaries and their reports, so that those of an earlier run cannot pass for this one's."""
-    for file in (summary.with_name(name) for summary in summaries for name in REPORTS):
-        if file.exists():
-            file.replace(file.with_stem(f"{file.stem}.earlier"))
-
-
-def put_away_older(folder: Path, start: float) -> None:
-    """After a failure: the outputs that this run has not got round to."""
-    outputs = [
-        *map(folder.joinpath, MODELS),
-        *folder.glob("tables/*.csv"),
-        *folder.glob("figures/*.p[nd][gf]"),
-    ]
-    put_away(folder, [file for file in outputs if file.exists() and file.stat().st_mtime < start])
 
 
 def clear_degraded(out: Path) -> int:

@@ -3,17 +3,16 @@
 import math
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rich.filesize import decimal
 
 from eyechart.blocks import Blocks, block_indices
+from eyechart.config.fitting import has_colour
 from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.plan import Plan
-from eyechart.images import load_pixels
 
 # Processor seconds for a picture of 128 x 128 px.
 MAKING, FITTING = 0.0025, 0.0006
@@ -68,7 +67,12 @@ def disk_bytes(plan: Plan) -> int:
     asked, fitted = Load.of(plan, plan.settings.model.block_levels), Load.of(plan, plan.settings.block_levels)
     each: float = len(plan.models) * (asked.versions + asked.blocks(plan)) * ANSWER_BYTES
     if plan.frame:
-        each += fitted.versions * math.prod(plan.frame.shape) * (3 if _in_colour(plan) else 1) * PACKED
+        each += (
+            fitted.versions
+            * math.prod(plan.frame.shape)
+            * (3 if has_colour(plan.settings, plan.listing, glance=GLANCE) else 1)
+            * PACKED
+        )
         each += (fitted.versions + fitted.blocks(plan)) * len(plan.parts) * FEATURE_BYTES
     return int(plan.images * each)
 
@@ -82,14 +86,3 @@ def require_room(plans: Sequence[Plan], out: Path) -> None:
             f"{out}: the run needs about {decimal(needed)} of disk, and {decimal(free)} is free. "
             "Choose another folder, fewer --modes, a smaller --size or a --sample."
         )
-
-
-def _in_colour(plan: Plan) -> bool:
-    if plan.listing is None:
-        return bool(plan.settings.generate and plan.settings.generate.colour)
-    entries = plan.listing.entries
-    for entry in entries[:: -(-len(entries) // GLANCE)]:
-        with suppress(InputError):  # The manifest lists all bad files at once.
-            if load_pixels(plan.listing.root / entry.path).ndim == 3:
-                return True
-    return False

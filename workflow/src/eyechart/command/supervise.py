@@ -11,9 +11,7 @@ from eyechart.command.events import Course, follow
 
 # Leads the jobs' process group, and ends it when its input closes, as happens even on a kill -9.
 _WATCHER = ["sh", "-c", "trap '' INT; read _; kill -9 0"]
-_SNAKEMAKE = (
-    "import eyechart.flow, gc, atexit, snakemake.cli; atexit.register(gc.freeze); snakemake.cli.main()"
-)
+_SNAKEMAKE = "import eyechart.flow, snakemake.cli; snakemake.cli.main()"  # The first spares it the collector.
 
 
 def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) -> tuple[int, Course]:

@@ -35,7 +35,7 @@ def fit_modes(settings: Dataset, listing: Listing | None, read: Read | None = No
         if not (settings.relations or settings.repair):
             raise InputError(f"{listing.origin}: images without labels need at least one of `relations`")
         settings.modes, settings.positive = settings.modes if settings.repair else [CLEAN], None
-    if built_in("cast", settings) and not _has_colour(settings, listing, read or load_pixels):
+    if built_in("cast", settings) and not has_colour(settings, listing, read or load_pixels):
         settings.modes.remove("cast")
         notes.append("The mode cast is left out, as the images are grey.")
         if settings.repair and settings.modes == [CLEAN]:
@@ -45,12 +45,15 @@ def fit_modes(settings: Dataset, listing: Listing | None, read: Read | None = No
     return notes
 
 
-def _has_colour(settings: Dataset, listing: Listing | None, read: Read) -> bool:
+def has_colour(
+    settings: Dataset, listing: Listing | None, read: Read = load_pixels, glance: int | None = None
+) -> bool:
+    """Whether any image has, or any of about `glance` that are spread over the listing."""
     if listing is None:  # The public sets are grey.
         return settings.generate is not None and (
             settings.generate.colour or settings.generate.kind == "markers"
         )
-    for entry in listing.entries:
+    for entry in listing.entries[:: max(len(listing.entries) // glance, 1) if glance else 1]:
         with suppress(InputError):  # The manifest lists all bad files at once.
             if read(str(listing.root / entry.path)).ndim == 3:
                 return True

@@ -5,10 +5,9 @@ The workflow does this at every start, so it imports little, and decodes only a 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from eyechart.data.entries import Entry, Listing, composed
 from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
@@ -22,8 +21,8 @@ __all__ = [
     "check_classes",
     "check_labels",
     "dataset_name",
-    "each_image",
     "find_images",
+    "images_in",
     "list_images",
 ]
 
@@ -33,7 +32,6 @@ _USE_PYTHON = (
     "NumPy files, such as those of CIFAR-10-C, are tested from Python: "
     'eyechart.test(model, (numpy.load("images.npy"), numpy.load("labels.npy")))'
 )
-T = TypeVar("T")
 
 
 def list_images(data: Path, columns: Mapping[str, str] | None = None) -> Listing:
@@ -80,16 +78,11 @@ def find_images(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def each_image(paths: Iterable[Path], work: Callable[[Path], T]) -> Iterator[T]:
-    """The result of `work` for each of the images. After the last, all bad files are listed in one error."""
-    faults: list[str] = []
+def images_in(paths: Iterable[Path], faults: list[str]) -> Iterator[Path]:
+    """The files, and the images in the folders. A path that holds none adds to the `faults`."""
     for given in paths:
         with collected(faults):
-            for path in find_images([given]):
-                with collected(faults):
-                    yield work(path)
-    if faults:
-        raise InputError("\n".join(dict.fromkeys(faults)))
+            yield from find_images([given])
 
 
 def check_labels(listing: Listing) -> None:

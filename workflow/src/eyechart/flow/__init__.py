@@ -1,9 +1,8 @@
 """What the Snakefile, its scripts and the launcher share. None of it imports Snakemake.
 
-Its processes are short, and sweeping the libraries' objects while they load would be a quarter of their time.
-So every script imports `flow.job` first.
+Its processes are short, and must say so before the libraries load. So every script imports `flow.job` first.
 """
 
-import gc
+from eyechart.lifetime import expect_short_life
 
-gc.set_threshold(200_000)
+expect_short_life()

@@ -1,6 +1,5 @@
 """The frame around every script: its settings, its common inputs, its log and its errors."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -47,8 +46,6 @@ class Job:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        # The process is about to end, and sweeping the libraries' objects is a tenth of a short job.
-        gc.freeze()
         Steps.forget(self._log)
         if isinstance(error, InputError):
             Failure(str(error), bad_input=True).leave(self._log)

@@ -9,8 +9,8 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from eyechart.data.listing import find_images
-from eyechart.errors import InputError, collected
+from eyechart.data.listing import images_in
+from eyechart.errors import all_at_once, collected
 
 BATCH = 16
 Rows = list[dict[str, Any]]
@@ -33,14 +33,9 @@ def in_batches(
             ]
         return rows, unread
 
-    files, faults = [], list[str]()
-    for given in paths:
-        with collected(faults):
-            files += find_images([given])
-    tasks = (delayed(work)(files[start : start + BATCH]) for start in range(0, len(files), BATCH))
-    with threadpool_limits(1):
+    with all_at_once() as faults, threadpool_limits(1):
+        files = list(images_in(paths, faults))
+        tasks = (delayed(work)(files[start : start + BATCH]) for start in range(0, len(files), BATCH))
         for rows, unread in Parallel(-1, backend="threading", return_as="generator")(tasks):
             faults += unread
             yield from rows
-    if faults:
-        raise InputError("\n".join(dict.fromkeys(faults)))

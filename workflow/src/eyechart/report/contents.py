@@ -22,6 +22,7 @@ BASELINE = "a baseline to compare with"
 REPAIR = "a repaired network"
 CORRUPTIONS = "corruptions of ImageNet-C"
 
+MODELS = {"model.eyechart": TRAINING, REPAIRED_FILE: REPAIR}
 TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["robustness", "robustness_summary", "rectification", "repairs"], (LABELS,)),
     **dict.fromkeys(["verification", "verification_classes", "verification_levels"], (LABELS,)),

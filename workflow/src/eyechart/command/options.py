@@ -1,0 +1,27 @@
+"""From the options of `eyechart run` to a config."""
+
+from pathlib import Path
+
+from eyechart.config.files import Layer, find_config, read_config
+from eyechart.config.layers import merged, prepared
+from eyechart.data.listing import dataset_name
+
+_SOURCE_KEYS = ("path", "download", "mirror", "per_class", "generate")
+
+
+def configure(data: Path | None, config_name: str | None, flags: Layer) -> Layer:
+    """The config file, with DATA in place of its images and the command's options on top."""
+    config: Layer = {}
+    if config_name:
+        file = find_config(config_name)
+        config = prepared(read_config(file), file.parent, config_name)
+    options, datasets = prepared(flags, Path(), "the options"), config.get("datasets") or []
+    if data:
+        (lone,) = datasets if len(datasets) == 1 else [{}]
+        settings = {key: value for key, value in lone.items() if key not in _SOURCE_KEYS}
+        datasets = [settings | {"name": dataset_name(data), "path": str(data.resolve())}]
+    if datasets:
+        config["datasets"] = [merged(dataset, options) for dataset in datasets]
+    else:
+        config = merged(config, options)
+    return config | {"results": "." if len(datasets) == 1 else "{dataset}"}
