@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from eyechart.core.predictions import CLEAN, REPAIRED, UNADAPTED
 from eyechart.evaluate.differences import ALL_MODES
+from eyechart.evaluate.levels import FALL
 from eyechart.evaluate.support import RANKED
 from eyechart.report import words
 from eyechart.report.views import SHIPPED, View, tested, views
@@ -11,16 +12,14 @@ from eyechart.report.words import Row, listed, points, share
 
 OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
 
-ACCURACY, BASELINE, REPAIR, BREAKS, SOUND, TRAINING, SHIP, UNATTENDED = (
-    "How good is it?",
-    "Is it worse than the baseline?",
-    "Did the repair help?",
-    "Where does it break?",
-    "Is it sound?",
-    "Can it be repaired?",
-    "What should I ship?",
-    "How much can run unattended?",
-)
+ACCURACY = "How good is it?"
+BASELINE = "Is it worse than the baseline?"
+REPAIR = "Did the repair help?"
+BREAKS = "Where does it break?"
+SOUND = "Is it sound?"
+TRAINING = "Can it be repaired?"
+SHIP = "What should I ship?"
+UNATTENDED = "How much can run unattended?"
 
 
 def answers(summary: Row) -> dict[str, list[str]]:
@@ -47,16 +46,15 @@ def _accuracy(view: View) -> Iterator[str]:
         if view.summary["data"]["unbalanced"]:
             yield (
                 f"{who} has a balanced accuracy of {share(clean, 'balanced_accuracy')} on clean images, "
-                "where "
-                f"each class counts the same. It gets {clean['accuracy']:.1%} of all of them right.{also}"
+                f"where each class counts the same. It gets {clean['accuracy']:.1%} of all of them "
+                f"right.{also}"
             )
         else:
             yield f"{who} gets {share(clean)} of clean images right.{also}"
         for row in (row for row in view["corruption_error"] if row["mode"] == "mean"):
             yield (
                 f"Under ImageNet-C's corruptions the error of {view.name} is {share(row, 'error')}. Its mCE "
-                "is "
-                f"{share(row, 'ce')}, which means something only on ImageNet's own images and framing."
+                f"is {share(row, 'ce')}, which means something only on ImageNet's own images and framing."
             )
     yield from (f"{view.name}: {each}" for each in view.card["advice"])
 
@@ -100,6 +98,8 @@ def _breaks(view: View) -> Iterator[str]:
         )
         if first := view.first_class(mode):
             sentence += f" The class {first['label']} alone falls off at {_fall(first)}."
+        elif (early := harm["limit_level"] + 1) < (row["falls_off_at"] or harm["levels"] + 1):
+            sentence += f" A loss of over {100 * FALL:g} points is seen from level {early}, if not clearly."
         yield sentence
     yield from overconfidence(view)
 
@@ -168,9 +168,12 @@ def _trainings(summary: Row) -> Iterator[str]:
             else ": no evidence that it helps"
         )
         yield f"Letting the parts of an image overrule {rows[0]['model']}{outcome}."
+    overruling = (
+        "and letting parts overrule gain" if (summary["recommended"] or {}).get("rectifier") else "gains"
+    )
     steps = {
         UNADAPTED: f"{SHIPPED} was trained on degraded copies too. Against clean images alone, that gains",
-        REPAIRED: "On top of that, adapting to the degradation and letting parts overrule gain",
+        REPAIRED: f"On top of that, adapting to the degradation {overruling}",
     }
     for training, opening in steps.items():
         rows = [row for row in summary["scores"] if row["training"] == training and row["mode"] != CLEAN]
