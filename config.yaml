@@ -10,6 +10,7 @@ datasets:
     framing: crop
     size: 64
     modes: [blur, noise, scale]
+    features: [lbp]
     classifiers: [nn, lin]
     block_levels: [1, 5, 9]
     faults: {trials: 3}
@@ -18,9 +19,8 @@ datasets:
     size: 192
     positive: artcode
     modes: [blur]
-    block_levels: [1, 5, 9]
     features: [soh, topology]
-    classifiers: [rf, svm]
+    classifiers: [rf]
     recommend: {features: [], classifiers: []}
     rf: {trees: 20}
     adaptive: {candidates: []}

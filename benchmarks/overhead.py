@@ -11,7 +11,11 @@ from pathlib import Path
 
 from eyechart.data.textures import write_textures
 
-MODEL = "def predict(images):\n    return images.mean(axis=(1, 2))\n"
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from networks import write_network
+
+FUNCTION = "def predict(images):\n    return images.mean(axis=(1, 2))\n"
 ROUNDS = 3
 
 
@@ -21,13 +25,20 @@ def processor_seconds(folder: Path, *arguments: str) -> float:
     return sum(os.times()[2:4]) - before
 
 
+def overhead(folder: Path, model: str) -> str:
+    runs, units = [], []
+    for _ in range(ROUNDS):
+        options = "--model", model, "--out", tempfile.mkdtemp(dir=folder)
+        runs.append(processor_seconds(folder, "-m", "eyechart", "run", "data", *options))
+        units.append(processor_seconds(folder, "-c", "import pandas, scipy.stats, matplotlib, cv2"))
+    return f"{model}: {min(runs):.1f} s, the import {min(units):.2f} s: {min(runs) / min(units):.1f} times"
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        folder, runs, units = Path(name), [], []
+        folder = Path(name)
         write_textures(folder / "data", classes=3, per_class=10, size=64)
-        (folder / "model.py").write_text(MODEL)
-        for number in range(ROUNDS):
-            options = "--model", "model.py:predict", "--out", f"out{number}"
-            runs.append(processor_seconds(folder, "-m", "eyechart", "run", "data", *options))
-            units.append(processor_seconds(folder, "-c", "import pandas, scipy.stats, matplotlib, cv2"))
-    print(f"the run {min(runs):.1f} s, the import {min(units):.2f} s: {min(runs) / min(units):.1f} times")
+        (folder / "model.py").write_text(FUNCTION)
+        write_network(folder / "model.onnx", shape=("n", 3, 128, 128))
+        for model in ("model.py:predict", "model.onnx"):
+            print(overhead(folder, model))

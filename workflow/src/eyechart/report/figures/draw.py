@@ -32,8 +32,12 @@ def draw(findings: Findings, name: str, formats: Sequence[str] = ("png",)) -> di
     files = {}
     with matplotlib.rc_context(style()):
         figure = getattr(_MODULES[FIGURES[name].module], name)(findings)
+        figure.set_dpi(matplotlib.rcParams["savefig.dpi"])
+        # Saving would lay it out again for each format, and draw it twice.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
         for suffix in formats:
             figure.savefig(stream := io.BytesIO(), format=suffix, **_OPTIONS[suffix])
-            figure.set_layout_engine("none")  # Laying out once is enough, and is half the time.
             files[suffix] = stream.getvalue()
     return files
