@@ -20,10 +20,8 @@ for count in (5_000, 50_000):
     start = time.process_time()
     first = look_alikes(np.stack(signatures), np.arange(count) // 10 % 10)
     seconds, expected = time.process_time() - start, np.arange(count) - (np.arange(count) % 10 == 1)
-    found, false = (
-        np.mean(first[1::10] == expected[1::10]),
-        np.sum((first != expected) & (first != np.arange(count))),
-    )
+    found = np.mean(first[1::10] == expected[1::10])
+    false = np.sum((first != expected) & (first != np.arange(count)))
     print(
         f"{count:,} pictures: {seconds:.1f} processor s, {found:.1%} of the copies found, {false} false links"
     )

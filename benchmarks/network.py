@@ -110,10 +110,8 @@ def reference(name: str, out: Path) -> None:
         imagenet()[scores(Image.open(path).convert("RGB")).argmax()].wordnet for path in manifest["path"]
     ]
     levels = pd.read_csv(out / "tables/model_levels.csv")
-    ours, theirs = (
-        levels.loc[levels["model"] == f"hub:{name}", "accuracy"].iloc[0],
-        np.mean(manifest["label"] == answers),
-    )
+    ours = levels.loc[levels["model"] == f"hub:{name}", "accuracy"].iloc[0]
+    theirs = np.mean(manifest["label"] == answers)
     print(f"{name} on {len(manifest)} photos: eyechart {ours:.1%}, its own preprocessing {theirs:.1%}")
 
 

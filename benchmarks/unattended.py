@@ -46,10 +46,8 @@ def seconds(model: Path, *images: Path) -> float:
 
 if __name__ == "__main__":
     out, images, *foreign = (Path(each).resolve() for each in sys.argv[1:])
-    model, summary = (
-        eyechart.model.load(out / "model.eyechart"),
-        json.loads((out / "summary.json").read_text()),
-    )
+    model = eyechart.model.load(out / "model.eyechart")
+    summary = json.loads((out / "summary.json").read_text())
     unseen = sorted(set(images.glob("*/*")) - set(map(Path, pd.read_csv(out / "manifest.csv")["path"])))
     rows = scored(model.predict(unseen), unseen)
     print(f"{model.feature} on {len(rows)} unseen images: {rows['right'].mean():.1%} right")

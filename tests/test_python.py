@@ -170,10 +170,8 @@ def test_labels_stay_text_in_a_notebook_and_in_the_report(tmp_path):
 
 def test_a_saved_model_is_a_subject_like_any_other():
     file = ROOT / "tests/fixtures/format-1.eyechart"
-    model, images = (
-        eyechart.model.load(file),
-        [eyechart.images.load(each) for each in sorted(file.parent.glob("*.png"))],
-    )
+    model = eyechart.model.load(file)
+    images = [eyechart.images.load(each) for each in sorted(file.parent.glob("*.png"))]
     images += [np.ascontiguousarray(each.T[:40]) for each in images]
     rows = pd.DataFrame(map(model.classify, images))
     for given in (file, model):

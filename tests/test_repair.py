@@ -271,14 +271,10 @@ def test_the_refit_is_scikit_learns_ridge_on_what_is_missing():
 
 
 def test_a_denoiser_learns_to_remove_noise(tmp_path):
-    network, clean = (
-        Network(write_edges(tmp_path / "net.onnx", ("n", 3, 30, 29))),
-        stripes(120, 0)[0][:, :30, :29],
-    )
-    canvas, noisy = (
-        Canvas(network, network.feed(), (30, 29)),
-        np.stack([at_level(each, "noise", 9) for each in clean]),
-    )
+    network = Network(write_edges(tmp_path / "net.onnx", ("n", 3, 30, 29)))
+    clean = stripes(120, 0)[0][:, :30, :29]
+    canvas = Canvas(network, network.feed(), (30, 29))
+    noisy = np.stack([at_level(each, "noise", 9) for each in clean])
     filters = fit_filters(canvas, noisy[None, :100], clean[:100], seed=0)
     before, after = as_input(noisy[100:]), filtered_batch(canvas, noisy[100:], filters, np.zeros(20, int))
     assert np.std(after - as_input(clean[100:])) < 0.45 * np.std(before - as_input(clean[100:]))
@@ -289,10 +285,8 @@ def test_the_router_is_scikit_learns_discriminant_but_lets_clean_pictures_be():
     fitted, new = (
         [rng.normal(mean, size=(200, 4)).astype(np.float32) for mean in (0, 1, 2)] for _ in range(2)
     )
-    router, reference = (
-        Router.fit(fitted),
-        LinearDiscriminantAnalysis().fit(np.concatenate(fitted), np.repeat(range(3), 200)),
-    )
+    router = Router.fit(fitted)
+    reference = LinearDiscriminantAnalysis().fit(np.concatenate(fitted), np.repeat(range(3), 200))
     routes = router.routes(np.concatenate(new))
 
     assert np.array_equal(routes[routes > 0], reference.predict(np.concatenate(new))[routes > 0])

@@ -53,10 +53,8 @@ class TestInABrowser:
             assert f"noise ({limit})" in page.inner_text("#steps")
             assert "Add noise" in page.inner_text("#steps")
 
-            shown, failures = (
-                page.locator("#breaks .gallery .path").all_inner_texts(),
-                result.tables["model_failures"],
-            )
+            shown = page.locator("#breaks .gallery .path").all_inner_texts()
+            failures = result.tables["model_failures"]
             assert all(re.fullmatch(r"(red|green|blue)/\d+\.png", path) for path in shown)
             assert f"Shown: {len(shown)} of {len(failures)} failures" in page.inner_text("#breaks")
 

@@ -90,10 +90,8 @@ def test_the_terminal_ends_with_the_answers_and_the_report(run):
 
 def test_every_headline_is_about_the_shipped_model(run):
     found = summary(run.out)
-    shipped, comparison = (
-        found["recommended"]["scores"],
-        table(run.out, "comparison").query("pipeline == 'recommended'"),
-    )
+    shipped = found["recommended"]["scores"]
+    comparison = table(run.out, "comparison").query("pipeline == 'recommended'")
     assert list(comparison["accuracy"]) == pytest.approx(
         [shipped[mode]["accuracy"] for mode in comparison["mode"]]
     )

@@ -55,10 +55,8 @@ def test_every_layout_gives_the_same_pixels(tmp_path_factory, seed, bands, store
     if bands == "grey":
         data = pixels = pixels[..., 0]
     else:
-        data, options = (
-            np.moveaxis(pixels, 2, 0 if bands == "separate" else 2),
-            options | {"photometric": "rgb", "planarconfig": bands},
-        )
+        data = np.moveaxis(pixels, 2, 0 if bands == "separate" else 2)
+        options = options | {"photometric": "rgb", "planarconfig": bands}
     assert np.array_equal(read(tmp_path_factory.getbasetemp(), STORED[stored](data), **options), pixels)
 
 

@@ -13,10 +13,8 @@ from eyechart.store import read_json
 
 with Job(snakemake) as job:
     settings, choice, parts = job.settings, read_json(job.input.choice), []
-    selector, pairs = (
-        Selector(job.truth, job.folds, Blocks.of(settings)),
-        [Pair(*each) for each in job.given.pairs],
-    )
+    selector = Selector(job.truth, job.folds, Blocks.of(settings))
+    pairs = [Pair(*each) for each in job.given.pairs]
     votes, shipped = vote_source(job.input.votes), load_predictions(job.input.shipped)[REPAIRED]
     for mode in settings.modes:
         candidates = {(pair, variant): cast for pair in pairs for variant, cast in votes(pair, mode).items()}

@@ -36,10 +36,8 @@ class Predictions:
     def blank(
         cls, shape: Sequence[int], names: Sequence[str], cross_validated: bool = False
     ) -> "Predictions":
-        classes, scores = (
-            np.full((*shape, BEST), ABSENT, np.int32),
-            np.full((*shape, BEST), np.nan, np.float32),
-        )
+        classes = np.full((*shape, BEST), ABSENT, np.int32)
+        scores = np.full((*shape, BEST), np.nan, np.float32)
         return cls(classes, scores, tuple(names), cross_validated)
 
     @classmethod

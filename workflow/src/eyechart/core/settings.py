@@ -34,6 +34,8 @@ from eyechart.core.values import (
     setting,
 )
 
+LEAST_REPAIR_IMAGES = 24
+
 Framing = Literal["resize", "crop", "centre"]
 Interpolation = Literal["bicubic", "bilinear", "nearest", "lanczos", "box", "hamming"]
 Side = Annotated[int, Field(ge=16, le=2048), WHOLE]
@@ -242,7 +244,9 @@ class Settings(Section):
     svm: Machine = setting({}, "The support vector machine.")
     model: Models = setting({}, "Trained models to test.")
     repair: bool = setting(False, "Whether the model is repaired, and then tested against the original.")
-    repair_images: Annotated[int, Field(ge=24), WHOLE] = setting(128, "The most images that a repair uses.")
+    repair_images: Annotated[int, Field(ge=LEAST_REPAIR_IMAGES), WHOLE] = setting(
+        128, "The most images that a repair uses."
+    )
     blocks: Layout = setting({}, "The blocks of an image.")
     block_levels: Levels = setting([1], "The levels whose blocks vote.")
     weights: BlockWeights = setting({}, "The weight of one block in rho.")

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.folds import subsample
-from eyechart.core.settings import Settings
+from eyechart.core.settings import LEAST_REPAIR_IMAGES, Settings
 from eyechart.errors import InputError
 
-LEAST_USED, LEAST_SCORED = 24, 8  # Sources.
+LEAST_USED, LEAST_SCORED = LEAST_REPAIR_IMAGES, 8  # Sources.
 MOST_SHARE = 0.75
 
 

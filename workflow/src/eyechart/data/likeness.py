@@ -16,10 +16,7 @@ from eyechart.images import to_grey
 SIDE = 64
 # The correlation from which images are alike. Within a crowd it is raised, until the crowd falls apart.
 THRESHOLDS = (0.8, 0.8, 0.9, 0.95, 0.98)
-CROWD, CROWD_SHARE = (
-    5,
-    0.2,
-)  # So many alike images, which are also more than this share of a class, are a crowd.
+CROWD, CROWD_SHARE = 5, 0.2  # So many alike images, and more than this share of a class, are a crowd.
 NEIGHBOURS = 8  # Links of each image that are tried.
 # The search compares short sketches within blocks of similar images, and deals the blocks anew in each round.
 SKETCH, BLOCK, ROUNDS, SKETCH_ERROR = 256, 512, 24, 0.12

@@ -89,9 +89,8 @@ def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, p
     )
     if folds and (few := list(trained.index[trained < MIN_TRAINING_SOURCES])):
         raise InputError(
-            f"{origin}: too few images of {some_of(map(repr, few))} are left to train on, once "
-            "look-alikes count as "
-            "one and those of test images are left out. If they do show different things, set "
+            f"{origin}: too few images of {some_of(map(repr, few))} are left to train on, once look-alikes "
+            "count as one and those of test images are left out. If they do show different things, set "
             "`look_alikes: false`."
         )
 

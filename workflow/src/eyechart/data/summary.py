@@ -92,9 +92,9 @@ def _look_alike_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[st
         yield f"{facts['look_alikes']} images are look-alikes, in {groups}. A group counts as one source."
     if idle := facts["idle"]:
         yield (
-            "The test side is scored as you gave it, with "
-            f"{_count(facts['test_look_alikes'], 'image')} whose source is "
-            f"also on the training side. No pipeline is trained on those {len(idle)}: {some_of(idle)}."
+            f"The test side is scored as you gave it, with {_count(facts['test_look_alikes'], 'image')} "
+            f"whose source is also on the training side. No pipeline is trained on those {len(idle)}: "
+            f"{some_of(idle)}."
         )
 
 

@@ -39,10 +39,8 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
         yield from _verdicts(tables["model_verification"], settings)
     if check.violation_rate is not None:
         for row in tables.get("invariance", pd.DataFrame()).itertuples():
-            required, passed = (
-                f"at most {check.violation_rate:.1%}",
-                row.rate <= check.violation_rate + ROUNDING,
-            )
+            required = f"at most {check.violation_rate:.1%}"
+            passed = row.rate <= check.violation_rate + ROUNDING
             yield Demand(
                 f"answers that {row.relation} changes", required, f"{row.rate:.1%}", row.rate, bool(passed)
             )

@@ -129,11 +129,9 @@ def _fit_dimensions(
         height, width = height // 2, width // 2
         coarser = np.empty(height * width, np.uint32)
         for y in range(height):
-            upper, lower, target = (
-                squares[4 * y * width :],
-                squares[(4 * y + 2) * width :],
-                coarser[y * width :],
-            )
+            upper = squares[4 * y * width :]
+            lower = squares[(4 * y + 2) * width :]
+            target = coarser[y * width :]
             for x in range(width):
                 target[x] = upper[2 * x] | upper[2 * x + 1] | lower[2 * x] | lower[2 * x + 1]
         squares = coarser

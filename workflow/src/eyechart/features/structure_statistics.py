@@ -140,11 +140,9 @@ def _structure_types(jet: Floats) -> tuple[float, ...]:
     edge = dark_blob = bright_blob = dark_line = bright_line = pass_ = ZERO
     size = jet.shape[1]
     for i in range(size):
-        slope, laplacian, saddle = (
-            TWO * _length(jet[0, i], jet[1, i]),
-            jet[2, i],
-            _length(jet[3, i], jet[4, i]),
-        )
+        slope = TWO * _length(jet[0, i], jet[1, i])
+        laplacian = jet[2, i]
+        saddle = _length(jet[3, i], jet[4, i])
         dark, bright = ROOT_HALF * (saddle + laplacian), ROOT_HALF * (saddle - laplacian)
         strongest = max(max(slope, abs(laplacian)), max(saddle, max(dark, bright)))
         near, scale = np.float32(0.8) * strongest, np.float32(5) / (strongest + FLOOR)

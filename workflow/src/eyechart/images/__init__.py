@@ -40,10 +40,8 @@ def pixels_of(picture: Image.Image) -> np.ndarray:
 def flattened(raw: Raw, window: Window | None) -> np.ndarray:
     pixels = to_eight_bits(raw.values, window)
     if raw.opacity is not None:
-        picture, paper = (
-            Image.fromarray(pixels).convert("RGBA"),
-            Image.new("RGBA", pixels.shape[1::-1], "white"),
-        )
+        picture = Image.fromarray(pixels).convert("RGBA")
+        paper = Image.new("RGBA", pixels.shape[1::-1], "white")
         picture.putalpha(Image.fromarray(raw.opacity))
         pixels = np.array(Image.alpha_composite(paper, picture).convert("RGB"))
     if pixels.ndim == 3 and all(np.array_equal(pixels[..., 0], pixels[..., c]) for c in (1, 2)):

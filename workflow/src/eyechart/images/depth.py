@@ -120,10 +120,9 @@ def _require_one_depth(extents: Mapping[str, Extent]) -> None:
     for lower, upper in pairwise(whites):
         if upper >= 16 * lower:
             raise InputError(
-                f"the images differ in depth: {by_white[lower]} seems to have "
-                f"{int(lower).bit_length()} bits, and "
-                f"{by_white[upper]} {int(upper).bit_length()}. Save them on one scale or, if they are "
-                f"on one, {SET_IT}"
+                f"the images differ in depth: {by_white[lower]} seems to have {int(lower).bit_length()} "
+                f"bits, and {by_white[upper]} {int(upper).bit_length()}. Save them on one scale or, if they "
+                f"are on one, {SET_IT}"
             )
 
 

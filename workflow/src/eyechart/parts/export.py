@@ -36,10 +36,8 @@ def export(spec: str, target: PathLike, size: Sequence[int] | None = None) -> No
         raise InputError(
             f"{spec}: cannot be exported to ONNX: {' '.join(str(error).split())[:400]}"
         ) from error
-    model, stated = (
-        onnx.load_from_string(file.getvalue()),
-        stated | {"mean": feed.mean, "std": feed.std, "classes": classes},
-    )
+    model = onnx.load_from_string(file.getvalue())
+    stated |= {"mean": feed.mean, "std": feed.std, "classes": classes}
     entries = {key: json.dumps(value) for key, value in stated.items() if value is not None}
     onnx.helper.set_model_props(model, entries | ({"Image.BitmapPixelFormat": "Bgr8"} if feed.bgr else {}))
     with atomic(target) as partial:

@@ -51,10 +51,8 @@ def repair(
     model, routes = fitting.run()
     with atomic(target) as partial:
         onnx.save(model, partial, format="protobuf")
-    seconds, batches = (
-        time.process_time() - start,
-        _timed_pictures(Lessons(pictures, chosen[:TIMED], 0), routes),
-    )
+    seconds = time.process_time() - start
+    batches = _timed_pictures(Lessons(pictures, chosen[:TIMED], 0), routes)
     return {
         "fitted_on": len(fitted),
         "chosen_on": len(chosen),

@@ -92,10 +92,8 @@ def _seams(sketch: Sketch, size: Sequence[int], grey: Tensor) -> list[Tensor]:
     grey, ratios = sketch("Reshape", grey, size), []
     for axis, length in enumerate(size):
         ahead, behind = (sketch("Slice", grey, [start], [length - 1 + start], [axis]) for start in (1, 0))
-        steps, across = (
-            sketch("Abs", sketch("Sub", ahead, behind)),
-            np.full(size[1 - axis], 1 / size[1 - axis]),
-        )
+        steps = sketch("Abs", sketch("Sub", ahead, behind))
+        across = np.full(size[1 - axis], 1 / size[1 - axis])
         profile = sketch("MatMul", across, steps) if axis else sketch("MatMul", steps, across)
         phases = _log(sketch, sketch("MatMul", profile, _means(np.arange(length - 1) % JPEG_BLOCK)))
         ratios.append(sketch("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))

@@ -136,8 +136,7 @@ def _weak_class(view: View) -> Iterator[str]:
         row = classes[0]
         yield (
             f"Collect more images of {row['label']}, and check its labels: {view.name} gets "
-            f"{row['right']:g} of "
-            f"{row['images']} right, and most often takes it for {row['taken_for']}."
+            f"{row['right']:g} of {row['images']} right, and most often takes it for {row['taken_for']}."
         )
 
 

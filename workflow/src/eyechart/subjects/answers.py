@@ -62,10 +62,8 @@ class Recorder:
             self.words.update(words)
             answers["kind"], answers["word"] = Said.WORD, list(map(word_key, words))
         elif values.shape[1] == 1:
-            answers["kind"], answers["number"] = (
-                Said.REAL if values.dtype.kind == "f" else Said.INTEGER,
-                values[:, 0],
-            )
+            answers["kind"] = Said.REAL if values.dtype.kind == "f" else Said.INTEGER
+            answers["number"] = values[:, 0]
         else:
             _rank(values.astype(float), answers)
         return answers

@@ -48,11 +48,8 @@ class Meaning:
         read = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
         order = np.argsort([name not in self.sampled for name in read.names], kind="stable")
         moved = np.append(np.argsort(order), ABSENT)[read.classes]
-        read, found, start = (
-            Predictions(moved, read.scores, tuple(read.names[index] for index in order)),
-            {},
-            0,
-        )
+        read = Predictions(moved, read.scores, tuple(read.names[index] for index in order))
+        found, start = {}, 0
         for key, chosen in asked.items():
             found[key] = Predictions.blank(chosen.shape, read.names)
             found[key][chosen] = read[start : start + chosen.sum()]

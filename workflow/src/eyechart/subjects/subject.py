@@ -48,9 +48,8 @@ class Subject:
     def require_scale(self, window: Window | None) -> None:
         if self.window and window and self.window != window:
             raise InputError(
-                f"{self.card.name} reads deep images on the scale {self.window}, and these would be "
-                f"read on {window}; "
-                f"set `intensity: [{self.window.black}, {self.window.white}]` in the config"
+                f"{self.card.name} reads deep images on the scale {self.window}, and these would be read on "
+                f"{window}; set `intensity: [{self.window.black}, {self.window.white}]` in the config"
             )
 
     def __call__(self, pictures: np.ndarray) -> Any:

@@ -31,10 +31,8 @@ def pipelines_by_level(findings: Findings) -> Figure:
     )
     for axes, (mode, part) in zip(grid, modes, strict=True):
         for pipeline, rows in groups(part, "model"):
-            colour, line = (
-                features.index(rows["feature"].iloc[0]),
-                classifiers.index(rows["classifier"].iloc[0]),
-            )
+            colour = features.index(rows["feature"].iloc[0])
+            line = classifiers.index(rows["classifier"].iloc[0])
             look = series(colour) | {"marker": series(line)["marker"]}
             axes.plot(
                 rows["eval_level"], rows["accuracy"], label=pipeline, linestyle=_LINES[line % 4], **look
@@ -50,11 +48,9 @@ def repairs(findings: Findings) -> Figure:
     table = findings["repairs"].query("repair != 'plain' and (repair != 'both' or rectifier == 'tuned')")
     names = table["repair"].where(table["repair"] != "rectified", "rectified: " + table["rectifier"])
     table = table.assign(name=names.replace("both", "adaptive and tuned"))
-    pipelines, kinds, modes = (
-        list(table["model"].unique()),
-        list(table["name"].unique()),
-        groups(table, "mode"),
-    )
+    pipelines = list(table["model"].unique())
+    kinds = list(table["name"].unique())
+    modes = groups(table, "mode")
     figure, grid = wrapped_panels(
         len(modes), (2.2, 0.9 + 0.1 * len(kinds) * len(pipelines)), sharey=True, sharex=True
     )
