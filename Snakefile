@@ -51,6 +51,13 @@ rule figures:
         for_each_dataset(figure_files),
 
 
+onstart:
+    # Under its default limit on the rate of jobs, Snakemake plans anew every second for each job that has
+    # ended. Long runs then slow down, and only a cluster needs the limit.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
     for report_file in filter(Path.exists, for_each_dataset(lambda plan: ["report.html"])):
         print(f"Report: {report_file.absolute()}", file=sys.stderr)

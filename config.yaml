@@ -15,8 +15,8 @@ datasets:
     block_levels: [1, 5, 9]
     faults: {trials: 3}
   - name: markers
-    generate: {kind: markers, markers: 47, others: 116, size: 192}
-    size: 192
+    generate: {kind: markers, markers: 47, others: 116, size: 128}
+    size: 128
     positive: artcode
     modes: [blur]
     features: [soh, topology]
@@ -24,7 +24,7 @@ datasets:
     recommend: {features: [], classifiers: []}
     rf: {trees: 20}
     adaptive: {candidates: []}
-    study: {trees: [10, 20, 30, 50]}
+    study: {trees: [10, 20, 30], analysis_runs: 5}
     verify: {blocks_show_class: false}
     faults: {trials: 3}
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from browser import cells, needs_chromium, opened
+from eyechart import test as eyechart_test
 from eyechart.core.home import ROOT
 from eyechart.report.contents import FIGURES, TABLES
 from eyechart.report.words import share
@@ -100,6 +101,13 @@ def test_every_headline_is_about_the_shipped_model(run):
     steps = table(run.out, "model_scores").query("mode == 'blur'")
     assert list(steps["step_gain"][1:]) == pytest.approx(list(steps["accuracy"].diff()[1:]))
     assert len(steps) == 3
+
+
+def test_the_shortcut_sees_the_pictures_that_a_trained_model_would(run):
+    trained = eyechart_test(
+        lambda batch: [CLASSES[0]] * len(batch), run.data, size=32, modes=[], folds=3, positive=CLASSES[0]
+    )
+    pd.testing.assert_frame_equal(table(run.out, "shortcut"), trained.tables["shortcut"], atol=1e-4)
 
 
 def test_a_formula_is_text_in_tables(run):

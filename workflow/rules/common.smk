@@ -34,6 +34,9 @@ except InputError as error:
 OUT = Path(RESULTS)
 WORK, LOGS = OUT / "work", OUT / "logs"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "eyechart.yaml"))
+# The priority of the many jobs before `ship`. The last few of a data set follow each other on one core, so
+# those of several data sets should run side by side.
+EARLY = 1
 # The settings that decide what a trained model is shown.
 ASKING = (
     "seed",

@@ -27,6 +27,7 @@ rule generate:
         images=directory(WORK / "generated"),
     log:
         LOGS / "generate.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -58,6 +59,7 @@ rule index:
         facts=WORK / "facts.json",
     log:
         LOGS / "index.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

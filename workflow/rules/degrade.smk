@@ -8,6 +8,7 @@ rule degrade:
         pictures=WORK / "degraded/{mode}/{shard}.npz",
     log:
         LOGS / "degrade/{mode}/{shard}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

@@ -6,6 +6,7 @@ rule extract:
         features=WORK / "features/{feature}/{mode}/{shard}.npz",
     log:
         LOGS / "extract/{feature}/{mode}/{shard}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -26,6 +27,7 @@ rule measure:
         measures=WORK / "measures/{mode}/{shard}.npz",
     log:
         LOGS / "measure/{mode}/{shard}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

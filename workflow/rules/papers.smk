@@ -26,6 +26,7 @@ rule extract_layouts:
         features=WORK / "layouts/{feature}/{shard}.npz",
     log:
         LOGS / "extract_layouts/{feature}/{shard}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -52,6 +53,7 @@ rule study_votes:
         votes=WORK / "study/{feature}/{classifier}.npz",
     log:
         LOGS / "study_votes/{feature}/{classifier}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

@@ -11,6 +11,7 @@ rule predict:
         tables=directory(WORK / "tables/predict/{feature}/{classifier}/{mode}"),
     log:
         LOGS / "predict/{feature}/{classifier}/{mode}.log",
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

@@ -21,6 +21,7 @@ COLUMNS = [
     *("kind", "target", "status", "threshold", "decided", "decided_low", "decided_high"),
     *("error", "error_low", "error_high", "sources_needed"),
 ]
+EVEN = 0.5  # A label that is more likely wrong than right is never accepted, however rare such labels were.
 DIGITS = 4  # Of a threshold, as people will type it.
 
 
@@ -65,7 +66,7 @@ def unattended_rows(folds: Sequence[Fold], final: Outcomes) -> Iterator[Row]:
 
 def least_score(said: Outcomes, kind: str, target: float) -> float | None:
     """The lowest threshold at which the whole interval of the error rate lies under the target."""
-    steps = np.quantile(said.scores.astype(float), np.linspace(0, 1, 101), method="lower")
+    steps = np.quantile(said.scores.astype(float), np.linspace(0, 1, 101), method="lower").clip(min=EVEN)
     for threshold in np.unique(np.floor(steps * 10**DIGITS) / 10**DIGITS).tolist():
         decided, exposed, wrong = _decide(said, kind, threshold)
         if not (decided.any() and exposed.any()):
