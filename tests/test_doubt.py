@@ -132,6 +132,12 @@ def test_thresholds_are_scored_outside_the_images_that_set_them():
     assert row["error_low"] > 0.05
 
 
+def test_a_label_that_is_more_likely_wrong_than_right_is_never_accepted():
+    own = outcomes(3000, 0, floor=0.99)
+    own.scores[0] = 0.02
+    assert promises(3000, inside=own).loc[("errors", 0.05), "threshold"] == 0.5
+
+
 def test_a_small_set_says_how_many_images_a_rate_takes():
     row = promises(200).loc["errors", 0.01]
     assert row["status"] == "too few images"

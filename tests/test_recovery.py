@@ -68,7 +68,7 @@ def test_a_full_disk_leaves_nothing_that_looks_finished(data, tmp_path):
 
 def test_a_run_that_the_disk_cannot_hold_is_refused_at_the_start(data, tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=5 * 10**6))
-    with pytest.raises(InputError, match=r"needs about 1\d\.\d MB of disk, and 5\.0 MB is free"):
+    with pytest.raises(InputError, match=r"needs about 2\d\.\d MB of disk, and 5\.0 MB is free"):
         Launch(configure(data, None, {}), "the options", tmp_path / "out").run()
     assert not (tmp_path / "out/work").exists()
 

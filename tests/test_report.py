@@ -79,6 +79,8 @@ class TestInABrowser:
             assert "not possible" in page.inner_text("#outcome")
             assert "mirroring left to right" in page.inner_text("#steps")
             assert not page.locator("#breaks").count()
+            shown = page.locator("#soundness .gallery").inner_text()
+            assert re.search(r"left to right: (\w+) became (?!\1)\w+", shown)
 
     def test_a_thousand_classes(self, tmp_path):
         tints = 38 + 20 * np.array(list(np.ndindex(10, 10, 10)))
@@ -93,6 +95,26 @@ class TestInABrowser:
         with read(result, tmp_path) as page:
             assert "the 12 weakest of 1,000 classes" in page.inner_text("#breaks")
             assert page.evaluate("document.documentElement.scrollHeight") < 9000
+
+
+def test_an_accurate_model_that_misreads_parts_is_not_called_miswired():
+    def by_the_corner(batch):
+        """Right on whole images, whose two far corners are black, and wrong on every part."""
+        whole = np.maximum(batch[:, 0, 0], batch[:, -1, -1]).max(axis=1) < 40
+        return np.where(whole[:, None], means(batch), -means(batch))
+
+    images, labels = hues()
+    for image in images:
+        image[:4, :4] = image[-4:, -4:] = 0
+    steps = eyechart.test(by_the_corner, (images, labels), **QUICK, look_alikes=False).summary["next_steps"]
+    assert "Do not release" in steps[0] and "Parts are enlarged" in steps[1]
+    assert not any("order of the classes" in step for step in steps)
+
+
+def test_one_mistake_makes_no_class_weak():
+    images, labels = hues(5)
+    images[0] = images[5][::-1] + np.uint8(1)
+    assert "Collect" not in str(eyechart.test(means, (images, labels), **QUICK).summary["next_steps"])
 
 
 def test_the_class_that_needs_more_images_is_named():

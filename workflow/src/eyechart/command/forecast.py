@@ -14,15 +14,20 @@ from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.plan import Plan
 
-# Processor seconds for a picture of 128 x 128 px.
-MAKING, FITTING = 0.0025, 0.0006
-FEATURE_SECONDS = {"scalespace": 0.0012, "topology": 0.002, "fra": 0.0004}
-LIGHT_FEATURE, OWN_FEATURE = 0.0001, 0.04  # One of your own is taken for a small backbone.
+# Processor seconds for a picture of 128 x 128 px, from the runs in docs/performance.md.
+MAKING, FITTING = 0.004, 0.00015
+FEATURE_SECONDS = {"scalespace": 0.0018, "topology": 0.002, "fra": 0.0007}
+LIGHT_FEATURE, OWN_FEATURE = 0.0003, 0.04  # One of your own is taken for a small backbone.
+SHIPPING = 0.0009  # This part runs on one core.
+PAIRING = 7e-8  # For each other image, with a classifier that compares them all.
+PAIRWISE = ("nn", "knn", "svm")
 NETWORK = 0.03  # For a picture of any size. This is ResNet-18's.
 REPAIR = 20  # For each level.
 BLOCK_AREA = 3  # All blocks of a picture, in pictures.
-PACKED = 0.7  # Of the pictures' bytes.
+
+GREY_BYTES, COLOUR_BYTES = 0.7, 1.6  # For a pixel, once it is packed.
 FEATURE_BYTES, ANSWER_BYTES = 500, 50  # For each picture and feature, or model.
+REPORT_BYTES = 10**7
 GLANCE = 10  # Images that are read to tell whether the set is in colour.
 
 
@@ -48,33 +53,38 @@ class Load(NamedTuple):
         return self.cut * (Blocks.of(plan.settings).views - 1)
 
 
-def processor_seconds(plan: Plan) -> float:
-    asked, fitted = Load.of(plan, plan.settings.model.block_levels), Load.of(plan, plan.settings.block_levels)
-    each = len(plan.models) * (asked.versions + asked.blocks(plan)) * NETWORK
-    if plan.frame:
-        own = plan.settings.custom.features
-        features = sum(
-            OWN_FEATURE if part in own else FEATURE_SECONDS.get(part, LIGHT_FEATURE) for part in plan.parts
-        )
-        pixels = fitted.versions * MAKING + (fitted.versions + BLOCK_AREA * fitted.cut) * features
-        each += pixels * math.prod(plan.frame.shape) / 128**2 + fitted.versions * FITTING * len(
-            plan.candidates
-        )
-    return plan.images * each + plan.settings.repair * REPAIR * asked.versions
+def seconds(plan: Plan, cores: int) -> float:
+    asked = Load.of(plan, plan.settings.model.block_levels)
+    asking = len(plan.models) * plan.images * (asked.versions + asked.blocks(plan)) * NETWORK
+    repairing = plan.settings.repair * REPAIR * asked.versions
+    return (asking + repairing) / cores + _fitting_seconds(plan, cores)
+
+
+def _fitting_seconds(plan: Plan, cores: int) -> float:
+    if not plan.frame:
+        return 0
+    load, own = Load.of(plan, plan.settings.block_levels), plan.settings.custom.features
+    features = sum(
+        OWN_FEATURE if part in own else FEATURE_SECONDS.get(part, LIGHT_FEATURE) for part in plan.parts
+    )
+    pixels = (
+        (MAKING + (1 + BLOCK_AREA * load.cut / load.versions) * features)
+        * math.prod(plan.frame.shape)
+        / 128**2
+    )
+    pairwise = sum(pair.classifier in PAIRWISE for pair in plan.pairs)
+    fitting = FITTING * len(plan.candidates) + PAIRING * pairwise * plan.images
+    return plan.images * load.versions * ((pixels + fitting) / cores + SHIPPING)
 
 
 def disk_bytes(plan: Plan) -> int:
     asked, fitted = Load.of(plan, plan.settings.model.block_levels), Load.of(plan, plan.settings.block_levels)
     each: float = len(plan.models) * (asked.versions + asked.blocks(plan)) * ANSWER_BYTES
     if plan.frame:
-        each += (
-            fitted.versions
-            * math.prod(plan.frame.shape)
-            * (3 if has_colour(plan.settings, plan.listing, glance=GLANCE) else 1)
-            * PACKED
-        )
+        pixel = COLOUR_BYTES if has_colour(plan.settings, plan.listing, glance=GLANCE) else GREY_BYTES
+        each += fitted.versions * math.prod(plan.frame.shape) * pixel
         each += (fitted.versions + fitted.blocks(plan)) * len(plan.parts) * FEATURE_BYTES
-    return int(plan.images * each)
+    return int(plan.images * each) + REPORT_BYTES
 
 
 def require_room(plans: Sequence[Plan], out: Path) -> None:

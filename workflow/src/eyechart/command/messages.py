@@ -8,7 +8,7 @@ from typing import Any
 from rich.filesize import decimal
 
 from eyechart.command.events import Course
-from eyechart.command.forecast import Load, disk_bytes, processor_seconds
+from eyechart.command.forecast import Load, disk_bytes, seconds
 from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
@@ -35,9 +35,9 @@ def _expected(plan: Plan, cores: int) -> Iterator[str]:
     if plan.frame:
         smaller = ", or less where the smallest image needs it" if plan.frame.framing == "crop" else ""
         yield f"Pipelines to train: {len(plan.candidates)}, on pictures that are {plan.frame}{smaller}."
-    if (seconds := processor_seconds(plan) / cores) >= LONG:
+    if (wait := seconds(plan, cores)) >= LONG:
         like = ", if a model is as quick as ResNet-18" if plan.models else ""
-        time = f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"
+        time = f"{wait / 60:.0f} minutes" if wait < 7200 else f"{wait / 3600:.0f} hours"
         yield (
             f"Expect about {time} on {cores} core{'s' * (cores > 1)}{like}, and {decimal(disk_bytes(plan))} "
             "of disk."

@@ -24,7 +24,8 @@ class Demand(NamedTuple):
     passed: bool | None  # None where it could not be evaluated, which is an error.
 
     def __str__(self) -> str:
-        return f"{self.demand}: {self.measured}; it must be {self.required}"
+        must = f"must be {self.required}".replace("be not", "not be")
+        return f"{self.demand}: {self.measured}; it {must}"
 
 
 def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
@@ -46,9 +47,8 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
             )
     for row in tables.get("model_differences", pd.DataFrame()).itertuples():
         measured = f"{round(100 * row.gain, 1) + 0.0:+.1f} points"
-        yield Demand(
-            f"{row.mode} against the baseline", "not clearly worse", measured, row.gain, not row.worse
-        )
+        name = f"{row.mode} against the baseline" + ", from level 1" * (row.mode != CLEAN)
+        yield Demand(name, "not clearly worse", measured, row.gain, not row.worse)
 
 
 def _accuracies(levels: pd.DataFrame, least: float | None) -> Iterator[Demand]:

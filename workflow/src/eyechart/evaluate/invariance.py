@@ -24,7 +24,10 @@ def invariance_tables(
         for relation, each in zip(relations, broken.T, strict=True)
     ]
     rows, columns = np.nonzero(broken)
-    offenders = pd.DataFrame({"relation": np.array(relations)[columns], "path": names[scored][rows]})
+    said = np.array(related.names, object)[labels[scored]]
+    offenders = pd.DataFrame({"relation": np.array(relations)[columns], "path": names[scored][rows]}).assign(
+        before=said[rows, 0], after=said[rows, columns + 1]
+    )
     return {
         "invariance": pd.DataFrame(rates),
         "invariance_images": offenders.sort_values(["relation", "path"]),

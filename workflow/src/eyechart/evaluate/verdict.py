@@ -131,9 +131,10 @@ def judge(
             if violations
             else max((row["p"] for row in rows if row["p"] >= 0), default=np.nan)
         )
-        worst = weakest({row["label"]: row["effect"] for row in rows})
+        effects = {row["label"]: row["effect"] for row in rows}
+        worst = {"weakest": weakest(effects), "weakest_effect": min(effects.values())}
         overall.append(
-            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, "weakest": worst}
+            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, **worst}
         )
         per_class += rows
     return overall, per_class

@@ -12,7 +12,7 @@ from eyechart.report.words import CHANGES, Row, listed
 
 POOR = 0.9  # The clean accuracy below which a backbone is worth its download.
 VAGUE = 0.2  # The width of an interval that leaves the result open.
-LEAST_IMAGES = 5  # Of a class, to call it weak.
+LEAST_MISTAKES = 3  # In a class, to call it weak.
 MOST_LIMITS = 3
 BACKBONE = f"{HUB}facebook/dinov2-small"
 
@@ -20,13 +20,12 @@ BACKBONE = f"{HUB}facebook/dinov2-small"
 def next_steps(summary: Row) -> list[str]:
     steps = [*_repair(summary)] if summary["repair"] else []
     for view in tested(summary):
+        if rejected := [*_baseline(view), *_miswired(view)]:
+            steps += rejected
+            continue
         own = _accuracy if summary["models"] else _shipping
-        rejected = [*_baseline(view), *_violations(view)]
-        steps += rejected or [
-            each
-            for step in (own, _replacement, _limits, _training, _weak_class, _invariance)
-            for each in step(view)
-        ]
+        for step in (own, _misread_parts, _replacement, _limits, _training, _weak_class, _invariance):
+            steps += step(view)
     return [*steps, *_data(summary)] or [
         "Nothing stands out. Run this test again whenever the model or the camera changes."
     ]
@@ -62,24 +61,41 @@ def _replacement(view: View) -> Iterator[str]:
         yield f"{view.name} may replace {view['differences'][0]['baseline']}: it is nowhere clearly worse."
 
 
-def _violations(view: View) -> Iterator[str]:
-    violated = any(
-        row["mode"] == CLEAN and row["relation"] in RANKED and row["verdict"] == "violated"
-        for row in view["verdicts"]
-    )
-    if violated and view.summary["config"]["verify"]["blocks_show_class"]:
+def _violated(view: View) -> list[Row]:
+    counted = view["verdicts"] if view.summary["config"]["verify"]["blocks_show_class"] else []
+    return [
+        row
+        for row in counted
+        if row["mode"] == CLEAN and row["relation"] in RANKED and row["verdict"] == "violated"
+    ]
+
+
+def _inaccurate(view: View) -> bool:
+    least = view.summary["config"]["check"]["accuracy"] or 0
+    return any(row["balanced_accuracy"] < least for row in view["clean"])
+
+
+def _miswired(view: View) -> Iterator[str]:
+    if view.summary["models"] and _violated(view) and _inaccurate(view):
         yield (
-            f"Check the order of the classes and the preprocessing of {view.name}: on parts of an image it "
-            "points away from the right class. If only whole images show their class in your task, set "
-            "verify.blocks_show_class to false."
+            f"Check the order of the classes and the preprocessing of {view.name}: it is inaccurate, and on "
+            "parts of an image it points away from the right class."
+        )
+
+
+def _misread_parts(view: View) -> Iterator[str]:
+    if violated := _violated(view):
+        enlarged = view.summary["models"] and view.summary["config"]["model"]["resize_blocks"]
+        size = " Parts are enlarged, which misleads a model that goes by size." if enlarged else ""
+        yield (
+            f"Find out why {view.name} misreads parts of {violated[0]['weakest'] or 'every class'}.{size} If "
+            "parts cannot show the class in your task, set verify.blocks_show_class to false."
         )
 
 
 def _accuracy(view: View) -> Iterator[str]:
     """Of a trained model that fails the check."""
-    if any(
-        row["balanced_accuracy"] < (view.summary["config"]["check"]["accuracy"] or 0) for row in view["clean"]
-    ):
+    if _inaccurate(view):
         yield (
             f"Check that {view.name} is fed as it was trained: its size, framing, input range and order of "
             "classes. If so, improve it on clean images first, or set check.accuracy to what your task needs."
@@ -128,11 +144,11 @@ def _training(view: View) -> Iterator[str]:
 
 def _weak_class(view: View) -> Iterator[str]:
     classes = sorted(
-        (row for row in view["classes"] if row["images"] >= LEAST_IMAGES), key=lambda row: row["accuracy"]
+        (row for row in view["classes"] if row["images"] - row["right"] >= LEAST_MISTAKES),
+        key=lambda row: row["accuracy"],
     )
-    if len(classes) > 1 and classes[0]["accuracy"] < min(
-        classes[1]["accuracy"], view["clean"][0]["accuracy"] - FALL
-    ):
+    others = [row["accuracy"] for row in classes[1:2]]
+    if classes and classes[0]["accuracy"] < min([*others, view["clean"][0]["accuracy"] - FALL]):
         row = classes[0]
         yield (
             f"Collect more images of {row['label']}, and check its labels: {view.name} gets "

@@ -61,6 +61,7 @@ def repairs(findings: Findings) -> Figure:
             dots(axes, places, rows, "gain", 100, label=name, **series(index))
         axes.axvline(0, color=GREY, lw=0.8)
         axes.set(title=mode, xlabel="gain in points")
+        axes.tick_params(labelbottom=True)
     name_rows(grid[0], pipelines)
     legend(figure, 3)
     return figure
