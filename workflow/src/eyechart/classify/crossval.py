@@ -46,26 +46,23 @@ class CrossValidation:
     def inner(self, variants: Sequence[Variant]) -> dict[Variant, np.ndarray]:
         """Leave two folds out: each is then an inner fold of the other."""
         tuning, outer_folds = self.folds.tuning, self.folds.outer.max() + 1
-        votes = no_votes(
-            (len(self.folds.inner), outer_folds, len(tuning), len(variants), *self.samples.views)
-        )
+        shape = len(self.folds.inner), outer_folds, len(tuning), len(variants), *self.samples.views
+        votes = no_votes(shape)
         for repeat, dealt in enumerate(self.folds.inner):
             for first, second in combinations(range(dealt.max() + 1), 2):
                 train = tuning[(dealt != first) & (dealt != second)]
                 serves = np.select([dealt == first, dealt == second], [second, first], outer_folds)
                 held = np.flatnonzero(serves < outer_folds)
                 if len(train) and len(held):
-                    votes[repeat, serves[held], held] = self._votes(variants, train, tuning[held]).swapaxes(
-                        0, 1
-                    )
+                    cast = self._votes(variants, train, tuning[held])
+                    votes[repeat, serves[held], held] = cast.swapaxes(0, 1)
         return dict(zip(variants, np.moveaxis(votes, 3, 0), strict=True))
 
     def _votes(self, variants: Sequence[Variant], train: np.ndarray, test: np.ndarray) -> np.ndarray:
         """The best classes (variants, test images, levels, views). The variants share most of the work."""
         votes = no_votes((len(variants), len(test), *self.samples.views))
-        labels = grid_predictions(
-            self.classifier, *rows_of(self.samples, self.truth.labels, train, test), variants
-        )
+        known, unknown = rows_of(self.samples, self.truth.labels, train, test)
+        labels = grid_predictions(self.classifier, known, unknown, variants)
         votes[:, :, *self.samples.places] = labels.reshape(len(variants), len(test), -1)
         for own, variant in zip(votes, variants, strict=True):
             if variant.on_blocks:  # Its blocks have a classifier of their own.

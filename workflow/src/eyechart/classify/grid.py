@@ -52,9 +52,8 @@ def grid_predictions(classifier: Any, train: Rows, test: Rows, settings: Sequenc
     """Labels (settings, test rows)."""
     predicted = np.empty((len(settings), len(test.labels)), np.int16)
     sharing = _SHARING.get(type(classifier))
-    settings = [
-        replace(each, measures=each.measures or MEASURES[:1]) for each in settings
-    ]  # Plain is one bin.
+    # The plain classifier is one bin of any measure.
+    settings = [replace(each, measures=each.measures or MEASURES[:1]) for each in settings]
     by_measure = defaultdict(list)
     for index, setting in enumerate(settings):
         if sharing and len(setting.measures) == 1:

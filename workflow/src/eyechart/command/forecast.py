@@ -67,11 +67,8 @@ def _fitting_seconds(plan: Plan, cores: int) -> float:
     features = sum(
         OWN_FEATURE if part in own else FEATURE_SECONDS.get(part, LIGHT_FEATURE) for part in plan.parts
     )
-    pixels = (
-        (MAKING + (1 + BLOCK_AREA * load.cut / load.versions) * features)
-        * math.prod(plan.frame.shape)
-        / 128**2
-    )
+    area = math.prod(plan.frame.shape) / 128**2
+    pixels = area * (MAKING + (1 + BLOCK_AREA * load.cut / load.versions) * features)
     pairwise = sum(pair.classifier in PAIRWISE for pair in plan.pairs)
     fitting = FITTING * len(plan.candidates) + PAIRING * pairwise * plan.images
     return plan.images * load.versions * ((pixels + fitting) / cores + SHIPPING)
