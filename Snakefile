@@ -29,11 +29,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        for_each_dataset(lambda plan: [*contents.REPORTS, "manifest.csv"]),
-        for_each_dataset(table_files),
-        for_each_dataset(figure_files),
-        for_each_dataset(lambda plan: ["model.eyechart"] if plan.pairs else []),
-        [plan.repaired for plan in PLANS.values() if plan.repaired],
+        for_each_dataset(outputs),
 
 
 rule manifests:
@@ -52,6 +48,11 @@ rule figures:
 
 
 onstart:
+    # Snakemake deletes a job's old outputs when the job starts, and leaves the others in place if it fails.
+    remade = {Path(file) for job in workflow.dag.needrun_jobs() for file in job.output}
+    for each in PLANS.values():
+        if any(file.is_relative_to(each.folder) for file in remade):
+            make_way(each.folder, current={each.folder / file for file in outputs(each)} - remade)
     # Under its default limit on the rate of jobs, Snakemake plans anew every second for each job that has
     # ended. Long runs then slow down, and only a cluster needs the limit.
     if workflow.local_exec:

@@ -61,7 +61,7 @@ svm: {cost: 10, miss_cost: 3} # Missing the positive class costs as much as `mis
 model:
   path: null # FILE.onnx, FILE.py:FUNCTION, FILE.eyechart, hub:ORG/NAME, or a folder in the hub's layout.
   others: [] # More models, each a path, or a mapping with `path` and any of the next six settings.
-  baseline: null # The model in production, given likewise. No model may be clearly worse than it.
+  baseline: null # The model in production, given likewise. No model may be worse than it.
   # Each of these six is by default what the model states.
   classes: null # The order of its scores. Or else sorted, or ImageNet's for 1,000 scores.
   mean: null # A network gets (pixel / 255 - mean) / std. Or else 0 and 1.
@@ -72,6 +72,7 @@ model:
   block_levels: [1] # The levels at which its blocks are tested.
   resize_blocks: true # Enlarge blocks to the working size, so that the model sees one size only.
   rectify: false # Tune a rectifier for it. With a split, the training side then goes through it too.
+  probe: true # Stop and fail the check if its answers vary from call to call, or with the rest of the batch.
   device: auto # cpu, gpu, or auto for a GPU where onnxruntime or torch has one.
 repair: false # Write repaired.onnx, and test it against the model. See docs/repair.md.
 repair_images: 128 # The most that it is fitted and chosen on. The others are scored.
@@ -110,23 +111,26 @@ recommend: # More candidates, which stay out of the other tables.
   features: [scalespace+colour] # These, and the join of all features. Empty if you name `features` alone.
   classifiers: [lin] # What is tried on them. With a backbone, `stiff-lin` too unless you name some.
 unknown:
-  share: 0.05 # Of genuine clean images, which the shipped model may call unknown. More finds more foreign ones.
+  share: 0.05 # Of each class's clean images, which the shipped model may call unknown. More finds more foreign ones.
 
 # Verification
 verify:
   alpha: 0.05 # The level of the verdicts' tests.
   groups: 20 # Negative groups in the paper's table.
-  blocks_show_class: true # Whether parts of an image can show its class. If not, the check ignores the verdicts.
+  blocks_show_class: true # Whether parts of an image can show its class. If not, no advice rests on the verdicts.
 # Changes that should keep a prediction. Drop those that are no symmetry of your task.
 relations: [flip_horizontal, flip_vertical, quarter_turn, brightness, translation]
 faults:
   trials: 10 # How often each fault is seeded; 0 skips the study.
   images: 400 # On at most about this many clean images.
 check: # What `eyechart run --check` demands of your model, or else of the recommended one.
-  # It always demands half of the clean lead over chance at the mildest level of each mode, and no violated verdict.
-  accuracy: 0.8 # The least balanced accuracy on clean images, and a quarter of it in each class. With a baseline, only if you name it.
+  level: 3 # A pass covers clean images, and each mode up to this level, in the mean and for each class.
+  # With a baseline, the next two are demanded only if you name `accuracy`.
+  accuracy: 0.8 # The least balanced accuracy on clean images. Each class needs three quarters of it.
+  loss: 0.13 # The most of it that a covered level may cost. A single class may lose twice as much.
+  verdicts: false # Fail if `separation` or `occlusion` is violated.
   auc: null # The least effect of separation and occlusion on clean images.
-  floors: [] # Such as {mode: blur, level: 3, accuracy: 0.9}.
+  floors: [] # Least balanced accuracies, such as {mode: blur, level: 5, accuracy: 0.9}.
   violation_rate: null # The largest share of images that may break any one of `relations`.
 
 # Parts of your own, by the names that you then use above. See docs/your-model.md.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.spatial.distance import mahalanobis
 
 from eyechart.classify import Pair
@@ -18,7 +19,7 @@ from eyechart.core.truth import Outcomes, Truth
 from eyechart.evaluate.levels import calibration_error
 from eyechart.evaluate.unattended import Fold, left_out_rows, unattended_rows
 from eyechart.model import novelty
-from eyechart.model.doubt import distance_limit
+from eyechart.model.doubt import distance_limits
 from eyechart.model.novelty import Sums
 from eyechart.model.recommend import Recommender
 
@@ -62,15 +63,31 @@ def test_scores_are_calibrated_on_new_images(classifier):
 
 def test_foreign_pictures_are_unknown_and_genuine_ones_keep_to_their_share():
     choice, (features, truth) = shipped("lin", *clouds(300, 0)), clouds(3000, 1)
-    assert 0.02 < said(choice, features, truth).unknown.mean() < 0.08
+    assert 0.01 < said(choice, features, truth).unknown.mean() < 0.08
 
     features[:, 10:20] += 3  # Where the classifier has nothing to see.
     assert said(choice, features, truth).unknown.mean() > 0.95
 
 
-def test_the_limit_is_exceeded_by_at_most_its_share():
-    draws = np.random.default_rng(0).normal(size=(4000, 40))
-    assert np.mean([row[0] > distance_limit(row[1:], 0.1) for row in draws]) == pytest.approx(0.1, abs=0.015)
+@pytest.mark.parametrize("count", [5, 39, 200])
+def test_the_limit_of_a_class_is_exceeded_by_about_its_share_at_most(count):
+    rng, truth = (
+        np.random.default_rng(0),
+        Truth(np.repeat([0, 1], [count, 100]), np.arange(count + 100), "ab"),
+    )
+    limits = [distance_limits(rng.normal([3, 0], size=(count + 100, 2)), truth, 0.1)[0] for _ in range(500)]
+    assert 0.06 < stats.norm.sf(limits, 3).mean() < 0.11
+
+
+def test_a_rare_and_varied_class_is_not_flagged_more_than_its_share():
+    def drawn(counts, seed):
+        rng, labels = np.random.default_rng(seed), np.repeat([0, 1, 2], counts)
+        features = rng.normal(size=(len(labels), 40)) + 8 * np.eye(40)[labels]
+        features[labels == 2] += 3 * rng.normal(size=(counts[2], 40)) * rng.random((counts[2], 1))
+        return features.astype(np.float32), Truth(labels, np.arange(len(labels)), ("a", "b", "c"))
+
+    choice, (features, truth) = shipped("lin", *drawn([200, 200, 30], 0)), drawn([1000] * 3, 1)
+    assert np.bincount(truth.labels, said(choice, features, truth).unknown).max() < 90
 
 
 def test_without_shrinkage_the_distance_is_mahalanobis(monkeypatch):
@@ -150,7 +167,8 @@ def test_a_left_out_class_is_flagged_only_if_it_is_unlike_the_others():
         np.random.default_rng(0).random((90, 3))
         + 9 * np.array([[0, 0, 1], [0, 0, 1], [1, 1, 0]])[truth.labels]
     )
-    flagged = {row["label"]: row["unknown"] for row in left_out_rows(distances, truth, 0.05)}
+    beyond = distances > distance_limits(distances, truth, 0.05)
+    flagged = {row["label"]: row["unknown"] for row in left_out_rows(beyond, truth)}
     assert flagged["apart"] == 1
     assert flagged["twin"] < 0.3
 

@@ -33,15 +33,17 @@ def test_an_inverted_function_fails_the_check_on_a_test_side_alone(tmp_path):
     data, out = write_hues(tmp_path / "data/test").parent, tmp_path / "out"
     (tmp_path / "mine.py").write_text("def predict(images):\n    return -images.mean(axis=(1, 2))[:, ::-1]\n")
     floors = [{"mode": "clean", "level": 1, "accuracy": 0.5}]
-    config = write_config(tmp_path / "config.yaml", modes=[], check={"floors": floors}, **ONLY_MODEL)
+    config = write_config(
+        tmp_path / "config.yaml", modes=[], check={"floors": floors, "verdicts": True}, **ONLY_MODEL
+    )
     arguments = ("run", data, "--out", out, "--config", config, "--model", "mine.py:predict")
     done = eyechart(*arguments, "--check", status=1, cwd=tmp_path)
     assert "FAILED the verdict on separation (small parts show the class): violated" in done.stdout
-    assert "FAILED accuracy at clean level 1: 0.0%; it must be at least 50.0%" in done.stdout
+    assert "FAILED balanced accuracy at clean level 1: 0.0%; it must be at least 50.0%" in done.stdout
 
     (tmp_path / "mine.py").write_text("def predict(images):\n    raise RuntimeError('no weights')\n")
     assert "no weights" in eyechart(*arguments, status=2, cwd=tmp_path).stderr
-    assert [path.name for path in out.glob("report*")] == ["report.earlier.html"]
+    assert not list(out.glob("report*")) and (out / "earlier/report.html").exists()
     assert not list(out.glob("tables/*")) and (out / "earlier/tables/model_levels.csv").exists()
 
 

@@ -94,11 +94,14 @@ def test_each_picture_is_shown_once_in_full_batches_and_to_all_models():
     def watching(name):
         return lambda batch: seen[name].append(batch) or means(batch)
 
-    eyechart.test(list(map(watching, seen)), hues(), size=24, modes=["blur", "noise"])
+    eyechart.test(list(map(watching, seen)), hues(), size=24, modes=["blur", "noise"], probe=False)
     first, second = (np.concatenate(batches) for batches in seen.values())
     assert np.array_equal(first, second)
+    first = first[
+        27:
+    ]  # The clean pictures are shown once before, to see whether the answers fit the classes.
     assert len(first) == len(np.unique(first, axis=0)) == 27 * (1 + 8 + 5 + 2 * 8)
-    assert sum(len(batch) != 32 for batch in seen["first"]) <= 3  # The last of each mode.
+    assert sum(len(batch) != 32 for batch in seen["first"][1:]) <= 3  # The last of each mode.
 
 
 @pytest.mark.parametrize(("rectify", "shown"), [(False, 12), (True, 39)])
@@ -107,9 +110,13 @@ def test_the_training_side_is_shown_only_to_tune_a_rectifier(rectify, shown, tmp
     write_hues(tmp_path / "test", 4, seed=1)
     counts = []
     result = eyechart.test(
-        lambda batch: counts.append(len(batch)) or means(batch), tmp_path, **QUICK, rectify=rectify
+        lambda batch: counts.append(len(batch)) or means(batch),
+        tmp_path,
+        **QUICK,
+        rectify=rectify,
+        probe=False,
     )
-    assert sum(counts) == 9 * shown
+    assert sum(counts[1:]) == 9 * shown
     assert result.tables["model_confusion"]["images"].sum() == 12
     assert ("tuned" in set(result.tables["rectification"]["rectifier"])) == rectify
 

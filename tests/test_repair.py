@@ -23,7 +23,7 @@ from eyechart.repair import expert
 from eyechart.repair.anatomy import Anatomy
 from eyechart.repair.assembly import Treatment
 from eyechart.repair.canvas import Canvas
-from eyechart.repair.choice import choose, compare
+from eyechart.repair.choice import choose, classes_of, compare
 from eyechart.repair.filters import filtered_batch, fit_filters
 from eyechart.repair.procedure import divide, repair
 from eyechart.repair.router import Router
@@ -299,8 +299,20 @@ def test_a_treatment_that_is_only_as_good_is_seldom_chosen():
     for _ in range(100):
         clean = 2 * rng.normal(size=(30, 5))
         compared = {each: compare(clean + rng.normal(size=clean.shape), clean) for each in Treatment}
-        chosen.append(choose(compared, np.arange(30)).treatment)
+        chosen.append(choose(compared, np.arange(30), np.arange(30) % 3).treatment)
     assert np.count_nonzero(chosen) <= 8
 
     compared[Treatment.FILTER] = compare(clean + 0.3 * rng.normal(size=clean.shape), clean)
-    assert choose(compared, np.arange(30)).treatment == Treatment.FILTER
+    assert choose(compared, np.arange(30), np.arange(30) % 3).treatment == Treatment.FILTER
+
+
+def test_a_treatment_that_trades_a_rare_class_for_a_common_one_is_not_chosen():
+    rare = np.arange(40) < 4
+    clean = 8.0 * np.eye(2)[1 * rare]
+    original = np.where(
+        np.arange(40)[:, None] < 28, clean, clean[:, ::-1]
+    )  # It loses 12 of the common class.
+    treated = 8.0 * np.eye(2)[0 * rare]  # It always answers the common class.
+    compared = {Treatment.ORIGINAL: compare(original, clean), Treatment.FILTER: compare(treated, clean)}
+    assert choose(compared, np.arange(40), 0 * rare).treatment == Treatment.FILTER
+    assert choose(compared, np.arange(40), classes_of(clean)).treatment == Treatment.ORIGINAL

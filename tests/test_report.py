@@ -77,6 +77,7 @@ class TestInABrowser:
         )
         with read(result, tmp_path) as page:
             assert "not possible" in page.inner_text("#outcome")
+            assert "ERROR" not in str(result)
             assert "mirroring left to right" in page.inner_text("#steps")
             assert not page.locator("#breaks").count()
             shown = page.locator("#soundness .gallery").inner_text()
@@ -107,7 +108,7 @@ def test_an_accurate_model_that_misreads_parts_is_not_called_miswired():
     for image in images:
         image[:4, :4] = image[-4:, -4:] = 0
     steps = eyechart.test(by_the_corner, (images, labels), **QUICK, look_alikes=False).summary["next_steps"]
-    assert "Do not release" in steps[0] and "Parts are enlarged" in steps[1]
+    assert "misreads parts" in steps[0]
     assert not any("order of the classes" in step for step in steps)
 
 

@@ -56,6 +56,7 @@ def test_every_table_and_figure_comes_out(run):
         "corruption_error",
         "model_differences",
         "model_difference_levels",
+        "model_class_differences",
         "repair_routes",
         "model_regressions",
     }

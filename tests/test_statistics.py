@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.metrics import balanced_accuracy_score
+from statsmodels.stats.contingency_tables import mcnemar
 
 from eyechart.blocks import Blocks
 from eyechart.charts.findings import Findings
 from eyechart.core.folds import make_folds, subsample
-from eyechart.core.scores import accuracy, gain, score
+from eyechart.core.scores import accuracy, gain, p_worse, score
 from eyechart.core.settings import Settings
 from eyechart.core.significance import rank_sum_p
 from eyechart.core.truth import Truth
@@ -71,6 +73,22 @@ def test_the_rank_test_is_the_exact_one_and_its_far_tail_is_a_bound():
     ]
     assert rank_sum_p(inside, outside) == pytest.approx(exact, abs=0.01)
     assert stats.hypergeom.pmf(20, 60, 20, 20) <= rank_sum_p(np.ones(20), np.zeros(40))[0] < 1e-8
+
+
+def test_a_gain_is_the_change_of_scikit_learns_balanced_accuracy():
+    rng, labels = np.random.default_rng(0), np.repeat([0, 1, 2], [150, 40, 10])
+    new, old = (np.where(rng.random(200) < share, labels, 0) for share in (0.5, 0.9))
+    change = balanced_accuracy_score(labels, new) - balanced_accuracy_score(labels, old)
+    assert gain(new[:, None], old[:, None], Truth(labels, np.arange(200), "abc"))["gain"] == pytest.approx(
+        change
+    )
+
+
+@pytest.mark.parametrize("copies", [1, 400])
+def test_the_test_of_a_loss_is_mcnemars_and_copies_of_a_source_add_nothing(copies):
+    new, old = np.repeat([[1, 0, 0], [0, 1, 0]], copies * np.array([30, 12, 458]), axis=1)[..., None]
+    truth = Truth(np.zeros(500 * copies, int), np.arange(500).repeat(copies), "ab")
+    assert p_worse(new, old, truth) == pytest.approx(mcnemar([[458, 30], [12, 0]], False, False).pvalue / 2)
 
 
 def test_repeats_differ_with_groups_of_unequal_size():

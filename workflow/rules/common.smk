@@ -17,6 +17,7 @@ from eyechart.config.layers import prepared, resolve
 from eyechart.core.home import CAPTIONS
 from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
+from eyechart.flow.earlier import make_way
 from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
 from eyechart.report import contents
@@ -81,6 +82,11 @@ def figure_files(plan):
     return [f"figures/{name}.{suffix}" for name in figures_for(plan.traits) for suffix in FORMATS]
 
 
+def outputs(plan):
+    models = [name for name, trait in contents.MODELS.items() if trait in plan.traits]
+    return [*contents.REPORTS, "manifest.csv", *table_files(plan), *figure_files(plan), *models]
+
+
 def of(plan, pattern, **values):
     """A rule's output for one data set and for all combinations of `values`."""
     return expand(pattern, dataset=plan.name, **values)
@@ -98,6 +104,11 @@ def per_pair(plan, pattern, pairs, **values):
 
 def cards_of(plan):
     return of(plan, rules.verify_models.output.cards if plan.models else [])
+
+
+def is_first_asking(wildcards):
+    """Whether this is the job that screens the models before it asks them."""
+    return wildcards.shard == "0" and "clean" in plan(wildcards).askings[wildcards.mode]
 
 
 def repaired_network(wildcards):

@@ -45,7 +45,7 @@ rule ask:
         records=WORK / "answers/{mode}/{shard}.npz",
     log:
         LOGS / "ask/{mode}/{shard}.log",
-    priority: 10  # A model that does not fit the data should fail early.
+    priority: lambda w: 10 + is_first_asking(w)  # A model that is unfit or unsteady should fail early.
     conda:
         ENVIRONMENT
     threads: lambda w: plan(w).threads
@@ -59,6 +59,8 @@ rule ask:
             "ask",
             *ASKING,
             "model.rectify",
+            *["model.probe"] * is_first_asking(w),
+            first=is_first_asking(w),
             modes=plan(w).askings[w.mode],
             asked=plan(w).askings[w.mode],
             features=plan(w).settings.custom.features,

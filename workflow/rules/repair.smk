@@ -39,7 +39,7 @@ rule repair:
             w,
             "repair",
             *("modes", "seed", "framing", "size", "imagenet_c_framing", "blocks", "repair_images"),
-            *("model.resize_blocks", "model.device"),
+            *("model.resize_blocks", "model.device", "model.probe"),
             modes=[mode for mode in plan(w).settings.modes if mode != "clean"],
             model=plan(w).models[-1],
             runtime=plan(w).models[0]["libraries"],

@@ -68,9 +68,14 @@ $defs:
         description: The least effect of separation and occlusion.
       floors:
         default: []
-        description: The least accuracies.
+        description: The least balanced accuracies at single levels.
         items: {$ref: '#/$defs/Floor'}
         type: array
+      level: {default: 3, description: The last level of each mode that a pass covers., maximum: 9, minimum: 1,
+        type: integer}
+      loss: {default: 0.13, description: The most balanced accuracy that a covered level may cost., maximum: 1,
+        minimum: 0, type: number}
+      verdicts: {default: false, description: Whether a violated verdict on blocks fails the check., type: boolean}
       violation_rate:
         anyOf:
         - {maximum: 1, minimum: 0, type: number}
@@ -220,7 +225,7 @@ $defs:
   Floor:
     additionalProperties: false
     properties:
-      accuracy: {description: The floor as a fraction., maximum: 1, minimum: 0, type: number}
+      accuracy: {description: The least balanced accuracy there., maximum: 1, minimum: 0, type: number}
       level: {description: Its level., maximum: 9, minimum: 1, type: integer}
       mode: {description: A mode that is tested., type: string}
     required: [mode, level, accuracy]
@@ -330,6 +335,7 @@ $defs:
         - {type: 'null'}
         default: null
         description: FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.
+      probe: {default: true, description: Whether a model fails if its answers vary by call or by batch., type: boolean}
       rectify: {default: false, description: Whether a rectifier is tuned., type: boolean}
       resize_blocks: {default: true, description: Whether blocks are enlarged to the working size., type: boolean}
       std:
@@ -514,8 +520,8 @@ $defs:
   Unknown:
     additionalProperties: false
     properties:
-      share: {default: 0.05, description: The share of genuine images that may be called unknown., exclusiveMaximum: 0.5,
-        exclusiveMinimum: 0, type: number}
+      share: {default: 0.05, description: The share of each class's genuine images that may be called unknown.,
+        exclusiveMaximum: 0.5, exclusiveMinimum: 0, type: number}
     title: Unknown
     type: object
   Verify:

@@ -10,4 +10,6 @@ with Job(snakemake) as job:
     subjects = [Opener.of_json(model, job.settings, job.threads).open() for model in job.given.models]
     stream = Stream(subjects, Pictures(job.read_image, Frame(), job.settings, job.facts), job.threads)
     asked = asked_rows(job.column("split"), job.settings)
+    if job.given.first:
+        stream.screen(asked)
     save_records(job.output.records, stream(job.given.asked, job.rows, asked))

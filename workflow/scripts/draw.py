@@ -5,7 +5,7 @@ from pathlib import Path
 from eyechart.charts.findings import Findings
 from eyechart.flow.judged import judged_pictures
 from eyechart.flow.tables import read_tables
-from eyechart.report.contents import FIGURES, FORMATS
+from eyechart.report.contents import FORMATS
 from eyechart.report.examples import examples
 from eyechart.report.figures.draw import draw
 from eyechart.store import atomic, write_arrays
@@ -16,8 +16,6 @@ with Job(snakemake) as job:
     write_arrays(job.output.examples, findings.examples.items())
 
     folder = Path(job.output.examples).parents[1] / "figures"
-    for stale in (folder / f"{name}.{suffix}" for name in FIGURES for suffix in FORMATS):
-        stale.unlink(missing_ok=True)
     for name in job.given.figures:
         for suffix, content in draw(findings, name, FORMATS).items():
             with atomic(folder / f"{name}.{suffix}") as partial:

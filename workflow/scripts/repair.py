@@ -3,7 +3,7 @@ from eyechart.flow.job import Job
 import pandas as pd
 
 from eyechart.degrade.pictures import Pictures
-from eyechart.evaluate.stream import require_fit
+from eyechart.evaluate.stream import screen
 from eyechart.flow.tables import write_tables
 from eyechart.parts.network import Network
 from eyechart.repair.procedure import repair
@@ -16,7 +16,7 @@ with Job(snakemake) as job:
     given.path = job.input.exported[0] if job.input.exported else given.path
     subject, network = opener.open(), Network(given.path)
     pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts)
-    require_fit(subject, pictures)
+    screen(subject, pictures, (job.manifest["split"] == "train").to_numpy())
 
     feed = network.feed(given.mean, given.std, given.bgr)
     description = repair(network, feed, pictures, job.manifest, job.output.network, job.threads, job.progress)

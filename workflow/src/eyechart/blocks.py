@@ -3,11 +3,12 @@
 An image's *views* are the whole image, then its separation blocks, then its occlusion blocks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from eyechart.core.pixels import resize
 from eyechart.core.predictions import RELATED
 from eyechart.core.settings import Settings
 from eyechart.errors import InputError
@@ -15,6 +16,9 @@ from eyechart.errors import InputError
 SMALLEST = 4  # Pixels in a side of a block.
 # (top, left, bottom, right) as shares of the image: the top, bottom, left and right halves.
 HALVES = ((0, 0, 0.5, 1), (0.5, 0, 1, 1), (0, 0, 1, 0.5), (0, 0.5, 1, 1))
+
+# Turns a block into what a model is shown, given the height and width of the whole picture.
+Fill = Callable[[np.ndarray, Sequence[int]], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,28 @@ def to_pixels(shares: np.ndarray, height: int, width: int) -> np.ndarray:
 def crop(images: np.ndarray, box: np.ndarray) -> np.ndarray:
     top, left, bottom, right = box
     return np.ascontiguousarray(images[:, top:bottom, left:right])
+
+
+def as_cut(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
+    return block
+
+
+def enlarged(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
+    return resize(block, shape)
+
+
+def tiled(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
+    """The block at its own scale, mirrored until it fills the picture. A texture keeps its coarseness."""
+    room = [(0, side - own) for side, own in zip((*shape, *block.shape[2:]), block.shape, strict=True)]
+    return np.pad(block, room, "symmetric")
+
+
+def padded(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
+    """The block at its own scale, on a ground of its median colour. An object keeps its size."""
+    picture = np.full((*shape, *block.shape[2:]), np.median(block, axis=(0, 1)), np.uint8)
+    top, left = (np.subtract(shape, block.shape[:2]) // 2).tolist()
+    picture[top : top + block.shape[0], left : left + block.shape[1]] = block
+    return picture
 
 
 def block_indices(mode: str, block_levels: Sequence[int], available: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,10 @@ from contextlib import contextmanager
 
 class InputError(ValueError):
     """Bad input or usage. The message names the file and the cause; the command exits with status 2."""
+
+
+class UnsteadyModel(Exception):
+    """A model gives one picture different answers. It fails the check, as no score would mean anything."""
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:

@@ -33,10 +33,13 @@ class Result:
 
     def report(self, path: PathLike) -> Path:
         """Write the report, as one HTML file."""
-        from eyechart.report.page import render  # Drawing is slow to import, and a test seldom needs it.
+        from eyechart.report.page import render, render_stopped  # Slow to import, and seldom needed.
 
         shown = [name for name in figures_for(self._traits) if FIGURES[name].part]
-        page = render(self.summary, self.tables, self._figures(shown), self._findings.examples)
+        if "stopped" in self.summary:
+            page = render_stopped(self.summary)
+        else:
+            page = render(self.summary, self.tables, self._figures(shown), self._findings.examples)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         write_text(path, page)
         return Path(path)

@@ -16,11 +16,13 @@ from eyechart.config.fitting import checked_listing, fit_modes
 from eyechart.data.manifest import build_manifest
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
+from eyechart.errors import UnsteadyModel
 from eyechart.evaluate.stream import Record, Stream, asked_rows
 from eyechart.images import load_in
 from eyechart.images.depth import window_of
 from eyechart.report.contents import traits_of
 from eyechart.report.examples import examples
+from eyechart.report.stopped import unsteady
 from eyechart.report.summary import Run, summarise
 from eyechart.report.tables import public_tables
 from eyechart.report.trained import evaluate_trained
@@ -57,7 +59,10 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     pictures = Pictures(lambda row: read_path(paths[row]), Frame(), chosen, facts)
     framed = {each.card.name: replace(pictures, frame=each.card.frame) for each in subjects}
 
-    records = _ask(subjects, pictures, manifest, threads)
+    try:
+        records = _ask(subjects, pictures, manifest, threads)
+    except UnsteadyModel as error:
+        return Result(unsteady(chosen.name, error), Findings({}, {}, chosen, list(framed)), [])
     found, cards = evaluate_trained(records, subjects.__getitem__, roster.baseline, manifest, pictures)
     traits = traits_of(chosen, labelled=listing.labelled, trained=True, baseline=bool(roster.baseline))
     tables = public_tables(found, manifest, list(framed), traits)
@@ -78,5 +83,6 @@ def _ask(
     asked = asked_rows(manifest["split"], settings)
     with tqdm(desc="eyechart", unit="image", delay=2, mininterval=2, leave=False) as progress:
         stream = Stream(subjects, pictures, threads, progress.update)
+        stream.screen(asked)
         progress.total = int(asked.sum()) * len(settings.modes) * len(stream.alike)
         return stream(settings.modes, range(len(manifest)), asked)

@@ -98,10 +98,12 @@ def run(
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Test a classifier, and write the report, the tables and a model."""
-    from eyechart.command.folder import check_folder
-    from eyechart.command.launch import Launch
+    from eyechart.command.folder import check_folder, withdraw_outcomes
+    from eyechart.command.launch import Launch, only_looks
     from eyechart.command.options import configure
 
+    if not only_looks(context.obj or []):
+        withdraw_outcomes(out)
     flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
     models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
     others = {

@@ -26,6 +26,7 @@ class Course:
     """How a run went."""
 
     jobs: int = 0
+    rules: set[str] = field(default_factory=set)  # The rules of the jobs that have started.
     failed: list[FailedJob] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # Snakemake's own.
 
@@ -62,6 +63,7 @@ def follow(lines: Iterable[str], folder: Path, show: bool) -> Course:
                     course.jobs = total
                 case {"event": "job_info", "rule_name": rule, "log": [log, *_]}:
                     logs[rule] = folder / log
+                    course.rules.add(rule)
                     bars.update("jobs", done, max(course.jobs, 1), f", now {rule}")
                 case {"event": "progress", "done": done, "total": total}:
                     bars.update("jobs", done, total)

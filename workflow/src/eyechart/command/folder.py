@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eyechart.errors import InputError
+from eyechart.flow.earlier import EARLIER, withdraw_outcome
 from eyechart.flow.plan import Plan
 from eyechart.report.contents import MODELS, REPORTS
 
 LOCK = Path(".snakemake", "eyechart.lock")
-OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs")
+OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs", EARLIER)
 GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
 
 
@@ -61,15 +62,30 @@ def locked(out: Path) -> Iterator[int]:
         yield lock.fileno()
 
 
+def withdraw_outcomes(out: Path) -> None:
+    """The first thing that a run does, so that it leaves no earlier pass behind however it ends."""
+    if (out / LOCK).exists():
+        with locked(out):
+            for folder in _result_folders(out):
+                if folder == out or not (folder / LOCK).exists():  # Otherwise it belongs to other runs.
+                    withdraw_outcome(folder)
+
+
+def _result_folders(out: Path) -> list[Path]:
+    """The folders of one data set or of several."""
+    return [
+        facts.parents[1]
+        for pattern in ("work/facts.json", "*/work/facts.json")
+        for facts in out.glob(pattern)
+    ]
+
+
 def clear_degraded(out: Path) -> int:
     """Delete the degraded images of one data set or of several, and return their bytes."""
-    works = [
-        facts.parent for pattern in ("work/facts.json", "*/work/facts.json") for facts in out.glob(pattern)
-    ]
-    if not works:
+    if not (results := _result_folders(out)):
         raise InputError(f"{out}: holds no results of eyechart")
     with locked(out):
-        folders = [folder for work in works for folder in work.glob("degraded")]
+        folders = [folder for each in results for folder in each.glob("work/degraded")]
         size = sum(file.stat().st_size for folder in folders for file in folder.rglob("*.npz"))
         for folder in folders:
             shutil.rmtree(folder)

@@ -19,13 +19,16 @@ from eyechart.command.supervise import supervise
 from eyechart.config.files import Layer
 from eyechart.config.layers import resolve
 from eyechart.core.home import ROOT
-from eyechart.errors import InputError
+from eyechart.errors import InputError, UnsteadyModel
 from eyechart.evaluate.checkable import uncheckable
-from eyechart.flow.earlier import put_away_older, set_reports_aside
+from eyechart.flow.earlier import write_stopped
 from eyechart.flow.plan import Plan
+from eyechart.report.stopped import unsteady
 from eyechart.store import write_text
 
-DRY_RUN = re.compile(r"-[a-z]*n[a-z]*|--dry-?run")
+_QUESTIONS = re.compile(
+    r"-[a-z]*n[a-z]*|--(dry-?run|dag|\w+graph|(detailed-)?summary|lint|list[\w-]*|report)(=.*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,14 @@ class Launch:
         if self.check:
             self._prepare_check()
         with locked(self.out) as lock:
-            if not self._dry:
+            if not only_looks(self.options):
                 require_room(self.plans, self.out)
             announce(self.plans, self.cores or os.cpu_count() or 1)
-            if self.check and self.options:  # A check must never read an old summary.
-                for folder in self._folders:
-                    set_reports_aside(folder)
-            before = self._stamps()
             status, course = self._snakemake(lock)
             if status:
                 return self._fail(status, course)
-            if self.options and any(
-                new in (None, old) for new, old in zip(self._stamps(), before, strict=True)
+            if only_looks(self.options) or not all(
+                (each / "summary.json").exists() for each in self._folders
             ):
                 if self.check:
                     raise InputError("--check needs a whole run, but Snakemake's options cut it short")
@@ -68,7 +67,7 @@ class Launch:
     def _prepare_check(self) -> None:
         for plan in self.plans:
             _require_checkable(list(uncheckable(plan.settings, plan.labelled, bool(plan.roster.baseline))))
-        if self._dry:
+        if only_looks(self.options):
             raise InputError("--check needs a real run, not a dry one")
 
     def _snakemake(self, lock: int) -> tuple[int, Course]:
@@ -84,24 +83,24 @@ class Launch:
         return supervise(arguments, lock, self._own("log"), verbatim=bool(self.options))
 
     def _fail(self, status: int, course: Course) -> int:
-        for folder in () if self._dry else self._folders:
-            set_reports_aside(folder)
-            put_away_older(folder, self._own("yaml").stat().st_mtime)
-        explain_failure(course, self.out, self._own("log"))
+        try:
+            explain_failure(course, self.out, self._own("log"))
+        except UnsteadyModel as error:
+            for plan, folder in zip(self.plans, self._folders, strict=True):
+                if not (folder / "summary.json").exists():
+                    write_stopped(folder, unsteady(plan.name, error))
+                    conclude(folder / "summary.json")
+            return CHECK_FAILED
         return BAD_INPUT if status == BAD_INPUT else JOB_FAILED
 
     def _conclude(self, course: Course) -> int:
-        if not course.jobs:
-            print("Nothing to be done: the results are up to date.", file=sys.stderr)
+        if course.rules <= {"publish"}:
+            print("Nothing to be done but the report: the tables are up to date.", file=sys.stderr)
         checks = [conclude(folder / "summary.json") for folder in self._folders]
         if not self.check:
             return DONE
         _require_checkable([error for each in checks for error in each["errors"]])
         return DONE if all(each["passed"] for each in checks) else CHECK_FAILED
-
-    @property
-    def _dry(self) -> bool:
-        return any(map(DRY_RUN.fullmatch, self.options))
 
     @property
     def _folders(self) -> list[Path]:
@@ -110,9 +109,10 @@ class Launch:
     def _own(self, suffix: str) -> Path:
         return self.out.absolute() / ".snakemake" / f"eyechart.{suffix}"
 
-    def _stamps(self) -> list[int | None]:
-        summaries = [folder / "summary.json" for folder in self._folders]
-        return [file.stat().st_mtime_ns if file.exists() else None for file in summaries]
+
+def only_looks(options: Sequence[str]) -> bool:
+    """Whether Snakemake's options ask about the workflow, and start no job."""
+    return any(map(_QUESTIONS.fullmatch, options))
 
 
 def _require_checkable(errors: Sequence[str]) -> None:

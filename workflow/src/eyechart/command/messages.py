@@ -7,11 +7,12 @@ from typing import Any
 
 from rich.filesize import decimal
 
+from eyechart import errors
 from eyechart.command.events import Course
 from eyechart.command.forecast import Load, disk_bytes, seconds
-from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
+from eyechart.report.coverage import planned_coverage
 from eyechart.report.terminal import as_text
 from eyechart.store import read_json
 
@@ -26,6 +27,7 @@ def announce(plans: Sequence[Plan], cores: int) -> None:
 def _expected(plan: Plan, cores: int) -> Iterator[str]:
     settings, load = plan.settings, Load.of(plan, plan.settings.model.block_levels)
     yield f"{plan.name}: {plan.images:,} images, each in {load.versions} version{'s' * (load.versions > 1)}."
+    yield from planned_coverage(settings, plan.labelled, bool(plan.roster.baseline))
     yield from [*(plan.listing.notes if plan.listing else ()), *plan.notes]
     if settings.repair:
         yield f"First the repair is fitted, on up to {settings.repair_images} images, which are not scored."
@@ -47,11 +49,11 @@ def _expected(plan: Plan, cores: int) -> Iterator[str]:
 
 
 def explain_failure(course: Course, out: Path, log: Path) -> None:
-    """Raise what a job found wrong with the input. Otherwise name the job that failed, or quote Snakemake."""
+    """Raise what a job found wrong with the input or a model. Otherwise name the job, or quote Snakemake."""
     failures = [(job, Failure.of(out / job.logs[0])) for job in course.failed]
     for _, failure in failures:
-        if failure.bad_input:
-            raise InputError(failure.message)
+        if failure.kind:
+            raise getattr(errors, failure.kind)(failure.message)
     if failures:
         job, failure = failures[0]
         logs = " and ".join(str(out / each) for each in job.logs)

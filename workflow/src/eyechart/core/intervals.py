@@ -57,9 +57,9 @@ def rate(name: str, events: np.ndarray, sources: np.ndarray, weights: Weights = 
 
 
 def bounded_mean(
-    name: str, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float]
+    name: str, values: np.ndarray, sources: np.ndarray, ends: tuple[float, float], weights: Weights = None
 ) -> dict[str, float]:
     """The mean of values that lie between two `ends`, with a t interval."""
-    mean, variance, count = Spread.of(values, sources, ends)
+    mean, variance, count = Spread.of(values, sources, ends, weights)
     reach = t_quantile(count) * np.sqrt(variance)
     return with_interval(name, mean, max(mean - reach, ends[0]), min(mean + reach, ends[1]))

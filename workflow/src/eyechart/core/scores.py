@@ -11,9 +11,11 @@ from scipy import sparse, special
 
 from eyechart.core.intervals import bounded_mean, rate, t_quantile, with_interval
 from eyechart.core.predictions import ABSENT
+from eyechart.core.significance import clustered_mcnemar_p
 from eyechart.core.truth import Truth
 
 RESAMPLES = 1000
+DIGITS = 12  # Scores are rounded, so that equally good candidates tie whatever the order of their classes.
 
 
 def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
@@ -24,27 +26,45 @@ def accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
 def balanced_accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     """The mean accuracy of the classes that are scored, and what guessing would reach."""
     predicted, labels, sources = truth.flatten(predicted)
-    sizes = np.bincount(labels)
-    found = rate("balanced_accuracy", predicted == labels, sources, 1 / sizes[labels])
-    return {key: round(value, 12) for key, value in found.items()} | {"chance": 1 / np.count_nonzero(sizes)}
+    interval = rate("balanced_accuracy", predicted == labels, sources, _class_weights(labels))
+    return {key: round(value, DIGITS) for key, value in interval.items()} | {
+        "chance": 1 / len(np.unique(labels))
+    }
 
 
 def merit(predicted: np.ndarray, truth: Truth) -> float:
-    """What the shipped model is chosen by. A rare class counts for little in the MCC."""
-    return (
-        balanced_accuracy(predicted, truth)["balanced_accuracy"]
-        if truth.unbalanced
-        else mcc(predicted, truth)
-    )
+    """The balanced accuracy without its interval. The shipped model is chosen by it."""
+    predicted, labels, _ = truth.flatten(predicted)
+    return round(float(np.average(predicted == labels, weights=_class_weights(labels))), DIGITS)
 
 
-def gain(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> dict[str, float]:
-    """The change in accuracy from `baseline` to `predicted`, with a paired t interval."""
+def gain(
+    predicted: np.ndarray, baseline: np.ndarray, truth: Truth, balanced: bool = True
+) -> dict[str, float]:
+    """The change in balanced accuracy, or else in plain accuracy, with a paired t interval."""
     if predicted is baseline:
         return with_interval("gain", 0, 0, 0)
+    changes, labels, sources = _changes(predicted, baseline, truth)
+    interval = bounded_mean("gain", changes, sources, (-1, 1), _class_weights(labels) if balanced else None)
+    return {key: round(value, DIGITS) + 0.0 for key, value in interval.items()}
+
+
+def p_worse(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> float:
+    """The chance of so great a loss of balanced accuracy, were the two equally good."""
+    changes, labels, sources = _changes(predicted, baseline, truth)
+    by_source = np.bincount(sources, changes * _class_weights(labels))
+    return float(clustered_mcnemar_p(by_source.sum(), by_source @ by_source))
+
+
+def _changes(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> tuple[np.ndarray, ...]:
+    """For each prediction: 1 if it became right, -1 if it became wrong, or 0; its label; and its source."""
     after, labels, sources = truth.flatten(predicted)
-    before = baseline[predicted != ABSENT]
-    return bounded_mean("gain", (after == labels).astype(float) - (before == labels), sources, (-1, 1))
+    return (after == labels).astype(float) - (baseline[predicted != ABSENT] == labels), labels, sources
+
+
+def _class_weights(labels: np.ndarray) -> np.ndarray:
+    """A weight for each prediction, with which every class counts the same."""
+    return 1 / np.bincount(labels)[labels]
 
 
 def _margins(predicted: np.ndarray, truth: Truth) -> tuple[np.ndarray, np.ndarray, int]:
@@ -69,8 +89,7 @@ def _mcc_of_margins(totals: np.ndarray) -> np.ndarray:
 
 def mcc(predicted: np.ndarray, truth: Truth) -> float:
     columns, _, width = _margins(predicted, truth)
-    # Rounded, so that equally good candidates tie whatever the order of their classes.
-    return round(float(_mcc_of_margins(np.bincount(columns, minlength=width)[None].astype(float))[0]), 12)
+    return round(float(_mcc_of_margins(np.bincount(columns, minlength=width)[None].astype(float))[0]), DIGITS)
 
 
 def resampled_mcc(predicted: np.ndarray, truth: Truth) -> np.ndarray:
@@ -98,7 +117,10 @@ def _bootstrap_counts(sources: int) -> np.ndarray:
 
 
 def score(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
-    """Accuracy and MCC. The MCC's bootstrap also draws from two imagined sources, one right and one wrong."""
+    """Plain and balanced accuracy, and the MCC.
+
+    The MCC's bootstrap also draws from two imagined sources, one right and one wrong.
+    """
     margins, value = _by_source(predicted, truth), mcc(predicted, truth)
     true, _ = np.split(margins.sum(axis=1)[1:], 2)
     size = true.sum() / margins.shape[1]
@@ -107,4 +129,5 @@ def score(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     resampled = _mcc_of_margins(_resampled(sparse.hstack([margins, imagined], format="csr")))
     tail = special.ndtr(-t_quantile(margins.shape[1]))
     low, high = np.quantile(resampled, [tail, 1 - tail])
-    return accuracy(predicted, truth) | with_interval("mcc", value, min(low, value), max(high, value))
+    correlation = with_interval("mcc", value, min(low, value), max(high, value))
+    return accuracy(predicted, truth) | correlation | balanced_accuracy(predicted, truth)

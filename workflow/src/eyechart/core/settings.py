@@ -99,6 +99,7 @@ class Models(Trained):
     block_levels: Levels = setting([1], "The levels at which blocks are tested.")
     resize_blocks: bool = setting(True, "Whether blocks are enlarged to the working size.")
     rectify: bool = setting(False, "Whether a rectifier is tuned.")
+    probe: bool = setting(True, "Whether a model fails if its answers vary by call or by batch.")
     device: Literal["auto", "cpu", "gpu"] = setting("auto", "Where networks run.")
 
 
@@ -155,7 +156,9 @@ class Recommend(Section):
 
 
 class Unknown(Section):
-    share: float = setting(0.05, "The share of genuine images that may be called unknown.", gt=0, lt=0.5)
+    share: float = setting(
+        0.05, "The share of each class's genuine images that may be called unknown.", gt=0, lt=0.5
+    )
 
 
 class Verify(Section):
@@ -172,13 +175,16 @@ class Faults(Section):
 class Floor(Section):
     mode: Text = setting(..., "A mode that is tested.")
     level: Level = setting(..., "Its level.")
-    accuracy: Share = setting(..., "The floor as a fraction.")
+    accuracy: Share = setting(..., "The least balanced accuracy there.")
 
 
 class Check(Section):
+    level: Level = setting(3, "The last level of each mode that a pass covers.")
     accuracy: Maybe[Share] = setting(0.8, "The least balanced accuracy on clean images.")
+    loss: Share = setting(0.13, "The most balanced accuracy that a covered level may cost.")
+    verdicts: bool = setting(False, "Whether a violated verdict on blocks fails the check.")
     auc: Maybe[Share] = setting(None, "The least effect of separation and occlusion.")
-    floors: Several[Floor] = setting([], "The least accuracies.")
+    floors: Several[Floor] = setting([], "The least balanced accuracies at single levels.")
     violation_rate: Maybe[Share] = setting(None, "The most that a label-free relation may fail.")
 
 

@@ -1,6 +1,8 @@
-"""Tests of significance that need no large sample."""
+"""Tests of significance that count each source once."""
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
 
 PERMUTATIONS = 3999
 
@@ -12,19 +14,13 @@ def holm(p: np.ndarray) -> np.ndarray:
     return adjusted[np.argsort(order)]
 
 
-def sign_flip_p(differences: np.ndarray) -> float:
-    """The chance of so high a sum, were each whole-numbered difference as likely to have the other sign.
+def clustered_mcnemar_p(total: ArrayLike, squares: ArrayLike) -> np.ndarray:
+    """The one-sided chance of so low a `total` of the sources' changes, were each as likely to be a gain.
 
-    Exact: the distribution of the sum is a product of Fourier transforms.
+    `squares` is the sum of their squares, which is then the total's variance. Each source counts once,
+    however many pictures it has. Where nothing changed, the chance is a half.
     """
-    sizes, counts = np.unique(np.abs(differences).astype(int), return_counts=True)
-    length = int(sizes @ counts) + 1
-    turns = np.exp(-2j * np.pi * np.fft.rfftfreq(length))
-    spectrum = np.prod(
-        [((1 + turns**size) / 2) ** count for size, count in zip(sizes, counts, strict=True)], axis=0
-    )
-    chances = np.fft.irfft(spectrum, length)  # Of each total of the positive differences.
-    return round(float(chances[int(differences[differences > 0].sum()) :].sum().clip(0, 1)), 10)
+    return special.ndtr(np.divide(total, np.sqrt(np.maximum(squares, 1e-18))))
 
 
 def rank_sum_p(inside: np.ndarray, outside: np.ndarray) -> tuple[float, float]:

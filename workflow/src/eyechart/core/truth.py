@@ -22,14 +22,13 @@ class Truth:
     sources: np.ndarray
     classes: tuple[str, ...]
     positive: int | None = None
-    unbalanced: bool = False  # Of the whole set, so that every part of it is scored alike.
 
     @classmethod
     def of(cls, manifest: "pd.DataFrame", positive: str | None = None) -> "Truth":
         labels, names = manifest["label"].factorize(sort=True)
         classes = tuple(names)
         index = None if positive is None else classes.index(positive)
-        return cls(labels, manifest["source"].to_numpy(), classes, index, is_unbalanced(np.bincount(labels)))
+        return cls(labels, manifest["source"].to_numpy(), classes, index)
 
     def take(self, rows: np.ndarray) -> "Truth":
         return replace(self, labels=self.labels[rows], sources=self.sources[rows])

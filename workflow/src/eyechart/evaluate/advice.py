@@ -7,7 +7,7 @@ import numpy as np
 
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import ABSENT, Predictions
-from eyechart.core.scores import accuracy, gain
+from eyechart.core.scores import gain, merit
 from eyechart.core.truth import Truth
 from eyechart.degrade.pictures import Pictures
 from eyechart.evaluate.stream import BATCH
@@ -32,9 +32,7 @@ def advice(
         yield f"Every answer to a clean image is {clean.names[labels[rows[0]]]}."
     if card.feed is None or not pictures.facts["classes"]:
         return
-    if not constant and accuracy(clean.labels, truth)["accuracy"] >= (
-        DOUBTFUL if card.feed == Feed() else POOR
-    ):
+    if not constant and merit(clean.labels, truth) >= (DOUBTFUL if card.feed == Feed() else POOR):
         return
     rows = rows[:: -(-len(rows) // SAMPLE)]  # Rows are in the order of their digests, which is random.
     batch = np.concatenate([replace(pictures, frame=card.frame).original(row) for row in rows.tolist()])
@@ -53,7 +51,7 @@ def advice(
     gains = {key: gain(predicted, labels[rows, None], truth) for key, predicted in tried.items()}
     if better := [key for key in gains if gains[key]["gain_low"] > 0]:
         words, feed = best = max(better, key=lambda key: gains[key]["gain"])
-        before, after = (accuracy(each, truth)["accuracy"] for each in (labels[rows, None], tried[best]))
+        before, after = (merit(each, truth) for each in (labels[rows, None], tried[best]))
         yield (
             f"With {words} it gets {after:.0%} of {len(rows)} clean images right, against {before:.0%} now. "
             f"If that is how it was trained, add to a config: model: {_spelt(feed)}"

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.predictions import ABSENT, CLEAN, ByTraining, Predictions
-from eyechart.core.scores import balanced_accuracy, gain, score
+from eyechart.core.scores import accuracy, gain, score
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Row, Tables, keyed, stacked
 from eyechart.core.truth import Truth
 from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.table import Degradation
-from eyechart.evaluate.levels import falls_off_at, level_rows, score_columns
+from eyechart.evaluate.levels import level_rows, score_columns
+from eyechart.evaluate.losses import class_changes, falls_off_at
 
 FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves out its empty cells.
 
@@ -28,8 +29,7 @@ def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, setting
         labels = [by_mode[mode].labels for by_mode in trainings.values()]
         for place, (training, by_mode) in enumerate(trainings.items()):
             step = gain(labels[place], labels[max(place - 1, 0)], truth)
-            totals = score(labels[place], truth) | balanced_accuracy(labels[place], truth)
-            totals |= gain(labels[place], labels[0], truth)
+            totals = score(labels[place], truth) | gain(labels[place], labels[0], truth)
             totals |= {f"step_{column}": value for column, value in step.items()}
             found = {
                 "model_levels": list(judged_levels(by_mode[mode], truth, degradation_of(mode, settings))),
@@ -38,7 +38,7 @@ def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, setting
             parts.append(keyed(found, mode=mode, training=training))
         wrong = used[mode].labels[0] != truth.labels[:, None]
         details = {
-            "model_class_levels": list(class_levels(used[mode].labels, truth)),
+            "model_class_levels": class_levels(used[mode].labels, truth),
             "model_failures": first_failures(wrong, used[mode], truth, names),
         }
         parts.append(keyed(details, mode=mode))
@@ -64,7 +64,8 @@ def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: n
 
 
 def find_breaks(levels: pd.DataFrame, column: str, settings: Settings) -> Iterator[Row]:
-    """By model, mode and `column`: the level at which accuracy falls off, or else the last."""
+    """By model, mode and `column`: the level at which the balanced accuracy falls off, or else the last."""
+    measure = "accuracy" if column == "label" else "balanced_accuracy"
     for (model, mode, key), rows in levels[levels["mode"] != CLEAN].groupby(
         ["model", "mode", column], sort=False
     ):
@@ -77,8 +78,8 @@ def find_breaks(levels: pd.DataFrame, column: str, settings: Settings) -> Iterat
             "falls_off_at": fall,
             "level": int(shown["eval_level"]),
             "strength": degradation_of(mode, settings).describe(int(shown["eval_level"])),
-            "original_accuracy": rows["accuracy"].iloc[0],
-            "accuracy": shown["accuracy"],
+            "original_accuracy": rows[measure].iloc[0],
+            "accuracy": shown[measure],
         }
 
 
@@ -90,23 +91,19 @@ def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
 
 def judged_levels(found: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
     for index, row in enumerate(level_rows(found.labels, truth)):
-        level = found[:, :, [index], 0]
-        columns = balanced_accuracy(level.votes, truth) | score_columns(level, truth)
-        yield {"strength": degradation.describe(index + 1), **row, **columns}
+        scores = score_columns(found[:, :, [index], 0], truth)
+        yield {"strength": degradation.describe(index + 1), **row, **scores}
 
 
-def class_levels(predicted: np.ndarray, truth: Truth) -> Iterator[Row]:
-    """A rare class can be lost altogether while the accuracy over all images hardly moves."""
+def class_levels(predicted: np.ndarray, truth: Truth) -> pd.DataFrame:
+    """Each class by level. One of many can be lost altogether while their mean hardly moves."""
+    table, intervals = class_changes(predicted, predicted[..., :1], truth), []
     for label in np.unique(truth.flatten(predicted)[1]):
-        own = predicted[:, truth.labels == label]
-        images = int((own[0, :, 0] != ABSENT).sum())
-        for row in level_rows(own, truth.take(truth.labels == label)):
-            yield {
-                "label": truth.classes[label],
-                "images": images,
-                "right": round(images * row["accuracy"], 2),
-                **row,
-            }
+        members = np.flatnonzero(truth.labels == label)
+        own, levels = truth.take(members), np.split(predicted[:, members], predicted.shape[-1], axis=-1)
+        intervals += [accuracy(level, own) | gain(level, levels[0], own) for level in levels]
+    table.insert(3, "right", (table["images"] * table["accuracy"]).round(2))
+    return table.assign(**pd.DataFrame(intervals))
 
 
 def _confusion(clean: Predictions, truth: Truth) -> pd.DataFrame:

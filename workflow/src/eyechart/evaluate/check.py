@@ -1,4 +1,9 @@
-"""What `--check` demands of the user's models, or else of the recommended one."""
+"""What `--check` demands of the user's models, or else of the recommended one.
+
+Three rules hold throughout. Every class counts the same. A large loss fails however few the images, and
+statistics only excuse smaller ones. The demands cover clean images and each mode up to `check.level`, in the
+mean and for each class.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,21 +12,27 @@ import pandas as pd
 
 from eyechart.core.predictions import CLEAN
 from eyechart.core.settings import Settings
-from eyechart.core.tables import Tables, groups, weakest
+from eyechart.core.significance import holm
+from eyechart.core.tables import Tables, groups
+from eyechart.errors import some_of
+from eyechart.evaluate.losses import LEAST_LOST, is_large_for_class
 from eyechart.evaluate.support import RANKED
 
-KEPT_LEAD = 0.5  # Of the clean lead over chance, at the mildest level of a mode.
-CLASS_SHARE = 0.25  # Of the accuracy that is demanded. A class that is clearly under it is lost.
+CLASS_SHARE = 0.75  # Each class needs this share of the accuracy that is demanded of their mean.
+CLASS_LOSS = 2  # At a covered level, a class may lose this many times what their mean may.
+CLASS_BEHIND = 0.1  # A class may lie this far behind the baseline's, since training trades between classes.
+RISK = 0.1  # The share of alpha that each family of tests gets, so that together they seldom fail by chance.
 ROUNDING = 1e-9
 PARTS = {"separation": "small parts", "occlusion": "large parts"}
 
 
 class Demand(NamedTuple):
-    demand: str
+    demand: str  # The name is the same whatever the outcome, so that CI can follow it from run to run.
     required: str
     measured: str
     value: float | None  # What was measured, as a number.
     passed: bool | None  # None where it could not be evaluated, which is an error.
+    baseline_mode: str | None = None  # For a demand against the baseline, the mode that it is about.
 
     def __str__(self) -> str:
         must = f"must be {self.required}".replace("be not", "not be")
@@ -29,65 +40,133 @@ class Demand(NamedTuple):
 
 
 def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
-    """From the tables of one subject."""
-    check = settings.check
+    """Every demand, from the tables of one subject."""
+    check, has_baseline = settings.check, "model_differences" in tables
     if (levels := tables.get("model_levels")) is not None:
         levels = levels[levels["training"] == levels["training"].iloc[-1]]  # The one that ships.
-        yield from _accuracies(levels, check.accuracy)
         if check.accuracy is not None:
-            yield _no_lost_class(tables["model_class_levels"], CLASS_SHARE * check.accuracy)
+            yield from _clean_accuracy(levels, tables["model_class_levels"], check.accuracy)
+        if check.accuracy is not None or not has_baseline:
+            yield from _robustness(levels, tables["model_class_levels"], settings)
         yield from _floors(levels, settings)
+    if "model_verification" in tables:
         yield from _verdicts(tables["model_verification"], settings)
-    if check.violation_rate is not None:
-        for row in tables.get("invariance", pd.DataFrame()).itertuples():
-            required = f"at most {check.violation_rate:.1%}"
-            passed = row.rate <= check.violation_rate + ROUNDING
-            yield Demand(
-                f"answers that {row.relation} changes", required, f"{row.rate:.1%}", row.rate, bool(passed)
-            )
-    for row in tables.get("model_differences", pd.DataFrame()).itertuples():
-        measured = f"{round(100 * row.gain, 1) + 0.0:+.1f} points"
-        name = f"{row.mode} against the baseline" + ", from level 1" * (row.mode != CLEAN)
-        yield Demand(name, "not clearly worse", measured, row.gain, not row.worse)
+    if check.violation_rate is not None and "invariance" in tables:
+        yield from _invariance(tables["invariance"], check.violation_rate)
+    if has_baseline:
+        yield from _no_worse_than_baseline(tables, settings)
 
 
-def _accuracies(levels: pd.DataFrame, least: float | None) -> Iterator[Demand]:
-    clean, chance = levels.loc[levels["mode"] == CLEAN, ["balanced_accuracy", "chance"]].iloc[0]
-    if least is not None:
-        yield _at_least("balanced accuracy on clean images", clean, least)
-    chance *= clean > chance  # A model that knows more classes than the data has can lie below it.
-    for mode, rows in groups(levels[levels["eval_level"] == 2], "mode"):
-        name = f"balanced accuracy at the mildest {mode} ({rows['strength'].item()})"
-        yield _at_least(name, rows["balanced_accuracy"].item(), chance + KEPT_LEAD * (clean - chance))
+def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -> Iterator[Demand]:
+    mean = levels.loc[levels["mode"] == CLEAN, "balanced_accuracy"].item()
+    yield _at_least("balanced accuracy on clean images", mean, least)
 
-
-def _no_lost_class(classes: pd.DataFrame, least: float) -> Demand:
-    """Among many classes, two can be swapped while the mean stays above its floor."""
-    clean = classes[classes["mode"] == CLEAN]
-    row, name = clean.nsmallest(1, "accuracy_high").iloc[0], ""
-    if clean["accuracy"].nunique() > 1:
-        name = f" ({weakest(dict(zip(clean['label'], clean['accuracy_high'], strict=True)))})"
-    return Demand(
-        f"clean accuracy of the weakest class{name}",
-        f"not clearly under {least:.1%}",
-        f"{row['accuracy']:.1%}",
-        float(row["accuracy"]),
-        bool(row["accuracy_high"] >= least),
+    classes = classes[classes["mode"] == CLEAN].sort_values("accuracy", kind="stable")
+    floor, missed = CLASS_SHARE * least, 1 - classes["accuracy"]
+    clear = (classes["accuracy_high"] < least) & (missed * classes["sources"] >= LEAST_LOST - ROUNDING)
+    failed = (classes["accuracy"] < floor - ROUNDING) & (clear | is_large_for_class(classes, missed))
+    lowest, rows = classes.iloc[0], classes[classes["accuracy"] == classes["accuracy"].iloc[0]]
+    measured = f"{lowest['accuracy']:.1%}" + (f" for {_named(rows)}" if len(rows) < len(classes) else "")
+    if len(others := classes[failed].drop(rows.index, errors="ignore")):
+        measured += f", and too low for {_named(others)}"
+    yield Demand(
+        "clean accuracy of the weakest class",
+        f"not clearly under {floor:.1%}",
+        measured,
+        float(lowest["accuracy"]),
+        not failed.any(),
     )
 
 
+def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
+    """The loss against the subject's own accuracy on the originals."""
+    most, most_for_class = settings.check.loss, min(CLASS_LOSS * settings.check.loss, 1)
+    levels = _covered(levels[levels["mode"] != CLEAN], settings)
+    classes = _with_failures(_covered(classes, settings), most_for_class, settings)
+    for mode, rows in groups(levels, "mode"):
+        row = rows.nsmallest(1, "gain").iloc[0]
+        yield Demand(
+            f"loss of balanced accuracy under {mode}",
+            f"at most {100 * most:g} points",
+            f"{_points(-row['gain'])} at {row['strength']}",
+            -float(row["gain"]),
+            bool(-row["gain"] <= most + ROUNDING),
+        )
+        row, whose = _worst_class(classes[classes["mode"] == mode], rows)
+        yield Demand(
+            f"loss of a single class under {mode}",
+            f"not clearly over {100 * most_for_class:g} points",
+            _points(-row["gain"]) + whose,
+            -float(row["gain"]),
+            not row["failed"],
+        )
+
+
+def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Demand]:
+    """The mean is held to the baseline's at each covered level, and also over all levels together."""
+    overall = tables["model_differences"].rename(columns={"worse": "failed"}).assign(strength=None)
+    levels = _covered(tables["model_difference_levels"], settings)
+    degraded = _with_failures(levels[levels["mode"] != CLEAN], 0, settings)
+    classes = _with_failures(_covered(tables["model_class_differences"], settings), CLASS_BEHIND, settings)
+    for mode, rows in groups(pd.concat([overall, degraded]), "mode"):
+        row = _worst(rows)
+        place = " over all levels" if pd.isna(row["strength"]) else f" at {row['strength']}"
+        yield Demand(
+            f"{mode} against the baseline",
+            "not clearly worse",
+            _points(row["gain"], "+") + place * (mode != CLEAN),
+            float(row["gain"]),
+            not row["failed"],
+            baseline_mode=mode,
+        )
+        if len(own := classes[classes["mode"] == mode]):
+            row, whose = _worst_class(own, levels[levels["mode"] == mode])
+            yield Demand(
+                f"{mode} against the baseline, for a single class",
+                f"not clearly over {100 * CLASS_BEHIND:g} points worse",
+                _points(row["gain"], "+") + whose,
+                float(row["gain"]),
+                not row["failed"],
+                baseline_mode=mode,
+            )
+
+
+def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """The rows of clean images, and those of each mode from level 2 to `check.level`."""
+    return table[(table["mode"] == CLEAN) | table["eval_level"].between(2, settings.check.level)]
+
+
+def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) -> pd.DataFrame:
+    """Mark each loss that is more than is tolerated, and that is large or clear."""
+    clear = holm(changes["p_worse"].to_numpy()) <= RISK * settings.verify.alpha
+    return changes.assign(failed=(changes["gain"] < -tolerated - ROUNDING) & (changes["large_loss"] | clear))
+
+
+def _worst(changes: pd.DataFrame) -> pd.Series:
+    """The greatest loss that fails, or else the greatest."""
+    return changes.sort_values(["failed", "gain"], ascending=[False, True], kind="stable").iloc[0]
+
+
+def _worst_class(classes: pd.DataFrame, levels: pd.DataFrame) -> tuple[pd.Series, str]:
+    """The worst row of one mode, and words that say whose loss it is, and where."""
+    row = _worst(classes)
+    if row["gain"] >= 0:
+        return row, ""
+    strength = levels.loc[levels["eval_level"] == row["eval_level"], "strength"].item()
+    return row, f" for {_named(classes.loc[[row.name]])}" + f" at {strength}" * int(row["eval_level"] > 1)
+
+
 def _floors(levels: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
-    reached = levels.set_index(["mode", "eval_level"])["accuracy"]
+    reached = levels.set_index(["mode", "eval_level"])["balanced_accuracy"]
     for floor in settings.check.floors:
-        name = f"accuracy at {floor.mode} level {floor.level}"
+        name = f"balanced accuracy at {floor.mode} level {floor.level}"
         yield _at_least(name, reached.get((floor.mode, floor.level)), floor.accuracy)
 
 
 def _verdicts(verdicts: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
-    """Too little evidence fails nothing."""
     for row in verdicts[(verdicts["mode"] == CLEAN) & verdicts["relation"].isin(RANKED)].itertuples():
         effect = None if pd.isna(row.effect) else row.effect
-        if settings.verify.blocks_show_class:
+        if settings.check.verdicts:
             yield Demand(
                 f"the verdict on {row.relation} ({PARTS[row.relation]} show the class)",
                 "not violated",
@@ -99,9 +178,24 @@ def _verdicts(verdicts: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
             yield _at_least(f"the effect of {row.relation}", effect, settings.check.auc, ".3f")
 
 
+def _invariance(rates: pd.DataFrame, most: float) -> Iterator[Demand]:
+    for row in rates.itertuples():
+        name, passed = f"answers that {row.relation} changes", bool(row.rate <= most + ROUNDING)
+        yield Demand(name, f"at most {most:.1%}", f"{row.rate:.1%}", row.rate, passed)
+
+
 def _at_least(name: str, value: float | None, least: float, form: str = ".1%") -> Demand:
     if value is None:
         return Demand(name, f"at least {least:{form}}", "not measured", None, None)
     return Demand(
         name, f"at least {least:{form}}", f"{value:{form}}", float(value), bool(value >= least - ROUNDING)
     )
+
+
+def _named(classes: pd.DataFrame) -> str:
+    sizes = zip(classes["label"], classes["images"], strict=True)
+    return some_of((f"{label} ({images} image{'s' * (images > 1)})" for label, images in sizes), 3)
+
+
+def _points(change: float, sign: str = "") -> str:
+    return f"{round(100 * change, 1) + 0.0:{sign}.1f} points"

@@ -17,6 +17,7 @@ def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[
         return
     needing_labels = {
         "check.floors": check.floors,
+        "check.verdicts": check.verdicts,
         "check.auc": check.auc is not None,
         "a baseline": baseline and not settings.repair,
     }

@@ -21,7 +21,7 @@ from eyechart.core.truth import Truth
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.evaluate.breaks import class_levels, judged_levels
 from eyechart.evaluate.check import demands
-from eyechart.evaluate.differences import p_worse
+from eyechart.evaluate.differences import difference_tables
 from eyechart.evaluate.verdict import RANKED, judge
 from eyechart.features.series import Describe
 
@@ -120,34 +120,35 @@ class FaultStudy:
                 {"fault": name, **self._examine(fault(trial), sound, rng)} for name, fault in FAULTS.items()
             ]
         table = pd.DataFrame(rows).groupby("fault", sort=False).mean()
-        table.insert(1, "loss", table.loc["none", "accuracy"] - table["accuracy"])
+        table.insert(1, "loss", table.loc["none", "balanced_accuracy"] - table["balanced_accuracy"])
         return table.assign(trials=settings.faults.trials).reset_index()
 
-    def _examine(self, found: Predictions, sound: Predictions, rng: np.random.Generator) -> Row:
+    def _examine(self, faulty: Predictions, sound: Predictions, rng: np.random.Generator) -> Row:
         """The check is the real one, with the demands that clean images can answer."""
-        truth, settings = self.truth, self.settings
-        verdicts, _ = judge(found, truth, Blocks.of(settings), settings.verify.alpha)
+        truth, settings = self.truth, self._on_clean_images
+        verdicts, _ = judge(faulty, truth, Blocks.of(settings), settings.verify.alpha)
         rows = {
-            "model_levels": judged_levels(found, truth, DEGRADATIONS[CLEAN]),
-            "model_class_levels": list(class_levels(found.labels, truth)),
+            "model_levels": judged_levels(faulty, truth, DEGRADATIONS[CLEAN]),
+            "model_class_levels": class_levels(faulty.labels, truth),
             "model_verification": verdicts,
         }
-        tables = keyed(rows, mode=CLEAN, training=AS_GIVEN)
+        tables, names = keyed(rows, mode=CLEAN, training=AS_GIVEN), np.arange(len(truth.labels))
+        differences = difference_tables({CLEAN: faulty}, {CLEAN: sound}, truth, names, settings)
         return {
-            "accuracy": tables["model_levels"]["accuracy"].item(),
+            **tables["model_levels"][["accuracy", "balanced_accuracy"]].iloc[0],
             "flagged_by_verdict": any(
                 row["verdict"] != "holds" for row in verdicts if row["relation"] in RANKED
             ),
-            "flagged_by_check": not all(each.passed for each in demands(tables, self._clean_demands)),
-            "flagged_by_baseline": p_worse(found.labels, sound.labels, truth) <= settings.verify.alpha / 2,
+            "flagged_by_check": not all(each.passed for each in demands(tables, settings)),
+            "flagged_by_baseline": not all(each.passed for each in demands(differences, settings)),
             **{
-                f"flagged_by_{name}": flags(found, truth, settings, rng)
+                f"flagged_by_{name}": flags(faulty, truth, settings, rng)
                 for name, flags in self.others.items()
             },
         }
 
     @cached_property
-    def _clean_demands(self) -> Settings:
-        check = self.settings.check
-        floors = [floor for floor in check.floors if floor.mode == CLEAN]
-        return self.settings.model_copy(update={"check": check.model_copy(update={"floors": floors})})
+    def _on_clean_images(self) -> Settings:
+        floors = [floor for floor in self.settings.check.floors if floor.mode == CLEAN]
+        check = self.settings.check.model_copy(update={"floors": floors})
+        return self.settings.model_copy(update={"modes": [CLEAN], "check": check})

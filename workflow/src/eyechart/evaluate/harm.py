@@ -7,20 +7,21 @@ import pandas as pd
 
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row, groups
-from eyechart.evaluate.levels import FALL
+from eyechart.evaluate.losses import FALL, falls
 
 
 def harm_rows(levels: pd.DataFrame, classes: pd.DataFrame) -> Iterator[Row]:
     """For each model as it is used, its modes from the most harmful to the least.
 
-    `loss` is the mean over the degraded levels. The `limit` ends before the first level at which a class
-    falls off, or the whole loses more than `FALL` as measured: few images must not make it wide.
+    `loss` is the mean loss of balanced accuracy over the degraded levels. The `limit` ends before the first
+    level at which a class falls off, or the mean loses more than `FALL` as measured, since few images must
+    not make the limit wide.
     """
     used = levels[(levels["training"] == levels["training"].iloc[-1]) & (levels["mode"] != CLEAN)]
-    falls = classes[classes["gain_high"] < -FALL].groupby(["model", "mode"])["eval_level"].min()
+    class_falls = classes[falls(classes)].groupby(["model", "mode"])["eval_level"].min()
     for model, own in groups(used, "model"):
         found = [
-            {"model": model, "mode": mode, **_harm(rows, falls.get((model, mode), math.inf))}
+            {"model": model, "mode": mode, **_harm(rows, class_falls.get((model, mode), math.inf))}
             for mode, rows in groups(own, "mode")
             if len(rows) > 1
         ]
@@ -28,12 +29,12 @@ def harm_rows(levels: pd.DataFrame, classes: pd.DataFrame) -> Iterator[Row]:
 
 
 def _harm(rows: pd.DataFrame, class_falls_at: float) -> Row:
-    borne = rows[((rows["gain"] >= -FALL - 1e-9) & (rows["eval_level"] < class_falls_at)).cummin()].iloc[-1]
+    borne = rows[((rows["gain"] >= -FALL) & (rows["eval_level"] < class_falls_at)).cummin()].iloc[-1]
     return {
         "loss": round(-float(rows["gain"].iloc[1:].mean()), 10) + 0.0,
         "limit_level": int(borne["eval_level"]),
         "limit": borne["strength"],
         "levels": len(rows),
         "last": rows["strength"].iloc[-1],
-        "last_accuracy": round(float(rows["accuracy"].iloc[-1]), 10),
+        "last_accuracy": round(float(rows["balanced_accuracy"].iloc[-1]), 10),
     }

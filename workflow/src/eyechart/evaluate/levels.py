@@ -1,27 +1,27 @@
-"""Accuracy and confidence level by level, and where accuracy falls off."""
+"""Accuracy and confidence level by level."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from eyechart.core.intervals import rate
 from eyechart.core.predictions import ABSENT, CLEAN, ByMode, Predictions
-from eyechart.core.scores import accuracy, gain
+from eyechart.core.scores import accuracy, balanced_accuracy, gain
 from eyechart.core.truth import Truth
+from eyechart.evaluate.losses import LARGE
 
-FALL = 0.05  # Accuracy falls off where the paired interval shows a loss of more than this.
 MANY_CLASSES = 10  # Above this, the top five are scored too.
 CALIBRATION_BINS = 10
 
 
 def level_rows(predicted: np.ndarray, truth: Truth, trained_at: int = 0) -> Iterator[dict[str, Any]]:
-    """Per level of (repeats, images, levels): accuracy, and its change from the level index `trained_at`."""
+    """Per level of (repeats, images, levels): the accuracies, and the change from the index `trained_at`."""
     reference = predicted[..., [trained_at]]
     for level in range(predicted.shape[-1]):
         scored = reference if level == trained_at else predicted[..., [level]]
-        yield {"eval_level": level + 1, **accuracy(scored, truth), **gain(scored, reference, truth)}
+        row = accuracy(scored, truth) | gain(scored, reference, truth) | balanced_accuracy(scored, truth)
+        yield {"eval_level": level + 1, **row, "large_loss": row["gain"] < -LARGE}
 
 
 def score_columns(found: Predictions, truth: Truth) -> dict[str, float]:
@@ -66,9 +66,3 @@ def reliability_rows(predictions: ByMode, truth: Truth, modes: Sequence[str]) ->
 
 def _bins(confidence: np.ndarray) -> np.ndarray:
     return np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
-
-
-def falls_off_at(levels: pd.DataFrame) -> int | None:
-    """The first level with a clear loss, from the `level_rows` of a classifier."""
-    fallen = levels.loc[levels["gain_high"] < -FALL, "eval_level"]
-    return int(fallen.min()) if len(fallen) else None

@@ -32,7 +32,7 @@ def shortcut_table(
     rows = rows[subsample(truth.labels[rows], MOST_IMAGES, 1, seed)]
     truth, folds = truth.take(rows), replace(folds, outer=folds.outer[:, rows])
     if len(np.unique(folds.outer)) < 2:
-        return pd.DataFrame(columns=["sees", "accuracy", "mcc"])
+        return pd.DataFrame(columns=["sees", "accuracy", "mcc", "balanced_accuracy"])
     from sklearn.ensemble import RandomForestClassifier  # Slow to import.
 
     from eyechart.classify.crossval import CrossValidation

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks, block_indices, crop
-from eyechart.core.pixels import resize, with_channels
+from eyechart.blocks import Blocks, Fill, block_indices, crop
+from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, ByMode, Predictions
 from eyechart.core.settings import Settings
 from eyechart.degrade.framing import Frame
@@ -17,6 +17,7 @@ from eyechart.degrade.pictures import Pictures, with_relations
 from eyechart.images.depth import window_of
 from eyechart.subjects.answers import ANSWER, Recorder
 from eyechart.subjects.meaning import Meaning
+from eyechart.subjects.probe import require_steady
 from eyechart.subjects.subject import Card, Subject
 
 BATCH = 32
@@ -54,10 +55,18 @@ class Record:
         return whole
 
 
-def require_fit(subject: Subject, pictures: Pictures) -> None:
-    """Refuse a subject whose answer to one picture does not fit the data's classes."""
-    answers = Recorder(subject.card.name)(subject(with_channels(pictures.original(0), colour=True)), 1)
-    Meaning.of(subject.card, pictures.facts).require_fit(answers)
+def screen(subject: Subject, pictures: Pictures, asked: np.ndarray) -> None:
+    """Before the long work: refuse a subject that does not fit the data, and fail one whose answers vary."""
+    meaning, pictures = Meaning.of(subject.card, pictures.facts), replace(pictures, frame=subject.card.frame)
+    meaning.require_fit()
+    subject.require_scale(window_of(pictures.facts))
+    # The manifest is in the order of the images' digests, so its first rows are a random sample.
+    clean = (((CLEAN, row, 0, 0), pictures.original(row)[0]) for row in np.flatnonzero(asked).tolist())
+    _, batch = next(_batches(clean))
+    answers = Recorder(subject.card.name)(subject(batch), len(batch))
+    meaning.require_fit(answers)
+    if pictures.settings.model.probe:
+        require_steady(subject, batch, answers)
 
 
 def asked_rows(splits: Sequence[str], settings: Settings) -> np.ndarray:
@@ -75,11 +84,15 @@ class Stream:
     advance: Callable[[], Any] = lambda: None  # Called for each image in each frame.
 
     @property
-    def alike(self) -> dict[tuple[Frame, bool], list[Subject]]:
+    def alike(self) -> dict[tuple[Frame, Fill], list[Subject]]:
         found = defaultdict(list)
         for subject in self.subjects:
-            found[subject.card.frame, subject.enlarge_blocks].append(subject)
+            found[subject.card.frame, subject.fill].append(subject)
         return found
+
+    def screen(self, asked: np.ndarray) -> None:
+        for subject in self.subjects:
+            screen(subject, self.pictures, asked)
 
     def __call__(self, modes: Sequence[str], rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
@@ -87,20 +100,15 @@ class Stream:
         return [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
 
     def _in_mode(self, mode: str, rows: Sequence[int], asked: np.ndarray) -> list[Record]:
-        facts, records = self.pictures.facts, {}
-        for subject in self.subjects:
-            Meaning.of(subject.card, facts).require_fit()
-            subject.require_scale(window_of(facts))
-        for (frame, enlarge), subjects in self.alike.items():
-            views = _Views(replace(self.pictures, frame=frame), mode, enlarge)
+        records = {}
+        for (frame, fill), subjects in self.alike.items():
+            views = _Views(replace(self.pictures, frame=frame), mode, fill)
             recorders = [Recorder(subject.card.name) for subject in subjects]
             for subject, recorder in zip(subjects, recorders, strict=True):
                 records[subject.card.name] = Record(subject.card, views.blank(len(rows)), recorder.words)
-            for number, (places, batch) in enumerate(_batches(self._made(views, rows, asked))):
+            for places, batch in _batches(self._made(views, rows, asked)):
                 for subject, recorder in zip(subjects, recorders, strict=True):
                     answers = recorder(subject(batch), len(batch))
-                    if number == 0:
-                        Meaning.of(subject.card, facts).require_fit(answers)
                     for (name, *index), answer in zip(places, answers, strict=True):
                         records[subject.card.name].answers[name][tuple(index)] = answer
         return [records[subject.card.name] for subject in self.subjects]
@@ -122,9 +130,9 @@ class Stream:
 class _Views:
     """The pictures of a mode, and the blocks of those that are cut."""
 
-    def __init__(self, pictures: Pictures, mode: str, enlarge: bool):
+    def __init__(self, pictures: Pictures, mode: str, fill: Fill):
         settings = pictures.settings
-        self._pictures, self._enlarge = pictures, enlarge
+        self._pictures, self._fill = pictures, fill
         self._boxes = Blocks.of(settings).boxes(*pictures.frame.shape)
         self._levels = {each: pictures.own_levels(each) for each in with_relations(mode, settings)}
         cut = settings.model.block_levels if pictures.facts["classes"] else []  # Verdicts need labels.
@@ -145,13 +153,8 @@ class _Views:
             for level, picture in enumerate(levels):
                 made.append(((mode, index, level, 0), picture))
                 for view, box in enumerate(self._boxes[1:] if self._cut[mode][level] else (), 1):
-                    block = crop(picture[None], box)[0]
-                    made.append(
-                        (
-                            (mode, index, level, view),
-                            resize(block, picture.shape[:2]) if self._enlarge else block,
-                        )
-                    )
+                    block = self._fill(crop(picture[None], box)[0], picture.shape[:2])
+                    made.append(((mode, index, level, view), block))
         return made
 
 

@@ -1,8 +1,9 @@
 """How much of the work the shipped model can do alone, at an error rate that the data can show."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,9 @@ import pandas as pd
 from eyechart.core.intervals import rate, wilson
 from eyechart.core.tables import Row, Tables
 from eyechart.core.truth import Outcomes, Truth
-from eyechart.model.doubt import distance_limit
-from eyechart.model.recommend import Choice, Recommender
+
+if TYPE_CHECKING:
+    from eyechart.model.recommend import Choice, Recommender
 
 TARGETS = (0.001, 0.01, 0.05)
 ERRORS, MISSES = "errors", "missed defects"
@@ -32,16 +34,16 @@ class Fold(NamedTuple):
     outside: Outcomes
 
 
-def trust_tables(recommender: Recommender, by_fold: Sequence[Choice], final: Choice) -> Tables:
+def trust_tables(recommender: "Recommender", by_fold: Sequence["Choice"], final: "Choice") -> Tables:
     folds = [
         Fold(choice.rehearsal.clean, recommender.outcomes(choice, split.test))
         for choice, split in zip(by_fold, recommender.folds.splits(), strict=True)
     ]
-    _, clean, distances = final.rehearsal
-    left_out = left_out_rows(distances, clean.truth, recommender.settings.unknown.share)
+    doubt, clean, distances = final.rehearsal
+    left_out = left_out_rows(distances > doubt.limit, clean.truth)
     return {
         "unattended": pd.DataFrame(unattended_rows(folds, clean), columns=COLUMNS),
-        "unknowns": pd.DataFrame([_genuine_row(folds), *left_out]),
+        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out]),
     }
 
 
@@ -76,20 +78,30 @@ def least_score(said: Outcomes, kind: str, target: float) -> float | None:
     return None
 
 
-def left_out_rows(distances: np.ndarray, truth: Truth, share: float) -> Iterator[Row]:
-    """How often each class would be unknown, had it been left out. From out-of-fold (images, classes)."""
-    nearest, (first, second) = distances.argmin(axis=1), np.sort(distances, axis=1).T[:2]
+def left_out_rows(beyond: np.ndarray, truth: Truth) -> Iterator[Row]:
+    """How often each class would be unknown, had it been left out.
+
+    `beyond` is whether each image lies beyond the limit of each class, out of fold.
+    """
+    flagged = (beyond | (truth.labels[:, None] == np.arange(beyond.shape[1]))).all(axis=1)
+    return _by_class(LEFT_OUT, flagged, truth)
+
+
+def _genuine_rows(folds: Sequence[Fold]) -> Iterator[Row]:
+    """The share of all genuine images that is unknown, and then that of each class."""
+    sides = [fold.outside for fold in folds]
+    labels, sources, flagged = np.hstack(
+        [[each.truth.labels, each.truth.sources, each.unknown] for each in sides]
+    )
+    yield {"pictures": GENUINE, "label": "", "images": len(flagged)} | rate("unknown", flagged, sources)
+    yield from _by_class(GENUINE, flagged, replace(sides[0].truth, labels=labels, sources=sources))
+
+
+def _by_class(pictures: str, flagged: np.ndarray, truth: Truth) -> Iterator[Row]:
     for label in np.unique(truth.labels):
-        without, members = np.where(nearest == label, second, first), truth.labels == label
-        flagged = without[members] > distance_limit(without[~members], share)
-        row = {"pictures": LEFT_OUT, "label": truth.classes[label], "images": len(flagged)}
-        yield row | rate("unknown", flagged, truth.sources[members])
-
-
-def _genuine_row(folds: Sequence[Fold]) -> Row:
-    sources = np.concatenate([fold.outside.truth.sources for fold in folds])
-    flagged = np.concatenate([fold.outside.unknown for fold in folds])
-    return {"pictures": GENUINE, "label": "", "images": len(flagged)} | rate("unknown", flagged, sources)
+        members = truth.labels == label
+        row = {"pictures": pictures, "label": truth.classes[label], "images": members.sum()}
+        yield row | rate("unknown", flagged[members], truth.sources[members])
 
 
 def _decide(said: Outcomes, kind: str, threshold: float | None) -> np.ndarray:

@@ -4,8 +4,9 @@
 `larger_blocks` (equation 3): within a class, occlusion blocks vote for it no less than separation blocks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,16 @@ from eyechart.core.intervals import wilson, with_interval
 from eyechart.core.predictions import ByMode, Predictions, levels_with_blocks
 from eyechart.core.settings import Settings
 from eyechart.core.significance import holm, rank_sum_p
-from eyechart.core.tables import Tables, keyed, stacked, weakest
+from eyechart.core.tables import Row, Tables, keyed, stacked, weakest
 from eyechart.core.truth import Truth
 from eyechart.evaluate.support import RANKED, Support, judged_classes
 
 PAIRED = "larger_blocks"
 MIN_SOURCES = 3
 MOST_TRIALS = 3  # That a source is worth to an AUC at chance. Near 1, the variance would promise far more.
+
+# Given a mode and the classes that violate a relation, it yields votes on blocks that were not enlarged.
+Control = Callable[[str, Collection[str]], Iterable[np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -99,31 +103,41 @@ def class_tests(
     return tests
 
 
-def verdict_tables(predictions: ByMode, truth: Truth, settings: Settings) -> Tables:
+def verdict_tables(
+    predictions: ByMode, truth: Truth, settings: Settings, control: Control | None = None
+) -> Tables:
     """For every mode in which blocks have voted."""
     blocks, parts = Blocks.of(settings), []
     for mode in settings.modes:
         if len(levels_with_blocks(votes := predictions[mode].votes)):
-            overall, per_class = judge(predictions[mode], truth, blocks, settings.verify.alpha)
-            by_level = list(effects_by_level(votes, truth, blocks))
-            found = {
+            in_mode = partial(control, mode) if control else lambda violated: ()
+            overall, per_class = judge(predictions[mode], truth, blocks, settings.verify.alpha, in_mode)
+            of_mode = {
                 "verification": overall,
                 "verification_classes": per_class,
-                "verification_levels": by_level,
+                "verification_levels": list(effects_by_level(votes, truth, blocks)),
             }
-            parts.append(keyed(found, mode=mode))
+            parts.append(keyed(of_mode, mode=mode))
     return stacked(parts)
 
 
 def judge(
-    found: Predictions, truth: Truth, blocks: Blocks, alpha: float
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """A row per relation, and a row per relation and class."""
-    overall, per_class = [], []
-    for relation, tests in class_tests(found.votes, truth, blocks).items():
-        if found.cross_validated and relation in RANKED:
+    predictions: Predictions,
+    truth: Truth,
+    blocks: Blocks,
+    alpha: float,
+    control: Callable[[Collection[str]], Iterable[np.ndarray]] = lambda violated: (),
+) -> tuple[list[Row], list[Row]]:
+    """A row per relation, and a row per relation and class. A violation must also show in the control."""
+    by_relation, overall, per_class = class_tests(predictions.votes, truth, blocks), [], []
+    for relation, tests in by_relation.items():
+        if predictions.cross_validated and relation in RANKED:
             tests = {label: allow_for_folds(test) for label, test in tests.items()}
-        rows = [{"relation": relation, **row} for row in _class_rows(tests, alpha)]
+        per_class += [{"relation": relation, **row, "enlarging": False} for row in _class_rows(tests, alpha)]
+    if violated := [row for row in per_class if row["verdict"] == "violated"]:
+        _excuse(violated, control({row["label"] for row in violated}), truth, blocks)
+    for relation, tests in by_relation.items():
+        rows = [row for row in per_class if row["relation"] == relation]
         verdict = _combine({row["verdict"] for row in rows})
         violations = [row["p"] for row in rows if row["verdict"] == "violated"]
         p = (
@@ -133,11 +147,20 @@ def judge(
         )
         effects = {row["label"]: row["effect"] for row in rows}
         worst = {"weakest": weakest(effects), "weakest_effect": min(effects.values())}
-        overall.append(
-            {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, **worst}
-        )
-        per_class += rows
+        row = {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, **worst}
+        overall.append(row | {"enlarging": any(each["enlarging"] for each in rows)})
     return overall, per_class
+
+
+def _excuse(violated: list[Row], controls: Iterable[np.ndarray], truth: Truth, blocks: Blocks) -> None:
+    """Call a violation inconclusive if it is gone once the blocks keep their scale."""
+    for votes in controls:
+        tests = class_tests(votes, truth, blocks, with_p=False)
+        for row in violated:
+            if tests[row["relation"]][row["label"]].effect >= 0.5:
+                row |= {"verdict": "inconclusive", "p": np.nan, "enlarging": True}
+        if all(row["enlarging"] for row in violated):
+            return
 
 
 def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterator[dict[str, Any]]:

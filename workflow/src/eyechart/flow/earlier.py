@@ -1,42 +1,58 @@
-"""Moving the outputs of an earlier run out of the way, so that none can pass for this one's."""
+"""Moving an earlier run's outputs to `earlier/`, so that none passes for this run's and no model is lost."""
 
-from collections.abc import Collection, Iterable
+import filecmp
+from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 
-from eyechart.report.contents import MODELS, REPORTS
+from eyechart.report.ci import as_junit, as_markdown
+from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPORTS, TABLES
+from eyechart.report.stopped import unfinished
+from eyechart.report.words import Row
+from eyechart.store import write_json, write_text
 
 EARLIER = "earlier"
 
 
-def set_reports_aside(folder: Path) -> None:
-    """They stay in sight, under names such as report.earlier.html, until a run gets as far as its tables."""
-    for file in filter(Path.exists, map(folder.joinpath, REPORTS)):
-        file.replace(_aside(file))
+def withdraw_outcome(folder: Path) -> None:
+    """Put the reports away. CI then finds a failure in their place, until a run reaches its own report."""
+    if (folder / "summary.json").exists() or (folder / "report.html").exists():
+        for name in REPORTS:
+            _put_away(folder, name)
+        _write_for_ci(folder, unfinished(folder.resolve().name))
 
 
-def put_away_outdated(folder: Path, traits: Collection[str]) -> None:
-    """The reports that were set aside, and the models that a run with these traits does not make."""
-    unmade = [folder / name for name, trait in MODELS.items() if trait not in traits]
-    _put_away(folder, [*(_aside(folder / name) for name in REPORTS), *unmade])
+def write_stopped(folder: Path, summary: Row) -> None:
+    """Write all four reports for a run that a model's failure has stopped."""
+    from eyechart.report.page import render_stopped  # Only this needs the templates.
+
+    _write_for_ci(folder, summary)
+    write_text(folder / "report.html", render_stopped(summary))
+    write_json(folder / "summary.json", summary)
 
 
-def put_away_older(folder: Path, start: float) -> None:
-    """After a failure: the outputs that this run has not got round to."""
-    outputs = [
-        *map(folder.joinpath, MODELS),
-        *folder.glob("tables/*.csv"),
-        *folder.glob("figures/*.p[nd][gf]"),
-    ]
-    _put_away(folder, [file for file in outputs if file.exists() and file.stat().st_mtime < start])
+def _write_for_ci(folder: Path, summary: Row) -> None:
+    write_text(folder / "summary.md", as_markdown(summary))
+    write_text(folder / "junit.xml", as_junit(summary))
 
 
-def _aside(file: Path) -> Path:
-    return file.with_stem(f"{file.stem}.{EARLIER}")
+def make_way(folder: Path, current: Collection[Path]) -> None:
+    """Before a run's first job: put away the outcome, and all other outputs that are not `current`."""
+    withdraw_outcome(folder)
+    tables = [f"tables/{name}.csv" for name in TABLES]
+    figures = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in FORMATS]
+    for name in (*MODELS, *tables, *figures):
+        if folder / name not in current:
+            _put_away(folder, name)
 
 
-def _put_away(folder: Path, files: Iterable[Path]) -> None:
-    """Into the subfolder `earlier`, where they replace those of the run before."""
-    for file in [file for file in files if file.is_file()]:
-        target = folder / EARLIER / file.relative_to(folder)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(target)
+def _put_away(folder: Path, name: str) -> None:
+    """The file replaces that of the run before, unless that is another model, which gets a number."""
+    file, target = folder / name, folder / EARLIER / name
+    if not file.is_file():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if name in MODELS and target.exists() and not filecmp.cmp(file, target, shallow=False):
+        numbered = (target.with_stem(f"{target.stem}.{number}") for number in count(1))
+        target.replace(next(each for each in numbered if not each.exists()))
+    file.replace(target)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class Failure(NamedTuple):
     message: str
-    bad_input: bool = False
+    kind: str = ""  # The name of the error, if it is one that users are meant to see.
 
     @staticmethod
     def beside(log: Path) -> Path:

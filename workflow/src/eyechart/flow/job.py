@@ -13,7 +13,7 @@ import numpy as np
 from eyechart.core.folds import Folds
 from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
-from eyechart.errors import InputError
+from eyechart.errors import InputError, UnsteadyModel
 from eyechart.flow.failure import Failure
 from eyechart.flow.progress import Steps
 from eyechart.images import load_in
@@ -47,8 +47,8 @@ class Job:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         Steps.forget(self._log)
-        if isinstance(error, InputError):
-            Failure(str(error), bad_input=True).leave(self._log)
+        if isinstance(error, InputError | UnsteadyModel):
+            Failure(str(error), type(error).__name__).leave(self._log)
             for descriptor in (self._terminal, sys.stderr.fileno()):
                 os.write(descriptor, f"{error}\n".encode(errors="backslashreplace"))
             raise SystemExit(2)

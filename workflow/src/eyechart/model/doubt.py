@@ -6,7 +6,8 @@ import numpy as np
 from scipy import special
 
 from eyechart.core.predictions import Predictions
-from eyechart.model.novelty import Novelty
+from eyechart.core.truth import Truth
+from eyechart.model.novelty import FAR, Novelty
 
 _TINY = np.finfo(np.float32).tiny
 
@@ -14,7 +15,7 @@ _TINY = np.finfo(np.float32).tiny
 @dataclass(frozen=True)
 class Doubt:
     novelty: Novelty
-    limit: float  # A picture that is further than this from every class is unknown.
+    limit: np.ndarray | float  # By class, or one for all. A picture beyond every class's limit is unknown.
     weights: np.ndarray  # Of the three `signs`, in the log odds that a label is right.
     offset: float
 
@@ -25,7 +26,10 @@ class Doubt:
         others = found.scores[..., 1:] + _TINY
         found.scores[..., 1:] = others / np.nansum(others, axis=-1, keepdims=True) * (1 - chance[..., None])
         found.scores[..., 0] = chance
-        return distances.min(axis=-1) > self.limit
+        return self.is_unknown(distances)
+
+    def is_unknown(self, distances: np.ndarray) -> np.ndarray:
+        return (distances - self.limit).min(axis=-1) > 0
 
     def chance(self, seen: np.ndarray) -> np.ndarray:
         return special.expit(seen @ self.weights + self.offset)
@@ -43,7 +47,22 @@ def signs(found: Predictions, distances: np.ndarray) -> np.ndarray:
     return np.stack([np.arcsinh(lead / 4), np.tanh(rival - own), own], axis=-1)
 
 
-def distance_limit(distances: np.ndarray, share: float) -> float:
-    """What at most that share of further images will exceed, given those of some unseen ones."""
-    rank = int(np.ceil((len(distances) + 1) * (1 - share)))
-    return float(np.sort(distances)[min(rank, len(distances)) - 1])
+def distance_limits(distances: np.ndarray, truth: Truth, share: float) -> np.ndarray:
+    """For each class, the distance that at most that share of its further images will exceed.
+
+    `distances` are (images, classes), and out of fold. The limit is a quantile of a class's own distances.
+    If it has too few sources to show that quantile, the limit is at least that of a normal distribution.
+    """
+    own = distances[np.arange(len(distances)), truth.labels]
+    own = np.where(own < FAR, own, distances.min(axis=1))  # No image was left of its class to measure from.
+    members = {label: truth.labels == label for label in np.unique(truth.labels).tolist()}
+    pooled = sum(own[each].var() * each.sum() for each in members.values()) / max(len(own) - len(members), 1)
+    limits = np.zeros(distances.shape[1])
+    for label, each in members.items():
+        sources = len(np.unique(truth.sources[each]))
+        level = np.ceil((sources + 1) * (1 - share) - 1e-9) / sources
+        limits[label] = np.quantile(own[each], min(level, 1), method="inverted_cdf")
+        if level > 1:
+            reach = special.ndtri(1 - share) * np.sqrt(max(pooled, own[each].var()) * (1 + 1 / sources))
+            limits[label] = max(limits[label], own[each].mean() + reach)
+    return limits

@@ -24,7 +24,7 @@ from eyechart.model.model import Model
 from eyechart.model.novelty import Novelty
 from eyechart.rectify.rule import Rule, Weights
 
-VERSION = 2
+VERSION = 3
 
 
 class Record(NamedTuple):

@@ -10,7 +10,7 @@ from eyechart.core.folds import deal
 from eyechart.core.predictions import Predictions
 from eyechart.core.settings import Settings
 from eyechart.core.truth import Outcomes, Truth
-from eyechart.model.doubt import Doubt, distance_limit, signs
+from eyechart.model.doubt import Doubt, distance_limits, signs
 from eyechart.model.novelty import CHUNK, Sums
 
 PICTURES_PER_TRIAL = 9  # The levels of one mode tell about as much as one image.
@@ -43,14 +43,14 @@ def rehearse(
             distances = novelty(features[rows[chunk]])
             seen[chunk], clean[chunk] = signs(found[chunk], distances), distances[:, 0]
 
-    labels, nearest = found.votes, clean.min(axis=1)
+    labels = found.votes
     doubt = Doubt(
         sums.novelty(),
-        distance_limit(nearest, settings.unknown.share),
+        distance_limits(clean, own, settings.unknown.share),
         *_calibrate(seen, labels == own.labels[:, None]),
     )
     return Rehearsal(
-        doubt, Outcomes(own, labels[:, 0], doubt.chance(seen[:, 0]), nearest > doubt.limit), clean
+        doubt, Outcomes(own, labels[:, 0], doubt.chance(seen[:, 0]), doubt.is_unknown(clean)), clean
     )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from eyechart.core.predictions import CLEAN, ByMode
 from eyechart.core.samples import MEASURES
-from eyechart.core.scores import balanced_accuracy, score
+from eyechart.core.scores import score
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.table import DEGRADATIONS
@@ -51,9 +51,7 @@ def describe(choice: Choice, shipped: ByMode, recommender: Recommender) -> dict[
         "adaptation": adaptation if variant.measures else None,
         "rectifier": asdict(choice.rule) if choice.rule else None,
         "backbone": any(name in backbones(recommender.settings) for name in choice.pair.feature.split("+")),
-        "scores": {
-            mode: score(each, truth) | balanced_accuracy(each, truth) for mode, each in labels.items()
-        },
+        "scores": {mode: score(each, truth) for mode, each in labels.items()},
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import special, stats
 
 from eyechart.repair.assembly import Treatment
@@ -26,28 +27,47 @@ def compare(outputs: np.ndarray, clean: np.ndarray) -> np.ndarray:
     Closeness is what matters: half for the same answer, and half for the overlap of the probabilities. The
     distance, between log odds, moves for every picture, so that a few dozen can show a change.
     """
-    if clean.dtype.kind != "f" or (clean.shape[1] == 1 and not (clean % 1).any()):  # Labels.
+    if _are_labels(clean):
         same = (outputs == clean).all(axis=1)
         return np.column_stack([same, ~same]).astype(float)
-    both, bounded = np.stack([outputs, clean]).astype(float), -1e-6 <= clean.min() <= clean.max() <= 1 + 1e-6
-    if clean.shape[1] == 1:
-        both = np.concatenate([1 - both if bounded else 0 * both, both], axis=-1)
-    odds = np.nan_to_num(np.log(both.clip(min=TINY)) if bounded else both)
+    odds = _log_odds(np.stack([outputs, clean]))
     overlap = special.softmax(odds, axis=-1).min(axis=0).sum(axis=-1)
     return np.column_stack(
         [(np.equal(*odds.argmax(axis=-1)) + overlap) / 2, (odds[0] - odds[1]).std(axis=-1)]
     )
 
 
-def choose(compared: Mapping[Treatment, np.ndarray], sources: np.ndarray) -> Evidence:
-    """From what `compare` gives under each treatment, for the pictures that took one route."""
-    _, units, counts = np.unique(sources, return_inverse=True, return_counts=True)
+def classes_of(clean: np.ndarray) -> np.ndarray:
+    """The original's answer to each clean picture, which stands in for its label."""
+    if _are_labels(clean):
+        return np.unique(clean, axis=0, return_inverse=True)[1].ravel()
+    return _log_odds(clean[None])[0].argmax(axis=-1)
+
+
+def choose(compared: Mapping[Treatment, np.ndarray], sources: np.ndarray, classes: np.ndarray) -> Evidence:
+    """From what `compare` gives under each treatment, for the pictures that took one route.
+
+    Every class counts the same in the gain, so a treatment cannot trade a rare class for a common one.
+    """
     tried = []
     for treatment in sorted(compared.keys() - {Treatment.ORIGINAL}):
-        changes = (compared[treatment] - compared[Treatment.ORIGINAL]).T
-        gains, steps = (np.bincount(units, each) / counts for each in changes)
+        changes = pd.DataFrame(compared[treatment] - compared[Treatment.ORIGINAL], columns=["gain", "step"])
+        steps = changes["step"].groupby(sources).mean()
         p = float(stats.wilcoxon(steps, alternative="less").pvalue) if np.count_nonzero(steps) > 1 else 1.0
-        gain = float(gains.mean()) if len(gains) else 0.0
+        by_class = changes["gain"].groupby([classes, sources]).mean().groupby(level=0).mean()
+        gain = float(by_class.mean()) if len(steps) else 0.0
         shown = p <= ALPHA and gain >= LEAST_GAIN
-        tried.append(Evidence(treatment if shown else Treatment.ORIGINAL, len(gains), round(gain, 4), p))
+        tried.append(Evidence(treatment if shown else Treatment.ORIGINAL, len(steps), round(gain, 4), p))
     return max(tried, key=lambda each: (each.treatment != Treatment.ORIGINAL, each.gain))
+
+
+def _are_labels(clean: np.ndarray) -> bool:
+    return clean.dtype.kind != "f" or (clean.shape[1] == 1 and not (clean % 1).any())
+
+
+def _log_odds(outputs: np.ndarray) -> np.ndarray:
+    """From outputs (versions, pictures, scores), of which the last version is the clean one."""
+    outputs, bounded = outputs.astype(float), -1e-6 <= outputs[-1].min() <= outputs[-1].max() <= 1 + 1e-6
+    if outputs.shape[-1] == 1:
+        outputs = np.concatenate([1 - outputs if bounded else 0 * outputs, outputs], axis=-1)
+    return np.nan_to_num(np.log(outputs.clip(min=TINY)) if bounded else outputs)

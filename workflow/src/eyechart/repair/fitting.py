@@ -20,7 +20,7 @@ from eyechart.parts.network import Network
 from eyechart.repair.anatomy import Anatomy
 from eyechart.repair.assembly import Assembly, Route, Treatment
 from eyechart.repair.canvas import Canvas
-from eyechart.repair.choice import choose, compare
+from eyechart.repair.choice import choose, classes_of, compare
 from eyechart.repair.expert import fit_expert
 from eyechart.repair.filters import filtered_batch, fit_filters
 from eyechart.repair.lessons import Lessons
@@ -113,7 +113,10 @@ class Fitting:
         for number, (mode, level) in enumerate(levels[1:], 1):
             here = taken == number
             by_treatment = {treatment: close[:, index][here] for index, treatment in enumerate(networks)}
-            evidence = choose(by_treatment, np.resize(self.sources, here.shape)[here])
+            sources, classes = (
+                np.resize(each, here.shape)[here] for each in (self.sources, classes_of(wanted))
+            )
+            evidence = choose(by_treatment, sources, classes)
             strength = self.lessons.pictures.ladder(mode).degradation.describe(level)
             row = {"mode": mode, "level": level, "strength": strength, **evidence._asdict()}
             yield row | {"recognised": here[number].mean(), "clean_share": here[0].mean()}

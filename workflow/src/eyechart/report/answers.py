@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from eyechart.core.predictions import CLEAN, REPAIRED, UNADAPTED
 from eyechart.evaluate.differences import ALL_MODES
-from eyechart.evaluate.levels import FALL
+from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.support import RANKED
+from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
 from eyechart.report.views import SHIPPED, View, tested, views
-from eyechart.report.words import Row, listed, points, share
+from eyechart.report.words import BALANCED, Row, listed, points, share
 
 OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
 
@@ -43,11 +44,10 @@ def _accuracy(view: View) -> Iterator[str]:
         who = who if view.summary["models"] else f"On images that it has not seen, {who}"
         top5 = view["levels"][0].get("top5")
         also = "" if top5 is None else f" The right class is among its top five for {top5:.1%}."
-        if view.summary["data"]["unbalanced"]:
+        if f"{clean['accuracy']:.1%}" != f"{clean[BALANCED]:.1%}":
             yield (
-                f"{who} has a balanced accuracy of {share(clean, 'balanced_accuracy')} on clean images, "
-                f"where each class counts the same. It gets {clean['accuracy']:.1%} of all of them "
-                f"right.{also}"
+                f"{who} has a balanced accuracy of {share(clean)} on clean images, where each class counts "
+                f"the same. It gets {clean['accuracy']:.1%} of all of them right.{also}"
             )
         else:
             yield f"{who} gets {share(clean)} of clean images right.{also}"
@@ -61,13 +61,13 @@ def _accuracy(view: View) -> Iterator[str]:
 
 def _differences(view: View) -> Iterator[str]:
     if rows := view["differences"]:
-        baseline, worse = rows[0]["baseline"], [row["mode"] for row in rows if row["worse"]]
-        where = (
-            f"clearly worse than {baseline} in: {listed(worse)}"
-            if worse
-            else f"nowhere clearly worse than {baseline}"
-        )
-        yield f"{view.name} is {where}."
+        baseline = rows[0]["baseline"]
+        if view.worse:
+            yield f"{view.name} is clearly worse than {baseline} in: {listed(view.worse)}."
+        else:
+            doubt = -rows[0]["gain_low"]
+            caveat = f" So few images cannot rule out a loss of {100 * doubt:.0f} points." * (doubt > LARGE)
+            yield f"{view.name} meets every demand against {baseline}.{caveat}"
         yield f"The change in points, over all levels with the clean one: {_by_mode(rows)}."
 
 
@@ -76,7 +76,9 @@ def _repair(summary: Row) -> Iterator[str]:
     if all(route["treatment"] == "original" for route in repair["routes"]):
         yield f"No level was shown to gain, so {repaired.name} answers as {original.name} does."
         return
-    measure = "accuracy" if summary["clean"] else f"agreement with the clean answers of {original.name}"
+    measure = (
+        "balanced accuracy" if summary["clean"] else f"agreement with the clean answers of {original.name}"
+    )
     whole = repair["won_back"][ALL_MODES]
     regained = "" if whole["share"] is None else f" That wins back {whole['share']:.0%} of the loss."
     yield (
@@ -118,8 +120,8 @@ def overconfidence(view: View) -> Iterator[str]:
         _, row = max(fallen, key=lambda pair: pair[0])
         yield (
             f"{view.name} stays sure while it goes wrong: at {row['mode']} level {row['eval_level']} "
-            f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, and its accuracy "
-            f"{row['accuracy']:.0%}."
+            f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, and "
+            f"{row['accuracy']:.0%} of its answers are right."
         )
 
 
@@ -149,7 +151,7 @@ def _soundness(view: View) -> Iterator[str]:
 
 def _look_alikes(summary: Row) -> Iterator[str]:
     if inflated := summary["inflated"]:
-        by_source, by_image = (row["accuracy"] for row in inflated)
+        by_source, by_image = (row[BALANCED] for row in inflated)
         yield (
             "Images that look alike were never trained on and scored at once. Split apart, they would take a "
             f"simpler classifier from {by_source:.1%} to {by_image:.1%} on clean images."
@@ -204,7 +206,7 @@ def _shipment(summary: Row) -> Iterator[str]:
     yield sentence + " The parts of an image may overrule the whole." * bool(choice["rectifier"])
     if summary["models"]:  # Otherwise the whole report is about it.
         scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice["scores"].items())
-        yield f"Its accuracy on images that it has not seen, over all levels: {scores}."
+        yield f"Its balanced accuracy on images that it has not seen, over all levels: {scores}."
 
 
 def _unattended(summary: Row) -> Iterator[str]:
@@ -216,14 +218,18 @@ def _unattended(summary: Row) -> Iterator[str]:
                 f"{share(row, 'decided')} of the images, with {share(row, 'error')} {row['kind']}."
             )
         elif row["sources_needed"]:
-            yield f"{aim}: the data is too small to show it. That takes {row['sources_needed']:,.0f} images."
+            needed = f"{row['sources_needed']:,.0f} distinct parts"
+            yield f"{aim}: the data is too small to show it. That takes {needed}."
         else:
             yield f"{aim}: no threshold on the score is shown to reach it."
-    if summary["unknowns"]:
-        genuine, *left_out = summary["unknowns"]
-        rates = [row["unknown"] for row in left_out]
+    if unknowns := summary["unknowns"]:
+        rates = [row["unknown"] for row in unknowns if row["pictures"] == LEFT_OUT]
         flagged = " to ".join(dict.fromkeys([f"{min(rates):.0%}", f"{max(rates):.0%}"]))
-        yield (
-            f"{SHIPPED} calls {share(genuine, 'unknown')} of genuine images unknown. Of a class that is left "
-            f"out of training it flags {flagged}."
-        )
+        yield f"{genuine_unknowns(unknowns)} Of a class that is left out of training it flags {flagged}."
+
+
+def genuine_unknowns(unknowns: Sequence[Row]) -> str:
+    overall, *by_class = (row for row in unknowns if row["pictures"] == GENUINE)
+    most = max(by_class, key=lambda row: row["unknown"])
+    worst = f", and most often {most['label']}: {share(most, 'unknown')}" * (most["unknown"] > 0)
+    return f"{SHIPPED} calls {share(overall, 'unknown')} of genuine images unknown{worst}."

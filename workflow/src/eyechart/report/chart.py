@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from eyechart.report.views import View, views
-from eyechart.report.words import Row
+from eyechart.report.words import BALANCED, Row
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # Within a box of 320 x 200.
+LOW, HIGH = f"{BALANCED}_low", f"{BALANCED}_high"
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
@@ -28,7 +29,7 @@ def _levels(view: View, mode: str) -> list[Row]:
     if view["levels"]:
         return [row for row in view["levels"] if row["mode"] == mode]
     rows, prefix = view.summary["difference_levels"], "baseline_" * view.card["baseline"]
-    keys = ("accuracy", "accuracy_low", "accuracy_high")
+    keys = (BALANCED, LOW, HIGH)
     return [
         {"strength": row["strength"], **{key: row[prefix + key] for key in keys}}
         for row in rows
@@ -55,9 +56,9 @@ def _chart(lines: Mapping[str, Sequence[Row]]) -> dict[str, Any]:
         "grid": {f"{value:.0%}": _height(value) for value in (0, 0.25, 0.5, 0.75, 1)},
         "lines": [
             {
-                "line": " ".join(points(rows, "accuracy")),
-                "band": " ".join([*points(rows, "accuracy_low"), *points(rows, "accuracy_high")[::-1]]),
-                "dots": [(x, _height(row["accuracy"]), row) for x, row in zip(places, rows, strict=False)],
+                "line": " ".join(points(rows, BALANCED)),
+                "band": " ".join([*points(rows, LOW), *points(rows, HIGH)[::-1]]),
+                "dots": [(x, _height(row[BALANCED]), row) for x, row in zip(places, rows, strict=False)],
             }
             for rows in lines.values()
         ],

@@ -2,10 +2,12 @@
 
 import html
 import re
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from eyechart.report import answers
-from eyechart.report.views import tested, views
+from eyechart.report.contents import RECOMMENDED
+from eyechart.report.views import SHIPPED, View, views
 from eyechart.report.words import Row, listed, outcome
 
 MOST_MODES = 6
@@ -18,7 +20,8 @@ _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]
 
 def as_markdown(summary: Row) -> str:
     check, said = summary["check"], summary["answers"]
-    who = listed(view.name for view in tested(summary))
+    subjects = [] if "stopped" in summary else views(summary)
+    who = listed([view.name for view in subjects if not view.card["baseline"]] or ["The run"])
     met = sum(row["passed"] is True for row in check["demands"])
     leading = [
         each
@@ -28,20 +31,22 @@ def as_markdown(summary: Row) -> str:
     blocks = [
         f"## eyechart: {outcome(check).lower()}",
         _text(f"{who} on {summary['dataset']}: {met} of {len(check['demands'])} demands are met."),
-        "\n".join(f"- **Failed:** {_text(each)}" for each in (*check["errors"], *check["failures"])),
+        "\n".join(f"- **Failed:** {_text(each)}" for each in check["failures"]),
+        "\n".join(f"- {_text(each)}" for each in check["errors"]),
+        *map(_text, check["coverage"]),
         *map(_text, leading),
-        _harm_table(summary),
+        _harm_table(subjects),
         "**What to do next**",
         "\n".join(f"1. {_text(step)}" for step in summary["next_steps"]),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _harm_table(summary: Row) -> str:
+def _harm_table(subjects: Sequence[View]) -> str:
     rows = [
         f"| {_text(view.name)} | {_text(row['mode'])} | {round(100 * row['loss'], 1) + 0.0:.1f} | "
         f"{_text(row['limit']) if row['limit_level'] > 1 else 'none'} |"
-        for view in views(summary)
+        for view in subjects
         for row in view["harm"][:MOST_MODES]
     ]
     return (
@@ -59,7 +64,7 @@ def _text(text: str) -> str:
 
 def as_junit(summary: Row) -> str:
     """A case for each demand. One that cannot be evaluated is an error."""
-    check, names = summary["check"], {view.card["name"]: view.name for view in views(summary)}
+    check = summary["check"]
     demands = [row for row in check["demands"] if row["passed"] is not None]
     counts = {
         "tests": len(demands) + len(check["errors"]),
@@ -69,7 +74,8 @@ def as_junit(summary: Row) -> str:
     root = _element(None, "testsuites", **counts)
     suite = _element(root, "testsuite", name=f"eyechart: {summary['dataset']}", **counts)
     for row in demands:
-        case = _element(suite, "testcase", classname=names[row["model"]], name=row["demand"])
+        model = SHIPPED if row["model"] == RECOMMENDED else row["model"]
+        case = _element(suite, "testcase", classname=model, name=row["demand"])
         if not row["passed"]:
             _element(case, "failure", message=row["text"])
         _element(case, "system-out").text = _legal(row["text"])

@@ -40,7 +40,8 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     "look_alikes": (),
     **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),
     "corruption_error": (LABELS, CORRUPTIONS),
-    **dict.fromkeys(["model_differences", "model_difference_levels", "model_regressions"], (BASELINE,)),
+    **dict.fromkeys(["model_differences", "model_difference_levels"], (BASELINE,)),
+    **dict.fromkeys(["model_class_differences", "model_regressions"], (BASELINE,)),
     "repair_routes": (REPAIR,),
 }
 

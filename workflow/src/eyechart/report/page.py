@@ -46,6 +46,11 @@ def render_brief(summary: words.Row, figures: Mapping[str, bytes]) -> str:
     )
 
 
+def render_stopped(summary: words.Row) -> str:
+    """The page of a run that stopped short of its tables."""
+    return _template("page.stopped.html").render(**summary, figures=[])
+
+
 def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from eyechart.core.predictions import CLEAN
 from eyechart.evaluate.differences import ALL_MODES
-from eyechart.evaluate.levels import FALL
+from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.support import RANKED
 from eyechart.parts.spec import HUB
 from eyechart.report.views import View, tested, views
-from eyechart.report.words import CHANGES, Row, listed
+from eyechart.report.words import BALANCED, CHANGES, Row, listed
 
 POOR = 0.9  # The clean accuracy below which a backbone is worth its download.
 VAGUE = 0.2  # The width of an interval that leaves the result open.
@@ -35,7 +35,7 @@ def _repair(summary: Row) -> Iterator[str]:
     repaired, original = views(summary)
     better = [row["mode"] for row in repaired["differences"] if row["gain_low"] > 0]
     whole = summary["repair"]["won_back"][ALL_MODES]
-    if any(row["worse"] for row in repaired["differences"]):
+    if repaired.worse:
         return
     if better:
         yield (
@@ -49,16 +49,20 @@ def _repair(summary: Row) -> Iterator[str]:
 
 
 def _baseline(view: View) -> Iterator[str]:
-    if worse := [row for row in view["differences"] if row["worse"]]:
+    if view.worse:
         yield (
-            f"Do not replace {worse[0]['baseline']} by {view.name}. The report shows the pictures that are "
-            "newly wrong."
+            f"Do not replace {view['differences'][0]['baseline']} by {view.name}. The report shows the "
+            "pictures that are newly wrong."
         )
 
 
 def _replacement(view: View) -> Iterator[str]:
     if view["differences"] and not view.summary["repair"] and all(row["passed"] for row in view["demands"]):
-        yield f"{view.name} may replace {view['differences'][0]['baseline']}: it is nowhere clearly worse."
+        clean = view["differences"][0]
+        if -clean["gain_low"] > LARGE:
+            yield f"Test on more distinct parts before {view.name} replaces {clean['baseline']}."
+        else:
+            yield f"{view.name} may replace {clean['baseline']}, as far as the check covers."
 
 
 def _violated(view: View) -> list[Row]:
@@ -72,7 +76,7 @@ def _violated(view: View) -> list[Row]:
 
 def _inaccurate(view: View) -> bool:
     least = view.summary["config"]["check"]["accuracy"] or 0
-    return any(row["balanced_accuracy"] < least for row in view["clean"])
+    return any(row[BALANCED] < least for row in view["clean"])
 
 
 def _miswired(view: View) -> Iterator[str]:
@@ -85,10 +89,8 @@ def _miswired(view: View) -> Iterator[str]:
 
 def _misread_parts(view: View) -> Iterator[str]:
     if violated := _violated(view):
-        enlarged = view.summary["models"] and view.summary["config"]["model"]["resize_blocks"]
-        size = " Parts are enlarged, which misleads a model that goes by size." if enlarged else ""
         yield (
-            f"Find out why {view.name} misreads parts of {violated[0]['weakest'] or 'every class'}.{size} If "
+            f"Find out why {view.name} misreads parts of {violated[0]['weakest'] or 'every class'}. If "
             "parts cannot show the class in your task, set verify.blocks_show_class to false."
         )
 
@@ -110,7 +112,7 @@ def _shipping(view: View) -> Iterator[str]:
     shown = [row for row in summary["unattended"] if row["threshold"] is not None and row["kind"] == "errors"]
     if summary["check"]["failures"]:
         yield (
-            f"Do not ship {view.name} until it meets the failed demands, with more images or other features."
+            f"Do not ship {view.name} until it meets the failed demands, with more parts or other features."
         )
     elif shown:
         yield (
@@ -119,7 +121,7 @@ def _shipping(view: View) -> Iterator[str]:
         )
     else:
         yield f"Use {view.name} with eyechart predict, but review its answers: no error rate is shown yet."
-    if view["clean"][0]["balanced_accuracy"] < POOR and not summary["recommended"]["backbone"]:
+    if view["clean"][0][BALANCED] < POOR and not summary["recommended"]["backbone"]:
         yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
 
 
@@ -148,10 +150,10 @@ def _weak_class(view: View) -> Iterator[str]:
         key=lambda row: row["accuracy"],
     )
     others = [row["accuracy"] for row in classes[1:2]]
-    if classes and classes[0]["accuracy"] < min([*others, view["clean"][0]["accuracy"] - FALL]):
+    if classes and classes[0]["accuracy"] < min([*others, view["clean"][0][BALANCED] - FALL]):
         row = classes[0]
         yield (
-            f"Collect more images of {row['label']}, and check its labels: {view.name} gets "
+            f"Collect more distinct parts of {row['label']}, and check its labels: {view.name} gets "
             f"{row['right']:g} of {row['images']} right, and most often takes it for {row['taken_for']}."
         )
 
@@ -169,8 +171,7 @@ def _invariance(view: View) -> Iterator[str]:
 def _data(summary: Row) -> Iterator[str]:
     if not summary["clean"]:
         yield "Sort some images into a folder for each class. Only labels can show the accuracy."
-    elif (clean := summary["clean"][0])["accuracy_high"] - clean["accuracy_low"] > VAGUE:
-        yield (
-            f"Test on more images: the accuracy could be anything from {clean['accuracy_low']:.0%} to "
-            f"{clean['accuracy_high']:.0%}."
-        )
+        return
+    low, high = (summary["clean"][0][f"{BALANCED}_{end}"] for end in ("low", "high"))
+    if high - low > VAGUE:
+        yield f"Test on more distinct parts: the accuracy could be anything from {low:.0%} to {high:.0%}."

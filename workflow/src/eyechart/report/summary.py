@@ -24,6 +24,7 @@ from eyechart.evaluate.differences import won_back
 from eyechart.evaluate.harm import harm_rows
 from eyechart.report.answers import answers
 from eyechart.report.contents import RECOMMENDED
+from eyechart.report.coverage import coverage
 from eyechart.report.steps import next_steps
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "opencv-python-headless", "pillow", "snakemake")
@@ -51,6 +52,7 @@ def summarise(tables: Tables, run: Run) -> Json:
     settings, labelled = run.settings, "model_levels" in tables
     frame = Frame(**run.cards[0]["frame"]) if run.cards else run.frame or Frame()
     scores = _records(tables.get("model_scores"))
+    classes = list(_clean_classes(tables)) if labelled else []
     summary: Json = {
         "dataset": settings.name,
         "judged": "model" if run.cards else RECOMMENDED,
@@ -61,7 +63,7 @@ def summarise(tables: Tables, run: Run) -> Json:
         "scores": scores,
         "levels": _records(tables.get("model_levels")),
         "harm": list(harm_rows(tables["model_levels"], tables["model_class_levels"])) if labelled else [],
-        "classes": list(_clean_classes(tables)) if labelled else [],
+        "classes": classes,
         "breaks": list(find_breaks(tables["model_levels"], "training", settings)) if labelled else [],
         "class_breaks": list(find_breaks(tables["model_class_levels"], "label", settings))
         if labelled
@@ -78,7 +80,7 @@ def summarise(tables: Tables, run: Run) -> Json:
         "recommended": run.choice,
         "unattended": _records(tables.get("unattended")),
         "unknowns": _records(tables.get("unknowns")),
-        "check": _check(tables, run),
+        "check": _check(tables, run, classes),
         "seed": settings.seed,
         "config": settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)},
         "versions": {"eyechart": __version__, "python": platform.python_version(), **_versions()},
@@ -91,7 +93,7 @@ def _of(tables: Tables, models: Sequence[str]) -> Tables:
     return {name: table[table["model"].isin(models)] for name, table in tables.items() if "model" in table}
 
 
-def _check(tables: Tables, run: Run) -> Json:
+def _check(tables: Tables, run: Run, classes: Sequence[Json]) -> Json:
     """The baseline is the yardstick, and is not itself checked."""
     rows = [
         {"model": name, **each._asdict(), "text": f"[{name}] {each}" if len(run.judged) > 1 else str(each)}
@@ -103,7 +105,8 @@ def _check(tables: Tables, run: Run) -> Json:
     errors = errors or [row["text"] for row in rows if row["passed"] is None]
     errors = errors or ([] if rows else ["every demand is switched off"])
     failures = [row["text"] for row in rows if row["passed"] is False]
-    return {"passed": not failures and not errors, "failures": failures, "errors": errors, "demands": rows}
+    outcome = {"passed": not failures and not errors, "failures": failures, "errors": errors, "demands": rows}
+    return outcome | {"coverage": coverage(run.settings, run.facts, classes, "model_differences" in tables)}
 
 
 def _records(table: pd.DataFrame | None, without: Sequence[str] = ()) -> list[Json]:
@@ -123,7 +126,8 @@ def _clean_classes(tables: Tables) -> Iterator[Json]:
     )
     rivals = {(row.model, row.label): row.predicted for row in mistakes.itertuples()}
     clean = tables["model_class_levels"][tables["model_class_levels"]["mode"] == CLEAN]
-    for row in _records(clean, without=["mode", "eval_level", "gain", "gain_low", "gain_high"]):
+    changes = ["gain", "gain_low", "gain_high", "p_worse", "large_loss"]
+    for row in _records(clean, without=["mode", "eval_level", *changes]):
         yield row | {"taken_for": rivals.get((row["model"], row["label"]))}
 
 

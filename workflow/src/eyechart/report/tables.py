@@ -11,7 +11,11 @@ from eyechart.report.contents import RECOMMENDED, tables_for
 # These compare pipelines. Each has a twin, `model_*`, with the rows of the judged subjects.
 _TWINNED = ("verification", "verification_classes", "verification_levels", "paper_tests", "rho")
 _BY_PIPELINE = (*_TWINNED, "robustness", "repairs", "invariance", "invariance_images")
-_ACCURACY = ["eval_level", "accuracy", "accuracy_low", "accuracy_high", "gain", "gain_low", "gain_high"]
+_ACCURACY = [
+    "eval_level",
+    *(name + end for name in ("accuracy", "gain", "balanced_accuracy") for end in ("", "_low", "_high")),
+    *("chance", "large_loss"),
+]
 _PARTS = ["feature", "classifier"]
 
 

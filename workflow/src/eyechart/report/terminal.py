@@ -1,8 +1,8 @@
-"""The answers, the check and the next steps, as plain text."""
+"""The outcome, the answers, the demands and the next steps, as plain text."""
 
 from eyechart.report.words import Row, outcome
 
-MARKS = {True: "ok    ", False: "FAILED", None: "ERROR "}
+MARKS = {True: "ok    ", False: "FAILED"}
 
 
 def as_text(summary: Row) -> str:
@@ -10,12 +10,11 @@ def as_text(summary: Row) -> str:
     demands = [
         f"{MARKS[row['passed']]} {row['text']}" for row in check["demands"] if row["passed"] is not None
     ]
+    causes = f": {'; '.join(check['errors'])}." if check["errors"] else "."
     parts = {
+        outcome(check) + causes: check["coverage"],
         **summary["answers"],
-        outcome(check) + ("." if check["passed"] else ":"): [
-            *demands,
-            *(f"{MARKS[None]} {each}" for each in check["errors"]),
-        ],
+        **({"The demands of the check:": demands} if demands else {}),
         "What to do next:": summary["next_steps"],
     }
     return "\n".join("\n  ".join([heading, *sentences]) for heading, sentences in parts.items())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,12 @@ from eyechart.core.folds import folds_of
 from eyechart.core.predictions import ABSENT, AS_GIVEN, CLEAN, ByMode
 from eyechart.core.settings import Settings
 from eyechart.core.tables import Tables, keyed, stacked
-from eyechart.core.truth import Truth
+from eyechart.core.truth import Truth, scored_rows
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.evaluate.advice import advice
 from eyechart.evaluate.differences import difference_tables
+from eyechart.evaluate.enlarging import TrueScale
 from eyechart.evaluate.shortcut import shortcut_table
 from eyechart.evaluate.stream import Record
 from eyechart.rectify.repairs import Repairs
@@ -38,9 +39,11 @@ def evaluate_trained(
     models = {record.card.name: record.predictions(facts, settings) for record in records}
     truth, cards, parts = Truth.of(manifest, settings.positive), [], []
     for index, (card, found) in enumerate(zip((each.card for each in records), models.values(), strict=True)):
-        cards.append(card.introduced(advice(card, partial(subject, index), found[CLEAN], truth, pictures)))
+        reopen = cache(partial(subject, index))
+        cards.append(card.introduced(advice(card, reopen, found[CLEAN], truth, pictures)))
+        control = TrueScale(reopen, pictures, truth, scored_rows(manifest))
         parts.append(
-            keyed(subject_tables({AS_GIVEN: found}, manifest, settings, judged=True), model=card.name)
+            keyed(subject_tables({AS_GIVEN: found}, manifest, settings, True, control), model=card.name)
         )
     if facts["classes"]:
         folds, first = folds_of(manifest, settings), replace(pictures, frame=records[0].card.frame)

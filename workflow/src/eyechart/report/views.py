@@ -27,18 +27,22 @@ class View:
     def name(self) -> str:
         return self.card["name"] if self.summary["models"] else SHIPPED
 
+    @property
+    def worse(self) -> list[str]:
+        """The modes in which it fails a demand against the baseline."""
+        failed = (row["baseline_mode"] for row in self["demands"] if not row["passed"])
+        return list(dict.fromkeys(filter(None, failed)))
+
     def row(self, key: str, mode: str) -> Row:
         return next(row for row in self[key] if row["mode"] == mode)
 
     def first_class(self, mode: str) -> Row | None:
-        """The class that falls off before any other, and before the whole."""
+        """The class that falls off before the mean does, or that alone takes the mean with it."""
         whole = self.row("breaks", mode)["falls_off_at"] or float("inf")
-        fallen = [
-            row
-            for row in self["class_breaks"]
-            if row["mode"] == mode and (row["falls_off_at"] or whole) < whole
-        ]
-        return min(fallen, key=lambda row: (row["level"], row["accuracy"]), default=None)
+        fallen = [row for row in self["class_breaks"] if row["mode"] == mode and row["falls_off_at"]]
+        fallen = [row for row in fallen if row["level"] <= whole]
+        first = min(fallen, key=lambda row: (row["level"], row["accuracy"]), default=None)
+        return first if first and (first["level"] < whole or len(fallen) == 1) else None
 
 
 def views(summary: Row) -> list[View]:

@@ -7,6 +7,7 @@ from eyechart.parts.spec import HUB
 
 Row = Mapping[str, Any]
 
+BALANCED = "balanced_accuracy"  # The one measure of the report.
 MODES = {
     "blur": "out of focus",
     "noise": "sensor noise",
@@ -73,7 +74,7 @@ def outcome(check: Row) -> str:
     return "Check not possible" if check["errors"] else "Check passed" if check["passed"] else "Check failed"
 
 
-def share(row: Row, key: str = "accuracy") -> str:
+def share(row: Row, key: str = BALANCED) -> str:
     return f"{row[key]:.1%} ({row[f'{key}_low']:.1%} to {row[f'{key}_high']:.1%})"
 
 

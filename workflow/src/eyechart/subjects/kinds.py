@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.blocks import Blocks, as_cut, enlarged
 from eyechart.core.settings import Settings, Trained
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import FRAME
@@ -95,7 +95,7 @@ class Opener:
         return Subject(
             Card(self.name, frame, model.classes, "CPU"),
             lambda pictures, _: model.examine(pictures, rectified=pictures.shape[1:3] == frame.shape)[0],
-            enlarge_blocks=False,
+            fill=as_cut,
             window=model.window,
         )
 
@@ -107,9 +107,8 @@ class Opener:
         **known: Any,
     ) -> Subject:
         known["classes"] = self.given.classes or known.get("classes")
-        return Subject(
-            Card(self.name, self._frame(stated, fixed), **known), answer, self.settings.model.resize_blocks
-        )
+        fill = enlarged if fixed or self.settings.model.resize_blocks else as_cut
+        return Subject(Card(self.name, self._frame(stated, fixed), **known), answer, fill)
 
     def _frame(self, stated: Mapping[str, Any], fixed: bool) -> Frame:
         """What the user asks for, or else what the model states, or else the default."""

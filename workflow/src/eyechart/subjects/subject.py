@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from eyechart.blocks import Fill, enlarged
 from eyechart.degrade.framing import Frame
 from eyechart.errors import InputError
 from eyechart.images.depth import Window
@@ -42,7 +43,7 @@ class Subject:
 
     card: Card
     answer: Callable[[np.ndarray, Any], Any]
-    enlarge_blocks: bool = True
+    fill: Fill = enlarged  # How blocks are shown to it.
     window: Window | None = None  # The scale on which it reads deep images, if it has its own.
 
     def require_scale(self, window: Window | None) -> None:

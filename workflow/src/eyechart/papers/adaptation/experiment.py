@@ -1,4 +1,7 @@
-"""Traditional against adaptive classification (the paper's Figs. 2 to 4), and its control."""
+"""Traditional against adaptive classification (the paper's Figs. 2 to 4), and its control.
+
+As in the paper, these tables hold plain accuracies.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +57,7 @@ class Study:
             "traditional": self._accuracy(traditional),
             "adaptive": self._accuracy(adaptive),
             "mcnemar_p": mcnemar_p(*right),
-            **gain(adaptive, traditional, self.truth),
+            **gain(adaptive, traditional, self.truth, balanced=False),
             "equal_count": self._accuracy(extended),
             "settings": "; ".join(settings[index].name for index in chosen),
         }
@@ -66,7 +69,11 @@ class Study:
         predicted = self._predict(replace(self.samples, measures=chance), chance.shape[1], settings)
         full, *reduced = (self._tuned(predicted, [index])[0] for index in range(len(settings)))
         for count, labels in zip(bins, reduced, strict=True):
-            yield {"subsets": count, "accuracy": self._accuracy(labels), **gain(labels, full, self.truth)}
+            yield {
+                "subsets": count,
+                "accuracy": self._accuracy(labels),
+                **gain(labels, full, self.truth, balanced=False),
+            }
 
     def _predict(self, samples: Samples, levels: int, settings: Sequence[Variant]) -> list[np.ndarray]:
         """Per experiment, labels (settings, test images, levels)."""

@@ -9,7 +9,8 @@ import pandas as pd
 
 from eyechart.core.folds import NEVER, UNUSED
 from eyechart.core.tables import Row
-from eyechart.evaluate.levels import falls_off_at, level_rows
+from eyechart.evaluate.levels import level_rows
+from eyechart.evaluate.losses import falls_off_at
 from eyechart.papers.adaptation.sets import Experiment
 
 if TYPE_CHECKING:

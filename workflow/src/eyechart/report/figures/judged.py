@@ -23,7 +23,7 @@ from eyechart.charts.style import (
 from eyechart.core.predictions import AS_GIVEN, UNADAPTED
 from eyechart.core.tables import groups
 from eyechart.evaluate.breaks import confusion_matrix
-from eyechart.evaluate.levels import falls_off_at
+from eyechart.evaluate.losses import falls_off_at
 
 MOST_CELL_LABELS = 15  # Classes, up to which the cells of the confusion matrix are numbered.
 MOST_ROWS = 30  # Of a figure that has one for each class.
@@ -40,16 +40,16 @@ def accuracy_by_level(findings: Findings) -> Figure:
             groups(part, "model") if trained else groups(part, "training")[::-1]
         ):
             look = series(index)
-            band(axes, rows["eval_level"], rows, "accuracy", label=short(name, 40), **look)
+            band(axes, rows["eval_level"], rows, "balanced_accuracy", label=short(name, 40), **look)
             if trained and "confidence" in rows and rows["confidence"].notna().all():
                 axes.plot(rows["eval_level"], rows["confidence"], ":", color=look["color"])
                 axes.plot([], [], ":", color=GREY, label="mean confidence")
             if fall := falls_off_at(rows):
-                reached = rows["accuracy"].iloc[fall - 1]
+                reached = rows["balanced_accuracy"].iloc[fall - 1]
                 axes.plot(fall, reached, "o", ms=11, mfc="none", color="black", label="falls off")
         over_levels(axes, mode, part["eval_level"])
         percent(axes.yaxis)
-    label_left(grid, "accuracy")
+    label_left(grid, "balanced accuracy")
     legend(figure, 3)
     return figure
 

@@ -35,11 +35,15 @@ def pipelines_by_level(findings: Findings) -> Figure:
             line = classifiers.index(rows["classifier"].iloc[0])
             look = series(colour) | {"marker": series(line)["marker"]}
             axes.plot(
-                rows["eval_level"], rows["accuracy"], label=pipeline, linestyle=_LINES[line % 4], **look
+                rows["eval_level"],
+                rows["balanced_accuracy"],
+                label=pipeline,
+                linestyle=_LINES[line % 4],
+                **look,
             )
         over_levels(axes, mode, part["eval_level"])
         percent(axes.yaxis)
-    label_left(grid, "accuracy, trained on level 1")
+    label_left(grid, "balanced accuracy, trained on level 1")
     legend(figure)
     return figure
 
@@ -71,7 +75,9 @@ def comparison(findings: Findings) -> Figure:
     table = findings["comparison"]
     modes = list(table["mode"].unique())
     figure, grid = panels(1, 2, (3.4, 0.6 + 0.45 * len(modes)), sharey=True)
-    for axes, column, label in zip(grid.flat, ("accuracy", "mcc"), ("accuracy", "MCC"), strict=True):
+    for axes, column, label in zip(
+        grid.flat, ("balanced_accuracy", "mcc"), ("balanced accuracy", "MCC"), strict=True
+    ):
         for index, (pipeline, rows) in enumerate(groups(table, "pipeline")):
             dots(
                 axes,
@@ -109,7 +115,7 @@ def faults(findings: Findings) -> Figure:
     places = np.arange(len(table))
     figure, ((loss, flagged),) = panels(1, 2, (3.8, 3.4), sharey=True)
     loss.barh(places, 100 * table["loss"], 0.6, color=GREY)
-    loss.set_xlabel("accuracy lost, in points")
+    loss.set_xlabel("balanced accuracy lost, in points")
     methods = {
         "verdict": "our verdict",
         "check": "the check",

@@ -1,0 +1,62 @@
+"""When a loss counts. A large one does as it is measured, and a smaller one if chance does not explain it."""
+
+import numpy as np
+import pandas as pd
+
+from eyechart.core.predictions import ABSENT
+from eyechart.core.scores import DIGITS
+from eyechart.core.significance import clustered_mcnemar_p
+from eyechart.core.truth import Truth
+
+FALL = 0.05  # A smaller loss of balanced accuracy is borne, however clear it is.
+LARGE = 0.13  # A greater loss of balanced accuracy counts, however few the images.
+# A class of a few images moves by tens of points with each mistake, so its losses are also counted.
+LEAST_LOST = 5  # This many of its sources, or of its images if none stays right, make a loss large.
+FULL_CLASS = 8  # With this many sources, it is always a large loss if no image stays right.
+
+
+def is_large_for_class(classes: pd.DataFrame, loss: pd.Series) -> pd.Series:
+    """Whether each class has lost most of its images, or all that were right.
+
+    `classes` has the columns accuracy, images and sources.
+    """
+    lost_sources, lost_images = ((loss * classes[count]).round(6) for count in ("sources", "images"))
+    most = (loss > 0.5) & (lost_sources >= LEAST_LOST)
+    enough = (lost_images >= LEAST_LOST) | (classes["sources"] >= FULL_CLASS)
+    return most | ((classes["accuracy"] == 0) & (loss > 0) & enough)
+
+
+def class_changes(predicted: np.ndarray, reference: np.ndarray, truth: Truth) -> pd.DataFrame:
+    """The change from `reference` for each class and level. Both are labels (repeats, images, levels)."""
+    scored = predicted[0, :, 0] != ABSENT
+    own = truth.take(np.flatnonzero(scored))
+    right, was_right = (
+        (each[:, scored] == own.labels[:, None]).mean(axis=0) for each in (predicted, reference)
+    )
+    by_source = pd.DataFrame(right - was_right).groupby([own.labels, own.sources]).sum()
+    totals, squares = (each.groupby(level=0).sum().to_numpy() for each in (by_source, by_source**2))
+    labels, images = np.unique(own.labels, return_counts=True)
+    columns = {
+        "label": np.array(truth.classes, object)[labels, None],
+        "eval_level": 1 + np.arange(right.shape[1]),
+        "images": images[:, None],
+        "sources": by_source.groupby(level=0).size().to_numpy()[:, None],
+        "accuracy": pd.DataFrame(right).groupby(own.labels).mean().to_numpy(),
+        "gain": (totals / images[:, None]).round(DIGITS) + 0.0,
+        "p_worse": clustered_mcnemar_p(totals, squares),
+    }
+    table = pd.DataFrame(
+        {name: np.broadcast_to(values, totals.shape).ravel() for name, values in columns.items()}
+    )
+    return table.assign(large_loss=is_large_for_class(table, -table["gain"]))
+
+
+def falls(levels: pd.DataFrame) -> pd.Series:
+    """Whether the loss in each row is large, or clearly more than is borne."""
+    return levels["large_loss"] | (levels["gain_high"] < -FALL)
+
+
+def falls_off_at(levels: pd.DataFrame) -> int | None:
+    """The first level that falls, from the rows of one classifier in one mode."""
+    fallen = levels.loc[falls(levels), "eval_level"]
+    return int(fallen.min()) if len(fallen) else None
