@@ -23,6 +23,7 @@ CLASS_LOSS = 2  # At a covered level, a class may lose this many times what thei
 CLASS_BEHIND = 0.1  # A class may lie this far behind the baseline's, since training trades between classes.
 RISK = 0.1  # The share of alpha that each family of tests gets, so that together they seldom fail by chance.
 ROUNDING = 1e-9
+EXCUSED = ", which chance can explain"
 PARTS = {"separation": "small parts", "occlusion": "large parts"}
 
 
@@ -69,6 +70,8 @@ def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -
     measured = f"{lowest['accuracy']:.1%}" + (f" for {_named(rows)}" if len(rows) < len(classes) else "")
     if len(others := classes[failed].drop(rows.index, errors="ignore")):
         measured += f", and too low for {_named(others)}"
+    elif lowest["accuracy"] < floor - ROUNDING and not failed.any():
+        measured += EXCUSED
     yield Demand(
         "clean accuracy of the weakest class",
         f"not clearly under {floor:.1%}",
@@ -139,7 +142,8 @@ def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
 def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) -> pd.DataFrame:
     """Mark each loss that is more than is tolerated, and that is large or clear."""
     clear = holm(changes["p_worse"].to_numpy()) <= RISK * settings.verify.alpha
-    return changes.assign(failed=(changes["gain"] < -tolerated - ROUNDING) & (changes["large_loss"] | clear))
+    beyond, counts = changes["gain"] < -tolerated - ROUNDING, changes["large_loss"] | clear
+    return changes.assign(failed=beyond & counts, excused=beyond & ~counts)
 
 
 def _worst(changes: pd.DataFrame) -> pd.Series:
@@ -153,7 +157,8 @@ def _worst_class(classes: pd.DataFrame, levels: pd.DataFrame) -> tuple[pd.Series
     if row["gain"] >= 0:
         return row, ""
     strength = levels.loc[levels["eval_level"] == row["eval_level"], "strength"].item()
-    return row, f" for {_named(classes.loc[[row.name]])}" + f" at {strength}" * int(row["eval_level"] > 1)
+    place = f" at {strength}" if row["eval_level"] > 1 else ""
+    return row, f" for {_named(classes.loc[[row.name]])}{place}{EXCUSED if row['excused'] else ''}"
 
 
 def _floors(levels: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
