@@ -81,8 +81,12 @@ def own_claims(out: Path) -> dict[str, object]:
         "mean change": good.sub(good["none"], axis=0).mean(),
         "comparison": table(out, "comparison")
         .set_index(["mode", "pipeline"])
-        .filter(regex="accuracy|^mcc$|feature"),
-        "shipped": table(out, "model_scores").set_index(["mode", "training"]).filter(like="accuracy"),
+        .filter(regex="balanced|^mcc$|feature"),
+        "shipped": table(out, "model_scores").set_index(["mode", "training"]).filter(like="balanced"),
+        "clean images": table(out, "model_levels")
+        .query("mode == 'clean'")
+        .set_index("training")
+        .filter(like="balanced"),
         "faults": table(out, "faults").set_index("fault").filter(regex="loss|flagged"),
     }
 

@@ -1,4 +1,4 @@
-"""Whether a shipped model keeps its promises on images that its run never saw.
+"""Whether a shipped model keeps its promises on sources that its run never saw.
 
 eyechart run IMAGES --sample 240 --out OUT
 python benchmarks/unattended.py OUT IMAGES FOREIGN...
@@ -10,14 +10,15 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
 import eyechart
+from eyechart.core.intervals import rate
 from eyechart.degrade.framing import Frame
 from eyechart.evaluate.levels import calibration_error
 from eyechart.images import load_pixels
+from eyechart.report.words import share
+from unseen import other_sources
 
 SMEAR, SURE = 7, 0.9  # The level of 11 px.
 
@@ -48,20 +49,23 @@ if __name__ == "__main__":
     out, images, *foreign = (Path(each).resolve() for each in sys.argv[1:])
     model = eyechart.model.load(out / "model.eyechart")
     summary = json.loads((out / "summary.json").read_text())
-    unseen = sorted(set(images.glob("*/*")) - set(map(Path, pd.read_csv(out / "manifest.csv")["path"])))
+    others = other_sources(images, out)
+    unseen, sources = list(map(Path, others["path"])), others["source"].to_numpy()
     rows = scored(model.predict(unseen), unseen)
-    print(f"{model.feature} on {len(rows)} unseen images: {rows['right'].mean():.1%} right")
+    right = rows.groupby(others["label"])["right"].mean().mean()
+    print(f"{model.feature} on {len(rows)} images of {len(set(sources))} other sources: {right:.1%} right")
     print(f"calibration error {calibration_error(rows['score'].to_numpy(), rows['right'].to_numpy()):.3f}")
-    print(f"unknown: genuine {rows['unknown'].mean():.1%}")
-    for folder in foreign:
-        print(f"unknown: {folder.name} {model.predict(folder)['unknown'].mean():.1%}")
+    by_class = rows.groupby(others["label"])["unknown"].mean()
+    print(f"unknown: genuine {rows['unknown'].mean():.1%}, and {by_class.max():.1%} of {by_class.idxmax()}")
+    flagged = {folder.name: model.predict(folder)["unknown"] for folder in foreign}
+    for name, flags in {**flagged, "all foreign": pd.concat(flagged)}.items():
+        print(f"unknown: {name} {flags.mean():.1%} of {len(flags)}")
     for promise in (each for each in summary["unattended"] if each["threshold"] is not None):
-        decided = rows[~rows["unknown"] & (rows["score"] >= promise["threshold"])]
-        low, high = stats.binomtest(int(np.sum(~decided["right"])), len(decided)).proportion_ci()
+        decided = (~rows["unknown"] & (rows["score"] >= promise["threshold"])).to_numpy()
+        errors = rate("error", ~rows["right"].to_numpy()[decided], sources[decided])
         print(
-            f"promised {promise['target']:.1%}, deciding {promise['decided']:.1%}: decides "
-            f"{len(decided) / len(rows):.1%}, with {1 - decided['right'].mean():.1%} errors "
-            f"({low:.1%} to {high:.1%})"
+            f"promised {promise['target']:.1%}, deciding {promise['decided']:.1%}: "
+            f"decides {decided.mean():.1%}, with {share(errors, 'error')} errors"
         )
     for name, frame in {"the file": None, "the working size": Frame(model.framing, model.shape)}.items():
         print(f"wrong, sure and unflagged, smeared in pixels of {name}: {smeared(model, unseen, frame):.1%}")

@@ -1,0 +1,59 @@
+"""Every figure in the docs that depends on how real images are split: python benchmarks/real_data.py DATA OUT
+
+DATA holds the folders kylberg6, kth-tips, neu, artcodes, objects and imagenet. Name parts after OUT to
+measure only those. Each part prints its figures into OUT/PART.txt, and a second call resumes the runs. The
+last three parts need the extra `hub`.
+"""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+HERE = Path(__file__).parent
+BACKBONE = ("--features", "hub:facebook/dinov2-small")
+RESNET_FEATURES = """
+custom: {features: {resnet: {path: resnet.onnx}}}
+features: [resnet]
+framing: crop
+modes: [blur, noise]
+"""
+
+
+def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
+    """The name of each part, and the arguments of its Python commands."""
+
+    def run(images: str, name: str, *options: object) -> list[object]:
+        return ["-m", "eyechart", "run", data / images, "--out", out / name, *options]
+
+    def claims(images: str, name: str, *options: object) -> list[list[object]]:
+        return [run(images, name, *options), [HERE / "claims.py", out / name]]
+
+    def promises(name: str, *options: object) -> list[list[object]]:
+        foreign = [data / each for each in ("imagenet", "kth-tips", "kylberg6")]
+        scoring = [HERE / "unattended.py", out / name, data / "neu", *foreign]
+        return [run("neu", name, "--sample", 240, *options), scoring]
+
+    yield "neu", claims("neu", "neu", "--config", "kth-tips", "--", "--config", "block_levels=1,5,9")
+    yield "kth-tips", claims("kth-tips", "kth-tips", "--config", "kth-tips")
+    yield "shipped", promises("shipped")
+    yield "motion", [[HERE / "motion.py", data / "neu", out / "motion"]]
+    shuffles = [HERE / "shuffles.py", out / "kylberg6"]
+    yield "kylberg6", [*claims("kylberg6", "kylberg6", "--config", "kylberg6"), shuffles]
+    yield "artcodes", claims("artcodes/samples.csv", "artcodes", "--config", "artcodes")
+    yield "objects", [run("objects", "objects"), run("objects", "objects-backbone", *BACKBONE)]
+    yield "backbone", promises("backbone", *BACKBONE)
+    export = [HERE / "export.py", "features", "microsoft/resnet-18", out / "resnet.onnx"]
+    yield "resnet", [export, *claims("kth-tips", "resnet", "--config", out / "resnet.yaml")]
+
+
+if __name__ == "__main__":
+    data, out = (Path(each).resolve() for each in sys.argv[1:3])
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "resnet.yaml").write_text(RESNET_FEATURES)
+    for name, commands in parts(data, out):
+        if name in (sys.argv[3:] or [name]):
+            print(f"Measuring {name}", flush=True)
+            with (out / f"{name}.txt").open("w") as figures:
+                for command in commands:
+                    subprocess.run([sys.executable, *map(str, command)], stdout=figures, check=True)
