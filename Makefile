@@ -27,7 +27,7 @@ bench: .venv/ready-dev
 	$(BIN)/python benchmarks/speed.py
 
 schema: .venv/ready
-	$(BIN)/python -m eyechart.config.schema > workflow/schemas/config.schema.yaml
+	$(BIN)/python -m eyechart.settings.schema > workflow/schemas/config.schema.yaml
 
 .venv/ready: envs/requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

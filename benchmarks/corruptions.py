@@ -22,10 +22,10 @@ import pandas as pd
 
 from eyechart.core.intervals import bounded_mean, rate
 from eyechart.core.pixels import with_channels
-from eyechart.core.settings import Settings, Trained
 from eyechart.degrade import at_level
 from eyechart.degrade.imagenet_c import ALEXNET, FRAME, SEVERITIES
 from eyechart.images import load_pixels
+from eyechart.settings.sections import Settings, Trained
 from eyechart.subjects.classes import imagenet
 from eyechart.subjects.kinds import Opener
 

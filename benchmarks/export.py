@@ -14,13 +14,13 @@ import typer
 from onnxruntime import quantization
 from transformers import AutoModel
 
+from eyechart.backends.export import export
+from eyechart.backends.network import Network
+from eyechart.backends.normalisation import RANGES
 from eyechart.core.pixels import with_channels
 from eyechart.data.listing import find_images
 from eyechart.degrade.framing import Frame
 from eyechart.images import load_pixels
-from eyechart.parts.export import export
-from eyechart.parts.feed import RANGES
-from eyechart.parts.network import Network
 
 app = typer.Typer()
 
@@ -35,12 +35,12 @@ def classifier(name: str, target: Path) -> None:
 def int8(source: Path, photos: Path, target: Path) -> None:
     """Static quantisation with onnxruntime's defaults, calibrated on the photos."""
     network = Network(str(source))
-    frame, feed = Frame(**network.metadata.frame, shape=network.size), network.feed()
+    frame, normalisation = Frame(**network.metadata.frame, shape=network.size), network.normalisation()
     pictures = (with_channels(frame(load_pixels(path))[None], colour=True) for path in find_images([photos]))
 
     class Photos(quantization.CalibrationDataReader):
         def get_next(self) -> dict | None:
-            return next(({"images": feed(picture)} for picture in pictures), None)
+            return next(({"images": normalisation(picture)} for picture in pictures), None)
 
     quantization.quantize_static(source, target, Photos())
 
@@ -53,13 +53,15 @@ def features(name: str, target: Path) -> None:
         def forward(self, images: torch.Tensor) -> torch.Tensor:
             return self[0](images).pooler_output.flatten(1)
 
-    feed, free = RANGES["of ImageNet's mean and std"], {0: "n", 2: "height", 3: "width"}
+    normalisation, free = RANGES["of ImageNet's mean and std"], {0: "n", 2: "height", 3: "width"}
     module, example = Pooled(AutoModel.from_pretrained(name)).eval(), (torch.zeros(1, 3, 224, 224),)
     torch.onnx.export(
         module, example, target, input_names=["images"], dynamic_axes={"images": free}, dynamo=False
     )
     exported = onnx.load(target)
-    onnx.helper.set_model_props(exported, {"mean": json.dumps(feed.mean), "std": json.dumps(feed.std)})
+    onnx.helper.set_model_props(
+        exported, {"mean": json.dumps(normalisation.mean), "std": json.dumps(normalisation.std)}
+    )
     onnx.save(exported, target)
 
 

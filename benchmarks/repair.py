@@ -1,6 +1,6 @@
 """A repaired network under plain onnxruntime, on photos that its run never saw and off its own ladder.
 
-    python benchmarks/repair.py ORIGINAL.onnx REPAIRED.onnx PHOTOS
+    python benchmarks/repair.py ORIGINAL.onnx ALL_LEVELS.onnx PHOTOS
 
 PHOTOS has a folder for each of some ImageNet classes. Pillow and NumPy make the degradations.
 """
@@ -13,8 +13,8 @@ import numpy as np
 import onnxruntime
 from PIL import Image, ImageFilter
 
+from eyechart.backends.network import Network
 from eyechart.degrade.framing import Frame
-from eyechart.parts.network import Network
 from eyechart.subjects.classes import by_name, imagenet
 
 # The radius of Pillow's blur, and the sigma of the noise that follows it.
@@ -40,7 +40,7 @@ if __name__ == "__main__":
     print("| blur | noise | original | repaired | same scores | time |\n|---|---|---|---|---|---|")
     for radius, sigma in CONDITIONS:
         batch = network.batch(
-            np.stack([degraded(each, radius, sigma, rng) for each in pictures]), network.feed()
+            np.stack([degraded(each, radius, sigma, rng) for each in pictures]), network.normalisation()
         )
         scores, seconds = ([], []), ([], [])
         for part in network.inlet.parts(batch, BATCH):

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from eyechart.blocks import Blocks
 from eyechart.classify.build import build_classifier
 from eyechart.classify.crossval import CrossValidation
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import make_folds
 from eyechart.core.truth import Truth
 from eyechart.evaluate.verdict import judge
-from eyechart.flow.shelf import Shelf
+from eyechart.flow.files.features import FeatureStore
 
 SHUFFLES, ALPHA = 200, 0.05
 
@@ -28,7 +28,7 @@ if __name__ == "__main__":
         sorted(work.glob(f"{folder}/clean/*.npz"), key=lambda file: int(file.stem))
         for folder in ("features/lbp", "measures")
     )
-    samples, rows = Shelf(*files)("lbp", "clean"), []
+    samples, rows = FeatureStore(*files)("lbp", "clean"), []
     for seed in range(SHUFFLES):
         labels = (np.random.default_rng(seed).permutation(sources.max() + 1) % 2)[sources]
         truth = Truth(labels, sources, ("negative", "positive"), positive=1)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from eyechart.core.settings import Settings
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
+from eyechart.settings.sections import Settings
 
 
 def other_sources(images: Path, out: Path) -> pd.DataFrame:

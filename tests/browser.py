@@ -7,8 +7,6 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-from eyechart.report.words import outcome
-
 JARGON = r"\b(lbp|ecm|nn|lin|rho|MCC|t1|rectifier|None|nan)\b"
 
 needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the path")
@@ -25,7 +23,7 @@ def opened(report, summary):
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
 
-        assert page.inner_text("#outcome h2") == outcome(summary["check"])
+        assert (page.inner_text("#outcome h2") == "Check passed") == summary["check"]["passed"]
         assert page.locator("#steps li").all_inner_texts() == summary["next_steps"]
         assert cells(page, "#check", -2) == [row["measured"] for row in summary["check"]["demands"]]
         assert not re.findall(JARGON, " ".join(page.locator("body > :not(#papers)").all_inner_texts()))

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from eyechart.core.predictions import Predictions
+from eyechart.core.predictions import Predictions, Ranking
 
 # Of one brightness, so that the classes differ in hue alone.
 HUES = {"red": (170, 110, 110), "green": (100, 147, 100), "blue": (120, 120, 190)}
@@ -30,9 +30,9 @@ def means(images):
 
 def predictions(votes, names, cross_validated=False):
     """From votes (repeats, images, levels, views)."""
-    found = Predictions.blank(np.shape(votes), names, cross_validated)
-    found.classes[..., 0] = votes
-    return found
+    ranking = Ranking.blank(np.shape(votes), names)
+    ranking.votes[:] = votes
+    return Predictions(ranking, cross_validated)
 
 
 def clean_accuracy(result):

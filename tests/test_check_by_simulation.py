@@ -7,11 +7,11 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 from eyechart.core.predictions import AS_GIVEN, CLEAN
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
-from eyechart.evaluate.breaks import break_tables
+from eyechart.evaluate.breaks import class_tables, level_tables
 from eyechart.evaluate.check import demands
 from eyechart.evaluate.differences import difference_tables
+from eyechart.settings.sections import Settings
 from making import predictions
 
 MODES = ("blur", "noise")
@@ -71,7 +71,8 @@ def passes(model, baseline, truth):
     if baseline:
         tables = difference_tables(by_mode(model), by_mode(baseline), truth, names, settings)
     else:
-        tables = break_tables({AS_GIVEN: by_mode(model)}, truth, names, settings)
+        tables = level_tables({AS_GIVEN: by_mode(model)}, truth, settings)
+        tables |= class_tables(by_mode(model), truth, names, settings)
     outcomes = [demand.passed for demand in demands(tables, settings)]
     assert len(outcomes) >= 6
     return all(outcomes)

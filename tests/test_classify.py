@@ -15,9 +15,9 @@ from eyechart.classify.build import build_classifier, configured_classifier
 from eyechart.classify.grid import Rows, grid_predictions, refit_predictions
 from eyechart.classify.neighbours import count_votes
 from eyechart.classify.variant import Adaptable, Variant, variants_for
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
 from eyechart.rectify.estimator import TunedRectifier
+from eyechart.settings.sections import Settings
 
 
 def problem(classes=3):

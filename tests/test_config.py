@@ -5,13 +5,14 @@ import pytest
 import yaml
 
 from eyechart.command.options import configure
-from eyechart.config.layers import prepared, resolve
-from eyechart.config.schema import schema_text
 from eyechart.core.home import PRESETS, ROOT
-from eyechart.core.settings import Config, Settings
 from eyechart.errors import InputError
 from eyechart.flow.plan import Plan
 from eyechart.report.contents import FIGURES
+from eyechart.run.resolve import resolve
+from eyechart.settings.layers import prepared
+from eyechart.settings.schema import schema_text
+from eyechart.settings.sections import Config, Settings
 from making import write_hues
 from networks import write_network
 

@@ -3,14 +3,14 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from eyechart.blocks import Blocks, crop
+from eyechart.core.blocks import Blocks, crop
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
-from eyechart.flow.shards import read_mode, write_shard
+from eyechart.flow.files.shards import read_mode, write_shard
 
 IMAGE = np.random.default_rng(0).integers(64, 192, (260, 300), dtype=np.uint8)
 CENTRE = np.s_[98:162, 118:182]

@@ -8,12 +8,11 @@ import pytest
 import tifffile
 
 import eyechart
-from eyechart.core.settings import Settings
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
 from eyechart.errors import InputError
 from eyechart.images import load, load_in
-from eyechart.images.depth import window_of
+from eyechart.settings.sections import Settings
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RNG = np.random.default_rng(0)
@@ -33,7 +32,7 @@ def as_a_set(folder, arrays, **settings):
     for index, array in enumerate(arrays):
         tifffile.imwrite(folder / f"{index}.tif", array)
     _, facts = build_manifest(list_images(folder), Settings(**settings))
-    return [load_in(folder / f"{index}.tif", window_of(facts)) for index in range(len(arrays))]
+    return [load_in(folder / f"{index}.tif", facts.window) for index in range(len(arrays))]
 
 
 @pytest.mark.parametrize("white", [1023, 4095, 65535])

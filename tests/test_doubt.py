@@ -14,14 +14,14 @@ from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import PLAIN
 from eyechart.core.folds import Votes, make_folds
 from eyechart.core.samples import Samples
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Outcomes, Truth
 from eyechart.evaluate.levels import calibration_error
 from eyechart.evaluate.unattended import Fold, left_out_rows, unattended_rows
 from eyechart.model import novelty
-from eyechart.model.doubt import distance_limits
+from eyechart.model.confidence import distance_limits
 from eyechart.model.novelty import Sums
 from eyechart.model.recommend import Recommender
+from eyechart.settings.sections import Settings
 
 SETTINGS = Settings(modes=["clean"], adaptive={"candidates": []}, rf={"trees": 10})
 
@@ -57,7 +57,7 @@ def test_scores_are_calibrated_on_new_images(classifier):
     right = outcomes.labels == truth.labels
 
     assert calibration_error(outcomes.scores, right) < 0.06
-    assert np.array_equal(outcomes.labels, raw.labels[:, 0])
+    assert np.array_equal(outcomes.labels, raw.whole.votes[:, 0])
     assert right[outcomes.scores > np.median(outcomes.scores)].mean() > right.mean() + 0.05
 
 

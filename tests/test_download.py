@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import pytest
 
-from eyechart.core.settings import Settings
 from eyechart.data.catalogue import DATASETS, KYLBERG_CLASSES
 from eyechart.data.download import download
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
 from eyechart.errors import InputError
+from eyechart.settings.sections import Settings
 from loopback import QuietHandler, serve, write_kylberg_archives
 
 FIRST = "blanket1-without-rotations.zip"

@@ -7,12 +7,12 @@ import pytest
 from PIL import Image
 
 import eyechart
-from eyechart.blocks import Blocks
-from eyechart.core.settings import Settings, Trained
+from eyechart.backends.export import export
+from eyechart.core.blocks import Blocks
 from eyechart.errors import InputError
 from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
-from eyechart.parts.export import export
+from eyechart.settings.sections import Settings, Trained
 from eyechart.subjects.kinds import Opener
 from making import HUES, QUICK, clean_accuracy, hues, write_hues
 from running import eyechart as command

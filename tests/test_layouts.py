@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from eyechart.artcodes.generate import write_markers
-from eyechart.config.files import as_written, read_config
 from eyechart.data.listing import Entry, list_images
 from eyechart.errors import InputError
+from eyechart.settings.files import as_written, read_config
 from running import eyechart
 
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -8,11 +8,11 @@ from scipy import ndimage
 
 from eyechart.core.folds import folds_of
 from eyechart.core.pixels import resize
-from eyechart.core.settings import Settings
 from eyechart.data.likeness import look_alikes, signature
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
 from eyechart.degrade.camera import through_jpeg
+from eyechart.settings.sections import Settings
 from running import eyechart, summary, table, write_config
 
 

@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from eyechart.core.settings import Settings
 from eyechart.data import manifest as manifests
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import check_manifest
 from eyechart.errors import InputError
 from eyechart.images import load_in
 from eyechart.images.depth import window_of
-from eyechart.spreadsheet import to_csv
+from eyechart.io.spreadsheet import to_csv
+from eyechart.settings.sections import Settings
 
 
 def write(folder, pictures):

@@ -11,22 +11,22 @@ import pytest
 from PIL import Image
 
 from eyechart.artcodes.generate import write_markers
-from eyechart.blocks import Blocks
 from eyechart.classify import CLASSIFIERS
 from eyechart.classify.build import build_classifier
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import Variant
+from eyechart.core.blocks import Blocks
 from eyechart.core.samples import Samples
 from eyechart.errors import InputError
 from eyechart.features import FEATURES
 from eyechart.features.extractor import Extractor
+from eyechart.io.store import write_arrays
 from eyechart.measures import measure
 from eyechart.model import Model, load, save
-from eyechart.model.doubt import Doubt
-from eyechart.model.format import RECORDS, VERSION, Record
+from eyechart.model.confidence import Confidence
+from eyechart.model.format import RECORDS, RENAMED, VERSION
 from eyechart.model.novelty import Sums
 from eyechart.rectify.rule import Rule, Weights
-from eyechart.store import write_arrays
 from running import eyechart
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -44,9 +44,11 @@ def trained(classifier="lin", options=None, feature="hog+colour"):
     variant = Variant(("noise",), "count", 2, 0.5)
     pipeline = Pipeline.fit(build_classifier(classifier, options), variant, samples, LABELS, np.arange(30))
     known = np.stack([measures.min(axis=0), measures.max(axis=0)])
-    doubt = Doubt(Sums.of(samples.whole, LABELS, np.arange(30), 2).novelty(), 1, np.array([1, 1, -1.0]), 0)
+    confidence = Confidence(
+        Sums.of(samples.whole, LABELS, np.arange(30), 2).novelty(), 1, np.array([1, 1, -1.0]), 0
+    )
     parts = feature, pipeline, Blocks(), Rule(0.1, 0.9), known
-    return Model(["01", "é"], None, "resize", [32, 32], True, None, *parts, doubt=doubt)
+    return Model(["01", "é"], None, "resize", [32, 32], True, None, *parts, confidence=confidence)
 
 
 @pytest.mark.parametrize(
@@ -112,13 +114,15 @@ def test_renaming_an_attribute_leaves_the_file_as_it_is(tmp_path, monkeypatch):
 
     model = replace(trained(), rule=Rule(0.1, 0.9, Weights(0.2, 0.3)))
     save(model, tmp_path / "before")
-    monkeypatch.setitem(RECORDS, "weights", Record(Renamed, {"separation": "small", "occlusion": "large"}))
+    monkeypatch.setitem(RECORDS, "weights", Renamed)
+    monkeypatch.setitem(RENAMED, "small", "separation")
+    monkeypatch.setitem(RENAMED, "large", "occlusion")
     save(replace(model, rule=Rule(0.1, 0.9, Renamed(0.2, 0.3))), tmp_path / "after")
     assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
 
 
 def test_every_classifier_has_its_place_in_the_format():
-    assert all(type(build_classifier(name)) is RECORDS[name].kind for name in CLASSIFIERS)
+    assert all(type(build_classifier(name)) is RECORDS[name] for name in CLASSIFIERS)
 
 
 def test_an_image_unlike_any_in_training_is_flagged():

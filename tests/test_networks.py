@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 import eyechart
+from eyechart.backends.network import Network
 from eyechart.errors import InputError
 from eyechart.flow.fingerprint import fingerprint
-from eyechart.parts.network import Network
 from making import QUICK, clean_accuracy, hues
 from networks import write_network
 
@@ -23,8 +23,10 @@ REDNESS = [[40], [0], [-40]]
 def test_a_network_gets_normalised_pixels_in_its_own_layout(shape, tmp_path):
     network = Network(write_network(tmp_path / "net.onnx", shape, mean=[0.5, 0, 0], std=[2]))
     images = np.full((5, 20, 20, 3), (255, 51, 0), np.uint8)
-    assert network(images, network.feed()) == pytest.approx(np.tile([0.25, 0.1, 0], (5, 1)), abs=1e-5)
-    assert network(images, network.feed([0], [1]))[0] == pytest.approx([1, 0.2, 0], abs=1e-5)
+    assert network(images, network.normalisation()) == pytest.approx(
+        np.tile([0.25, 0.1, 0], (5, 1)), abs=1e-5
+    )
+    assert network(images, network.normalisation([0], [1]))[0] == pytest.approx([1, 0.2, 0], abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_a_network_runs_as_it_was_made_to(options, settings, tmp_path):
 
 def test_a_squeezed_output_keeps_all_its_values(tmp_path):
     network = Network(write_network(tmp_path / "net.onnx", (1, 3, 24, 24), BLUE_RED, last="Squeeze"))
-    assert network(np.stack(TWO[0]), network.feed()).shape == (12, 2)
+    assert network(np.stack(TWO[0]), network.normalisation()).shape == (12, 2)
 
 
 def test_a_class_that_the_data_lacks_is_wrong_and_named(tmp_path):

@@ -14,7 +14,7 @@ import eyechart
 from eyechart.core.home import ROOT
 from eyechart.errors import InputError
 from eyechart.evaluate.levels import calibration_error
-from eyechart.spreadsheet import to_csv
+from eyechart.io.spreadsheet import to_csv
 from making import HUES, QUICK, clean_accuracy, hues, means, write_hues
 from networks import write_network
 from running import all_tables, planned, summary, write_config

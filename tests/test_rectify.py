@@ -4,7 +4,7 @@ import pytest
 from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.predictions import Predictions
 from eyechart.papers.metamorphic.study_two import metrics, net_gain
 from eyechart.rectify.estimator import TunedRectifier

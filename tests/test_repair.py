@@ -14,20 +14,20 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
 
 from browser import cells, needs_chromium, opened
-from eyechart.core.settings import Settings
+from eyechart.backends.network import Network
 from eyechart.degrade import at_level
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
-from eyechart.parts.network import Network
 from eyechart.repair import expert
-from eyechart.repair.anatomy import Anatomy
 from eyechart.repair.assembly import Treatment
-from eyechart.repair.canvas import Canvas
 from eyechart.repair.choice import choose, classes_of, compare
 from eyechart.repair.filters import filtered_batch, fit_filters
+from eyechart.repair.input_space import InputSpace
 from eyechart.repair.procedure import divide, repair
 from eyechart.repair.router import Router
+from eyechart.repair.split_graph import SplitGraph
 from eyechart.report.words import points
+from eyechart.settings.sections import Settings
 from making import HUES, hues
 from networks import write_network
 from running import eyechart, planned, summary, table
@@ -96,7 +96,7 @@ def repaired(path, images, mode="blur", levels=(1.5,)):
     settings = Settings(modes=["clean", mode], levels={mode: levels})
     pictures = Pictures(images.__getitem__, Frame(shape=images.shape[1:3]), settings, {"colour": True})
     manifest = pd.DataFrame({"split": "train", "idle": False, "source": range(len(images))})
-    return target, repair(network, network.feed(), pictures, manifest, target)
+    return target, repair(network, network.normalisation(), pictures, manifest, target)
 
 
 def write_folder(folder, count, labelled=True):
@@ -203,7 +203,9 @@ def test_any_form_of_network_is_repaired(form, tmp_path):
     target, found = repaired(network.path, stripes(32, 0)[0])
 
     images, labels = stripes(20, 1)
-    outputs = plainly(target, network.batch(np.concatenate([images, blurred(images)]), network.feed()))
+    outputs = plainly(
+        target, network.batch(np.concatenate([images, blurred(images)]), network.normalisation())
+    )
     assert np.mean(outputs[0].argmax(axis=1) == np.tile(labels, 2)) > 0.9
     assert len(outputs) == 1 + ("two" in form)
     assert bool(found["layers"]) == (form != "quantised")
@@ -256,7 +258,7 @@ def test_a_convolution_is_its_rows_times_its_matrix(attributes, tmp_path):
     nodes.append(helper.make_node("ReduceMax", ["maps"], ["scores"], axes=[2, 3], keepdims=0))
     path = save(tmp_path / "net.onnx", nodes, batch.shape, {"kernels": kernels})
 
-    (layer,) = Anatomy(path).layers
+    (layer,) = SplitGraph(path).layers
     rows = layer.inputs(batch).reshape(2, -1, len(layer.matrix))
     assert (rows @ layer.matrix).max(axis=1) == pytest.approx(plainly(path, batch)[0], abs=1e-4)
 
@@ -273,7 +275,7 @@ def test_the_refit_is_scikit_learns_ridge_on_what_is_missing():
 def test_a_denoiser_learns_to_remove_noise(tmp_path):
     network = Network(write_edges(tmp_path / "net.onnx", ("n", 3, 30, 29)))
     clean = stripes(120, 0)[0][:, :30, :29]
-    canvas = Canvas(network, network.feed(), (30, 29))
+    canvas = InputSpace(network, network.normalisation(), (30, 29))
     noisy = np.stack([at_level(each, "noise", 9) for each in clean])
     filters = fit_filters(canvas, noisy[None, :100], clean[:100], seed=0)
     before, after = as_input(noisy[100:]), filtered_batch(canvas, noisy[100:], filters, np.zeros(20, int))

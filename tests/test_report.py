@@ -1,17 +1,23 @@
 """The report of trained models, and its forms for CI. test_run and test_repair read those of their runs."""
 
-import copy
 import html
 import re
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from pydantic import TypeAdapter
 
 import eyechart
 from browser import cells, needs_chromium, opened
+from eyechart.analysis.outcome import Case, Outcome
+from eyechart.degrade.framing import Frame
+from eyechart.evaluate.harm import Harm
+from eyechart.report.brief import Brief
 from eyechart.report.ci import as_junit, as_markdown
+from eyechart.subjects.card import Card
 from making import HUES, QUICK, hues, means, write_hues
 from networks import write_network
 
@@ -128,23 +134,24 @@ def test_the_class_that_needs_more_images_is_named():
     )
 
 
-@pytest.fixture(scope="module")
-def failed():
-    return eyechart.test(
+def brief_of(result):
+    return TypeAdapter(Brief).validate_python(result.summary)
+
+
+def test_junit_has_a_case_for_each_demand():
+    result = eyechart.test(
         fragile, hues(), **MODES, check={"floors": [{"mode": "noise", "level": 9, "accuracy": 1}]}
-    ).summary
-
-
-def test_junit_has_a_case_for_each_demand(failed):
-    cases = ElementTree.fromstring(as_junit(failed)).findall("testsuite/testcase")
+    )
+    cases = ElementTree.fromstring(as_junit(brief_of(result))).findall("testsuite/testcase")
+    assert not result.passed
     assert [(case.get("name"), case.find("failure") is None) for case in cases] == [
-        (row["demand"], row["passed"]) for row in failed["check"]["demands"]
+        (row["demand"], row["passed"]) for row in result.summary["check"]["demands"]
     ]
 
 
 def test_a_check_that_cannot_be_evaluated_is_an_error_in_junit():
-    summary = eyechart.test(means, (hues(2)[0], None), size=24).summary
-    assert len(ElementTree.fromstring(as_junit(summary)).findall("testsuite/testcase/error")) == 1
+    brief = brief_of(eyechart.test(means, (hues(2)[0], None), size=24))
+    assert len(ElementTree.fromstring(as_junit(brief)).findall("testsuite/testcase/error")) == 1
 
 
 @pytest.mark.parametrize(
@@ -159,19 +166,22 @@ def test_a_check_that_cannot_be_evaluated_is_an_error_in_junit():
         "\x07]]>",
     ],
 )
-def test_users_text_stays_text_for_ci(text, failed):
-    summary = copy.deepcopy(failed)
-    summary["check"]["failures"][0] = summary["next_steps"][0] = summary["check"]["demands"][0]["demand"] = (
-        text
-    )
-    summary["harm"][0]["limit"] = text
+def test_users_text_stays_text_for_ci(text):
+    def brief(words):
+        case = Case(words, "", "", None, False, model="mine", text=words)
+        return Brief("mine", Outcome.of([case], [], []), {}, [words])
 
-    def tags(each):
-        page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(as_markdown(each))
+    def tags(words):
+        harm = [Harm("blur", 0.1, 2, words, 9, "", 0.5)]
+        subject = SimpleNamespace(name="mine", card=Card("mine", "function", Frame()), harm=harm)
+        page = (
+            MarkdownIt("commonmark")
+            .enable(["table", "strikethrough"])
+            .render(as_markdown(brief(words), [subject]))
+        )
         return re.findall(r"<\w+", page), html.unescape(page).replace("\u2060", "")
 
-    assert tags(summary)[0] == tags(failed)[0]
-    assert tags(summary)[1].count(" ".join(text.split())) == 3
-    assert ElementTree.fromstring(as_junit(summary)).find("testsuite/testcase").get("name") == text.replace(
-        "\x07", "\ufffd"
-    )
+    assert tags(text)[0] == tags("plain")[0]
+    assert tags(text)[1].count(" ".join(text.split())) == 3
+    case = ElementTree.fromstring(as_junit(brief(text))).find("testsuite/testcase")
+    assert case.get("name") == text.replace("\x07", "\ufffd")

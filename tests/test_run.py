@@ -12,8 +12,9 @@ import pytest
 
 from browser import cells, needs_chromium, opened
 from eyechart import test as eyechart_test
+from eyechart.analysis.contents import TABLES
 from eyechart.core.home import ROOT
-from eyechart.report.contents import FIGURES, TABLES
+from eyechart.report.contents import FIGURES
 from eyechart.report.words import share
 from running import eyechart, planned, summary, table, textures, write_config
 
@@ -204,7 +205,7 @@ class TestReruns:
             assert run.would_run() == set()
 
     def test_the_code_of_a_plot(self, run):
-        with edited(run, "charts/style.py"):
+        with edited(run, "report/figures/style.py"):
             assert run.would_run() == {"draw", "publish"}
 
     def test_a_new_version_of_a_library(self, run):

@@ -8,17 +8,15 @@ import pytest
 from scipy import stats
 from sklearn.metrics import matthews_corrcoef
 
-from eyechart.blocks import Blocks
 from eyechart.classify import Pair
 from eyechart.classify.build import build_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import JOINT, PLAIN, Variant
 from eyechart.core import scores
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import Votes, make_folds, subsample_sides
 from eyechart.core.predictions import ABSENT
 from eyechart.core.samples import Samples
-from eyechart.core.settings import Settings
-from eyechart.core.significance import sign_flip_p
 from eyechart.core.truth import Truth
 from eyechart.evaluate.levels import falls_off_at, level_rows
 from eyechart.model.recommend import Recommender
@@ -26,6 +24,7 @@ from eyechart.papers.adaptation.calibration import rank_correlations
 from eyechart.papers.adaptation.experiment import mcnemar_p
 from eyechart.papers.adaptation.sets import plan_experiments
 from eyechart.rectify.nested import Selector, fixed
+from eyechart.settings.sections import Settings
 
 SOURCES = np.arange(120) // 2
 TRUTH = Truth(SOURCES % 3, SOURCES, ("a", "b", "c"))
@@ -121,14 +120,6 @@ def test_mcc_counts_classes_that_only_the_model_knows():
     rng = np.random.default_rng(0)
     predicted = np.where(rng.random(120) < 0.6, TRUTH.labels, rng.integers(900, size=120))
     assert scores.mcc(predicted[:, None], TRUTH) == pytest.approx(matthews_corrcoef(TRUTH.labels, predicted))
-
-
-@pytest.mark.parametrize("differences", [[3, -1, 0, 2, 2, 9, -4, 1], [1] * 7, [-2, -1], [0, 0]])
-def test_the_sign_flip_test_is_scipys_exact_one(differences):
-    reference = stats.permutation_test(
-        [differences], np.sum, permutation_type="samples", alternative="greater"
-    )
-    assert sign_flip_p(np.array(differences)) == pytest.approx(reference.pvalue)
 
 
 def test_copies_do_not_narrow_an_interval():

@@ -7,15 +7,15 @@ from scipy import stats
 from sklearn.metrics import balanced_accuracy_score
 from statsmodels.stats.contingency_tables import mcnemar
 
-from eyechart.blocks import Blocks
-from eyechart.charts.findings import Findings
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import make_folds, subsample
 from eyechart.core.scores import accuracy, gain, p_worse, score
-from eyechart.core.settings import Settings
 from eyechart.core.significance import rank_sum_p
 from eyechart.core.truth import Truth
 from eyechart.evaluate.verdict import judge
-from eyechart.papers.adaptation.figures import adaptive
+from eyechart.report.figures.adaptation import adaptive
+from eyechart.report.figures.data import FigureData
+from eyechart.settings.sections import Settings
 from making import predictions
 
 RUNS = 400
@@ -108,5 +108,5 @@ def test_the_cap_of_a_subsample_beats_its_floor():
 def test_the_figure_marks_significance_by_source_whatever_mcnemar_says(gain_low, marked):
     row = {"mode": "blur", "model": "lbp, nn", "levels": 9, "mcnemar_p": 1e-6, "gain_low": gain_low}
     table = pd.DataFrame([row | {"traditional": 0.5, "adaptive": 0.6, "equal_count": 0.6}])
-    (axes,) = adaptive(Findings({"adaptive": table}, {}, Settings(), [])).axes
+    (axes,) = adaptive(FigureData({"adaptive": table}, {}, Settings(), [])).axes
     assert [bars.get_label() for bars in axes.containers] == ["traditional", f"adaptive, {marked}"]

@@ -4,17 +4,17 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.multitest import multipletests
 
-from eyechart.blocks import Blocks
 from eyechart.classify.build import build_classifier
 from eyechart.classify.crossval import CrossValidation
+from eyechart.controls.faults import FAULTS, FaultStudy
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import make_folds
 from eyechart.core.samples import Samples
-from eyechart.core.settings import Settings
 from eyechart.core.significance import holm
 from eyechart.core.truth import Truth
-from eyechart.evaluate.faults import FAULTS, FaultStudy
 from eyechart.evaluate.verdict import judge
-from eyechart.papers.metamorphic.study_one import dunnett, flags, p_values
+from eyechart.papers.metamorphic.study_one import dunnett, p_values
+from eyechart.settings.sections import Settings
 from making import predictions
 
 
@@ -111,7 +111,7 @@ def test_seeded_faults_are_found_and_the_papers_tests_miss_an_inversion():
     samples, labels = images(strength=3)
     truth = truth_of(labels, positive=1)
     dim = Samples.of_views(np.concatenate([samples.whole, samples.blocks[:, 0]], axis=1) / 16)
-    study = FaultStudy(truth, np.zeros(60, bool), Settings(folds=3, faults={"trials": 3}), {"paper": flags})
+    study = FaultStudy(truth, np.zeros(60, bool), Settings(folds=3, faults={"trials": 3}))
     table = study.run(build_classifier("lin"), samples, dim).set_index("fault")
     assert list(table.index) == list(FAULTS)
     assert list(table.loc["none", ["loss", "flagged_by_check", "flagged_by_paper"]]) == [0, 0, 0]

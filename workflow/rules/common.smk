@@ -11,17 +11,18 @@ if SOURCE.is_dir():
     sys.path.insert(0, str(SOURCE))
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(SOURCE), os.getenv("PYTHONPATH")])))
 
-from eyechart.config.files import as_written
-from eyechart.config.fitting import needed_folds
-from eyechart.config.layers import prepared, resolve
+from eyechart.settings.files import as_written
+from eyechart.settings.layers import prepared
+from eyechart.analysis.contents import FAULTS, POSITIVE, tables_for
 from eyechart.core.home import CAPTIONS
 from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.earlier import make_way
 from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
-from eyechart.report import contents
-from eyechart.report.contents import FIGURES, FORMATS, figures_for, tables_for
+from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPAIRED_FILE, REPORTS, figures_for
+from eyechart.run.resolve import resolve
+from eyechart.settings.sections import Dataset
 
 ORIGIN = Path(workflow.configfiles[-1] if workflow.configfiles else "--config" if config else "config.yaml")
 try:
@@ -35,9 +36,6 @@ except InputError as error:
 OUT = Path(RESULTS)
 WORK, LOGS = OUT / "work", OUT / "logs"
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "eyechart.yaml"))
-# The priority of the many jobs before `ship`. The last few of a data set follow each other on one core, so
-# those of several data sets should run side by side.
-EARLY = 1
 # The settings that decide what a trained model is shown.
 ASKING = (
     "seed",
@@ -49,8 +47,6 @@ ASKING = (
     "model.resize_blocks",
     "model.device",
 )
-# And those that decide what is made of any subject's predictions.
-VERIFYING = ("modes", "positive", "blocks", "weights", "seed", "verify")
 
 
 wildcard_constraints:
@@ -83,8 +79,8 @@ def figure_files(plan):
 
 
 def outputs(plan):
-    models = [name for name, trait in contents.MODELS.items() if trait in plan.traits]
-    return [*contents.REPORTS, "manifest.csv", *table_files(plan), *figure_files(plan), *models]
+    models = [name for name, trait in MODELS.items() if trait in plan.traits]
+    return [*REPORTS, "manifest.csv", *table_files(plan), *figure_files(plan), *models]
 
 
 def of(plan, pattern, **values):
@@ -100,10 +96,6 @@ def per_pair(plan, pattern, pairs, **values):
     return [
         file for pair in pairs for file in of(plan, pattern, feature=pair[0], classifier=pair[1], **values)
     ]
-
-
-def cards_of(plan):
-    return of(plan, rules.verify_models.output.cards if plan.models else [])
 
 
 def is_first_asking(wildcards):
@@ -134,8 +126,8 @@ def all_measures(wildcards):
     return shards(plan(wildcards), rules.measure.output.measures, plan(wildcards).settings.modes)
 
 
-def measure_of(wildcards):
-    return degradation_of(wildcards.mode, plan(wildcards).settings).measure
+def measures_of(plan, modes):
+    return {mode: degradation_of(mode, plan.settings).measure for mode in modes}
 
 
 def votes_of(plan, pairs):
@@ -146,16 +138,15 @@ def stage_tables(plan):
     """The tables of every job that has some."""
     fitted = bool(plan.pairs)
     wanted = {
-        rules.verify_models: plan.models,
+        rules.verify: True,
         rules.repair: plan.repaired,
-        rules.shortcut: not plan.models,
-        **dict.fromkeys([rules.calibrate, rules.compare, rules.ship, rules.rectify, rules.verify], fitted),
-        rules.faults: contents.FAULTS in plan.traits,
-        rules.study: fitted and contents.POSITIVE in plan.traits,
+        **dict.fromkeys([rules.calibrate, rules.compare, rules.ship, rules.rectify], fitted),
+        rules.faults: FAULTS in plan.traits,
+        rules.study: fitted and POSITIVE in plan.traits,
     }
     return [
         *(of(plan, stage.output.tables)[0] for stage, present in wanted.items() if present),
-        *per_pair(plan, rules.predict.output.tables, plan.pairs, mode=plan.settings.modes),
+        *per_pair(plan, rules.adapt.output.tables, plan.pairs),
     ]
 
 

@@ -11,12 +11,7 @@ rule download:
         mem_mb=1500,
         runtime=240,
     params:
-        job=lambda w: params(
-            w,
-            "download",
-            name=plan(w).settings.download,
-            options=plan(w).settings.model_dump(include={"mirror", "per_class"}),
-        ),
+        job=lambda w: params(w, "download", "download", "mirror", "per_class"),
     script:
         "../scripts/download.py"
 
@@ -27,7 +22,6 @@ rule generate:
         images=directory(WORK / "generated"),
     log:
         LOGS / "generate.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -35,13 +29,7 @@ rule generate:
         mem_mb=1500,
         runtime=minutes(2),
     params:
-        job=lambda w: params(
-            w,
-            "generate",
-            "seed",
-            kind=plan(w).settings.generate.kind,
-            arguments=plan(w).settings.generate.arguments,
-        ),
+        job=lambda w: params(w, "generate", "generate", "seed"),
     script:
         "../scripts/generate.py"
 
@@ -59,7 +47,6 @@ rule index:
         facts=WORK / "facts.json",
     log:
         LOGS / "index.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -70,6 +57,7 @@ rule index:
         job=lambda w: params(
             w,
             "index",
+            "path",
             "sample",
             "seed",
             "kylberg_names",
@@ -79,8 +67,7 @@ rule index:
             "repair",
             *["repair_images"] * plan(w).settings.repair,
             fitting=bool(plan(w).pairs and plan(w).settings.sample),
-            path=plan(w).settings.path,
-            files=plan(w).files,
+            fingerprints=plan(w).files,
         ),
     script:
         "../scripts/index.py"
@@ -110,8 +97,8 @@ rule folds:
             "seed",
             "tuning.images",
             "positive",
-            needed=needed_folds(plan(w).settings),
-            origin=plan(w).settings.path or plan(w).name,
+            "path",
+            needed_folds=plan(w).needed_folds,
         ),
     script:
         "../scripts/folds.py"

@@ -8,7 +8,6 @@ rule degrade:
         pictures=WORK / "degraded/{mode}/{shard}.npz",
     log:
         LOGS / "degrade/{mode}/{shard}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

@@ -6,7 +6,6 @@ rule extract:
         features=WORK / "features/{feature}/{mode}/{shard}.npz",
     log:
         LOGS / "extract/{feature}/{mode}/{shard}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -27,7 +26,6 @@ rule measure:
         measures=WORK / "measures/{mode}/{shard}.npz",
     log:
         LOGS / "measure/{mode}/{shard}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

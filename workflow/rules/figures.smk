@@ -8,7 +8,7 @@ for each in PLANS.values():
             tables=each.folder / "work/tables/all",
             manifest=each.folder / "work/manifest.parquet",
             facts=each.folder / "work/facts.json",
-            cards=cards_of(each),
+            cards=each.folder / "work/cards.json",
         output:
             [
                 report(
@@ -39,8 +39,7 @@ for each in PLANS.values():
                 "blocks",
                 "thresholds",
                 modes=each.settings.modes,
-                figures=figures_for(each.traits),
-                frame=each.frame,
+                traits=each.traits,
             ),
         script:
             "../scripts/draw.py"

@@ -18,6 +18,35 @@ rule calibrate:
         "../scripts/calibrate.py"
 
 
+rule adapt:
+    """The experiments of Gadermayr and Uhl, for one pipeline in every mode."""
+    input:
+        manifest=rules.index.output.manifest,
+        folds=rules.folds.output.folds,
+        features=lambda w: feature_shards(plan(w), [w.feature], plan(w).settings.modes),
+        measures=all_measures,
+    output:
+        tables=directory(WORK / "tables/adapt/{feature}/{classifier}"),
+    log:
+        LOGS / "adapt/{feature}/{classifier}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(100),
+    params:
+        job=lambda w: params(
+            w,
+            "adapt",
+            *("modes", "seed", "positive", "adaptive"),
+            classifiers=[w.classifier],
+            measures=measures_of(plan(w), plan(w).settings.modes),
+        ),
+    script:
+        "../scripts/adapt.py"
+
+
 rule extract_layouts:
     """One feature of clean images, for every layout of blocks in Study 2 of Xu et al."""
     input:
@@ -26,7 +55,6 @@ rule extract_layouts:
         features=WORK / "layouts/{feature}/{shard}.npz",
     log:
         LOGS / "extract_layouts/{feature}/{shard}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -53,7 +81,6 @@ rule study_votes:
         votes=WORK / "study/{feature}/{classifier}.npz",
     log:
         LOGS / "study_votes/{feature}/{classifier}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,5 +1,5 @@
 rule predict:
-    """Fit one pipeline in one mode: in outer and inner folds, and for the experiments of Gadermayr and Uhl."""
+    """Fit one pipeline in one mode: in outer and inner folds."""
     input:
         manifest=rules.index.output.manifest,
         folds=rules.folds.output.folds,
@@ -8,10 +8,8 @@ rule predict:
     output:
         predictions=WORK / "predictions/{feature}.{classifier}/{mode}.npz",
         votes=WORK / "votes/{feature}/{classifier}/{mode}.npz",
-        tables=directory(WORK / "tables/predict/{feature}/{classifier}/{mode}"),
     log:
         LOGS / "predict/{feature}/{classifier}/{mode}.log",
-    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -24,12 +22,12 @@ rule predict:
             "predict",
             "seed",
             "positive",
-            "adaptive",
+            "adaptive.candidates",
             "tuning.train_on_blocks",
             classifiers=[w.classifier],
             modes=[w.mode],
-            measure=measure_of(w),
-            reported=(w.feature, w.classifier) in plan(w).pairs,
+            measures=measures_of(plan(w), [w.mode]),
+            compared=(w.feature, w.classifier) in plan(w).pairs,
         ),
     script:
         "../scripts/predict.py"
@@ -60,12 +58,12 @@ rule ask:
             *ASKING,
             "model.rectify",
             *["model.probe"] * is_first_asking(w),
-            first=is_first_asking(w),
+            screen=is_first_asking(w),
             modes=plan(w).askings[w.mode],
             asked=plan(w).askings[w.mode],
             features=plan(w).settings.custom.features,
-            models=plan(w).models,
             shards=len(plan(w).shards),
+            **plan(w).pinned(plan(w).models),
         ),
     script:
         "../scripts/ask.py"

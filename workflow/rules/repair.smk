@@ -11,7 +11,7 @@ rule export:
         mem_mb=6000,
         runtime=30,
     params:
-        job=lambda w: params(w, "export", "size", model=plan(w).models[-1]),
+        job=lambda w: params(w, "export", "size", **plan(w).pinned([plan(w).models.baseline])),
     script:
         "../scripts/export.py"
 
@@ -23,7 +23,7 @@ rule repair:
         facts=rules.index.output.facts,
         exported=lambda w: of(plan(w), rules.export.output.network if plan(w).exported else []),
     output:
-        network=OUT / contents.REPAIRED_FILE,
+        network=OUT / REPAIRED_FILE,
         description=WORK / "repair.json",
         tables=directory(WORK / "tables/repair"),
     log:
@@ -40,9 +40,8 @@ rule repair:
             "repair",
             *("modes", "seed", "framing", "size", "imagenet_c_framing", "blocks", "repair_images"),
             *("model.resize_blocks", "model.device", "model.probe"),
-            modes=[mode for mode in plan(w).settings.modes if mode != "clean"],
-            model=plan(w).models[-1],
-            runtime=plan(w).models[0]["libraries"],
+            modes=plan(w).settings.degraded_modes,
+            **plan(w).pinned([plan(w).models.baseline]),
         ),
     script:
         "../scripts/repair.py"

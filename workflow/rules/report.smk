@@ -4,7 +4,7 @@ rule publish:
         facts=rules.index.output.facts,
         tables=WORK / "tables/all",
         examples=WORK / "examples.npz",
-        cards=lambda w: cards_of(plan(w)),
+        cards=rules.verify.output.cards,
         choice=lambda w: of(plan(w), rules.ship.output.choice if plan(w).pairs else []),
         repair=lambda w: of(plan(w), rules.repair.output.description if plan(w).repaired else []),
         figures=lambda w: [plan(w).folder / f"figures/{name}.png" for name in figures_for(plan(w).traits)],
@@ -26,11 +26,9 @@ rule publish:
         job=lambda w: params(
             w,
             "publish",
-            config=plan(w).settings.model_dump(),
-            baseline=plan(w).roster.baseline,
-            frame=plan(w).frame,
+            *Dataset.model_fields,
             notes=plan(w).notes,
-            skipped=plan(w).listing.skipped if plan(w).listing else {},
+            skipped=plan(w).skipped,
         ),
     script:
         "../scripts/publish.py"

@@ -6,6 +6,7 @@ for each in PLANS.values():
             f"gather_{each.name}"
         input:
             manifest=each.folder / "work/manifest.parquet",
+            cards=each.folder / "work/cards.json",
             stages=stage_tables(each),
         output:
             sheets=[each.folder / file for file in table_files(each)],
@@ -19,6 +20,6 @@ for each in PLANS.values():
             mem_mb=2000,
             runtime=30,
         params:
-            job=job_params(each.settings, "gather", judged=each.judged, traits=each.traits),
+            job=job_params(each.settings, "gather", traits=each.traits),
         script:
             "../scripts/gather.py"

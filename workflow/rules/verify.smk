@@ -1,61 +1,43 @@
 rule verify:
-    """Evaluate the pipelines: their verdicts and label-free relations, and where the recommended one breaks."""
+    """Evaluate every subject, hold the user's models against the baseline, and look for a shortcut."""
     input:
         manifest=rules.index.output.manifest,
+        facts=rules.index.output.facts,
+        records=lambda w: shards(
+            plan(w), rules.ask.output.records, plan(w).askings if plan(w).models.tested else []
+        ),
         predictions=lambda w: per_pair(
             plan(w), rules.predict.output.predictions, plan(w).pairs, mode=plan(w).settings.modes
         ),
-        shipped=rules.ship.output.predictions,
+        shipped=lambda w: of(plan(w), rules.ship.output.predictions if plan(w).pairs else []),
+        originals=lambda w: [] if plan(w).models.tested else clean_pictures(w),
     output:
         tables=directory(WORK / "tables/verify"),
+        cards=WORK / "cards.json",
     log:
         LOGS / "verify.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(100),
-        runtime=minutes(5),
-    params:
-        job=lambda w: params(
-            w, "verify", *VERIFYING, modes=plan(w).settings.modes, pairs=plan(w).pairs, judged=plan(w).judged
-        ),
-    script:
-        "../scripts/verify.py"
-
-
-rule verify_models:
-    """Read the answers of the user's models, rectify and evaluate them, and hold them against the baseline."""
-    input:
-        manifest=rules.index.output.manifest,
-        facts=rules.index.output.facts,
-        records=lambda w: shards(plan(w), rules.ask.output.records, plan(w).askings),
-    output:
-        tables=directory(WORK / "tables/models"),
-        cards=WORK / "cards.json",
-    log:
-        LOGS / "verify_models.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=minutes(5),
+        mem_mb=lambda w: 4000 + 100 * plan(w).images // 1000,
+        runtime=minutes(10),
         gpu=lambda w: plan(w).gpus if plan(w).settings.model.device == "gpu" else 0,
     params:
         job=lambda w: params(
             w,
-            "verify_models",
+            "verify",
             *ASKING,
-            *VERIFYING,
-            *("thresholds", "model.rectify", "folds", "repeats", "tuning.images"),
+            *("modes", "positive", "weights", "verify", "folds", "repeats", "tuning.images"),
+            *("thresholds", "model.rectify") * bool(plan(w).models.tested),
             modes=plan(w).settings.modes,
             features=plan(w).settings.custom.features,
-            models=plan(w).models,
-            baseline=plan(w).roster.baseline,
+            pairs=plan(w).pairs,
+            frame=plan(w).frame,
+            **plan(w).pinned(plan(w).models),
         ),
     script:
-        "../scripts/verify_models.py"
+        "../scripts/verify.py"
 
 
 rule faults:
@@ -91,25 +73,3 @@ rule faults:
         ),
     script:
         "../scripts/faults.py"
-
-
-rule shortcut:
-    """Score a classifier that sees only size and colour, beside the recommended one."""
-    input:
-        manifest=rules.index.output.manifest,
-        folds=rules.folds.output.folds,
-        originals=clean_pictures,
-    output:
-        tables=directory(WORK / "tables/shortcut"),
-    log:
-        LOGS / "shortcut.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(50),
-        runtime=minutes(1),
-    params:
-        job=lambda w: params(w, "shortcut", "seed"),
-    script:
-        "../scripts/shortcut.py"

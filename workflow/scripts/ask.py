@@ -2,14 +2,17 @@ from eyechart.flow.job import Job
 
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
-from eyechart.evaluate.stream import Stream, asked_rows
-from eyechart.flow.records import save_records
+from eyechart.flow.files.records import save_records
 from eyechart.subjects.kinds import Opener
+from eyechart.subjects.stream import Stream, asked_rows
 
 with Job(snakemake) as job:
-    subjects = [Opener.of_json(model, job.settings, job.threads).open() for model in job.given.models]
-    stream = Stream(subjects, Pictures(job.read_image, Frame(), job.settings, job.facts), job.threads)
-    asked = asked_rows(job.column("split"), job.settings)
-    if job.given.first:
+    subjects = [Opener(model, job.settings, job.threads).open() for model in job.given.models]
+    pictures, asked = (
+        Pictures(job.read_image, Frame(), job.settings, job.facts),
+        asked_rows(job.column("split"), job.settings),
+    )
+    stream = Stream(subjects, pictures, job.threads, job.progress)
+    if job.given.screen:
         stream.screen(asked)
     save_records(job.output.records, stream(job.given.asked, job.rows, asked))

@@ -1,13 +1,13 @@
 from eyechart.flow.job import Job
 
 from eyechart.core.tables import keyed, stacked
-from eyechart.flow.shelf import Shelf
-from eyechart.flow.tables import write_tables
+from eyechart.flow.files.features import FeatureStore
+from eyechart.flow.files.tables import write_tables
 from eyechart.papers.adaptation.calibration import calibration_rows
 
 with Job(snakemake) as job:
-    shelf = Shelf([], job.input.measures)
+    store = FeatureStore([], job.input.measures)
     parts = (
-        keyed({"measures": calibration_rows(shelf.measures(mode))}, mode=mode) for mode in job.settings.modes
+        keyed({"measures": calibration_rows(store.measures(mode))}, mode=mode) for mode in job.settings.modes
     )
     write_tables(job.output.tables, stacked(parts))

@@ -7,4 +7,11 @@ import pooch
 from eyechart.data.download import download
 
 with Job(snakemake) as job:
-    download(job.given.name, Path(job.output.images), cache=pooch.os_cache("eyechart"), **job.given.options)
+    settings, cache = job.settings, pooch.os_cache("eyechart")
+    download(
+        settings.download,
+        Path(job.output.images),
+        cache=cache,
+        mirror=settings.mirror,
+        per_class=settings.per_class,
+    )

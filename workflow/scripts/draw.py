@@ -2,21 +2,24 @@ from eyechart.flow.job import Job
 
 from pathlib import Path
 
-from eyechart.charts.findings import Findings
-from eyechart.flow.judged import judged_pictures
-from eyechart.flow.tables import read_tables
-from eyechart.report.contents import FORMATS
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures
+from eyechart.flow.files.tables import read_tables
+from eyechart.io.store import atomic, read_json, write_arrays
+from eyechart.report.contents import FORMATS, figures_for
 from eyechart.report.examples import examples
+from eyechart.report.figures.data import FigureData
 from eyechart.report.figures.draw import draw
-from eyechart.store import atomic, write_arrays
+from eyechart.subjects.card import Card, pictures_of
 
 with Job(snakemake) as job:
-    tables, pictures = read_tables(job.input.tables), judged_pictures(job)
-    findings = Findings(tables, dict(examples(pictures, job.manifest, tables)), job.settings, list(pictures))
-    write_arrays(job.output.examples, findings.examples.items())
+    tables, cards = read_tables(job.input.tables), read_json(job.input.cards, list[Card])
+    shown = pictures_of(cards, Pictures(job.read_image, Frame(), job.settings, job.facts))
+    data = FigureData(tables, dict(examples(shown, job.manifest, tables)), job.settings, list(shown))
+    write_arrays(job.output.examples, data.examples.items())
 
     folder = Path(job.output.examples).parents[1] / "figures"
-    for name in job.given.figures:
-        for suffix, content in draw(findings, name, FORMATS).items():
+    for name in figures_for(job.given.traits):
+        for suffix, content in draw(data, name, FORMATS).items():
             with atomic(folder / f"{name}.{suffix}") as partial:
                 partial.write_bytes(content)

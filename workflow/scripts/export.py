@@ -1,6 +1,7 @@
 from eyechart.flow.job import Job
 
-from eyechart.parts.export import export
+from eyechart.backends.export import export
 
 with Job(snakemake) as job:
-    export(job.given.model["given"]["path"], job.output.network, job.settings.size)
+    (model,) = job.given.models
+    export(model.spec, job.output.network, job.settings.size)

@@ -2,16 +2,15 @@ from eyechart.flow.job import Job
 
 import numpy as np
 
-from eyechart.blocks import Blocks
 from eyechart.core.predictions import CLEAN
 from eyechart.features.extractor import Extractor
-from eyechart.flow.shards import read_mode
+from eyechart.flow.files.shards import read_mode
+from eyechart.io.store import write_arrays
 from eyechart.papers.metamorphic.layouts import Layouts
-from eyechart.store import write_arrays
 
 with Job(snakemake) as job:
     extractor = Extractor(job.wildcards.feature, job.settings.custom.own_features)
-    layouts = Layouts(Blocks.of(job.settings))
+    layouts = Layouts(job.settings.block_layout)
     views = [
         extractor(image, layouts.boxes(*image.shape[1:3])) for image in read_mode(job.input.pictures, CLEAN)
     ]

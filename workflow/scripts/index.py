@@ -4,11 +4,13 @@ from pathlib import Path
 
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
-from eyechart.spreadsheet import to_csv
-from eyechart.store import atomic, write_json, write_text
+from eyechart.io.spreadsheet import to_csv
+from eyechart.io.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
-    listing = list_images(Path(job.given.path or job.input.images[0]).absolute(), job.settings.columns.named)
+    listing = list_images(
+        Path(job.settings.path or job.input.images[0]).absolute(), job.settings.columns.named
+    )
     manifest, facts = build_manifest(listing, job.settings, fitting=job.given.fitting)
 
     with atomic(job.output.manifest) as partial:

@@ -1,9 +1,9 @@
 from eyechart.flow.job import Job
 
-from eyechart.blocks import Blocks
-from eyechart.flow.shelf import described
+from eyechart.core.blocks import Blocks
+from eyechart.flow.files.features import described
+from eyechart.io.store import write_arrays
 from eyechart.measures import measure
-from eyechart.store import write_arrays
 
 with Job(snakemake) as job:
     arrays = described(

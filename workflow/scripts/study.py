@@ -1,10 +1,8 @@
 from eyechart.flow.job import Job
 
-from eyechart.blocks import Blocks
-from eyechart.classify import Pair
 from eyechart.core.tables import keyed, stacked
-from eyechart.flow.kept import load_entries
-from eyechart.flow.tables import write_tables
+from eyechart.flow.files.predictions import load_entries
+from eyechart.flow.files.tables import write_tables
 from eyechart.papers.metamorphic.layouts import Layouts
 from eyechart.papers.metamorphic.study_two import StudyTwo
 from eyechart.rectify.rule import fixed_rules
@@ -14,11 +12,11 @@ with Job(snakemake) as job:
     study = StudyTwo(
         job.truth,
         job.manifest["name"],
-        Layouts(Blocks.of(settings)),
+        Layouts(settings.block_layout),
         fixed_rules(settings),
         settings.study.runs,
     )
     for pair, file in zip(job.given.pairs, job.input.votes, strict=True):
         by_trees = {trees: votes for trees, (votes,) in load_entries(file)}
-        parts.append(keyed(study.tables(by_trees, settings.study.analysis_trees), **Pair(*pair).columns))
+        parts.append(keyed(study.tables(by_trees, settings.study.analysis_trees), **pair.columns))
     write_tables(job.output.tables, stacked(parts))

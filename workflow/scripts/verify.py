@@ -1,21 +1,16 @@
 from eyechart.flow.job import Job
 
-import numpy as np
-
-from eyechart.classify import Pair
-from eyechart.core.tables import keyed, stacked
-from eyechart.flow.kept import load_predictions
-from eyechart.flow.tables import write_tables
-from eyechart.report.contents import RECOMMENDED
-from eyechart.report.findings import subject_tables
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures
+from eyechart.flow.files.shards import original_reader
+from eyechart.flow.files.tables import write_tables
+from eyechart.flow.subjects import tested_subjects
+from eyechart.io.store import write_json
+from eyechart.run.verification import verify
 
 with Job(snakemake) as job:
-    by_pair = np.reshape(job.input.predictions, (len(job.given.pairs), -1))
-    subjects = [(Pair(*pair).columns, files) for pair, files in zip(job.given.pairs, by_pair, strict=True)]
-    parts = []
-    for columns, files in [*subjects, ({"model": RECOMMENDED}, [job.input.shipped])]:
-        judged = columns["model"] in job.given.judged
-        parts.append(
-            keyed(subject_tables(load_predictions(*files), job.manifest, job.settings, judged), **columns)
-        )
-    write_tables(job.output.tables, stacked(parts))
+    read = original_reader(job.input.originals) if job.input.originals else job.read_image
+    pictures = Pictures(read, Frame(), job.settings, job.facts)
+    tables, cards = verify(tested_subjects(job, pictures), job.manifest, pictures)
+    write_tables(job.output.tables, tables)
+    write_json(job.output.cards, cards)

@@ -1,4 +1,4 @@
-"""The errors that users are meant to see."""
+"""The errors that users are meant to see, and the phrases that messages share."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,12 @@ def some_of(items: Iterable[object], most: int = 5) -> str:
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def listed(words: Iterable[str]) -> str:
+    """All the items, for a sentence: "a, b and c"."""
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 @contextmanager

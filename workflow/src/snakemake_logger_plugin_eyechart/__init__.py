@@ -15,7 +15,8 @@ from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
 # The attributes that are passed on, by the kind of record.
 _PASSED = {
     LogEvent.RUN_INFO: ["stats"],
-    LogEvent.JOB_INFO: ["rule_name", "log"],
+    LogEvent.JOB_INFO: ["jobid", "rule_name", "log"],
+    LogEvent.JOB_FINISHED: ["job_id"],
     LogEvent.PROGRESS: ["done", "total"],
     LogEvent.JOB_ERROR: ["rule_name", "log"],
     LogEvent.ERROR: ["msg"],

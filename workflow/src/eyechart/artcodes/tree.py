@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.jit import compiled
+from eyechart.core.jit import compiled
 
 NONE = -1
 

@@ -7,11 +7,11 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from eyechart.classify import CLASSIFIERS
-from eyechart.classify.borrowed import Borrowed
-from eyechart.core.settings import Settings
+from eyechart.classify.sklearn_classifier import SklearnClassifier
 from eyechart.core.truth import Truth
 from eyechart.data.entries import composed
 from eyechart.errors import InputError, nearest
+from eyechart.settings.sections import Settings
 
 
 def configured_classifier(name: str, settings: Settings, truth: Truth) -> BaseEstimator:
@@ -44,7 +44,7 @@ def build_classifier(
         module, kind, _ = CLASSIFIERS[name]
         estimator = getattr(importlib.import_module(module), kind)(**options)
     else:
-        estimator = Borrowed(options["class"], options.get("params"))
+        estimator = SklearnClassifier(options["class"], options.get("params"))
     wanted = {"random_state": seed, "positive": positive}
     present = estimator.get_params()
     return estimator.set_params(**{key: wanted[key] for key in wanted if present.get(key, 0) is None})

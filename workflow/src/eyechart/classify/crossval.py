@@ -11,7 +11,7 @@ from eyechart.classify.grid import grid_predictions, rows_of
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import PLAIN, Variant
 from eyechart.core.folds import Folds, Votes
-from eyechart.core.predictions import Predictions, no_votes
+from eyechart.core.predictions import Predictions, Ranking, no_votes
 from eyechart.core.samples import Samples
 from eyechart.core.truth import Truth
 
@@ -31,7 +31,8 @@ class CrossValidation:
         scored = scored or self.samples
         found = out_of_fold(self.folds, scored.views, self.truth)
         for repeat, _, train, test in self.folds.splits():
-            found[repeat, test] = self.fit(variant, train).predict(scored, test, self.truth.classes)
+            ranking = self.fit(variant, train).predict(scored, test, self.truth.classes)
+            found.put(ranking, repeat=repeat, images=test)
         return found
 
     def trials(self, variants: Sequence[Variant]) -> tuple[Predictions, dict[Variant, Votes]]:
@@ -72,4 +73,4 @@ class CrossValidation:
 
 def out_of_fold(folds: Folds, views: Sequence[int], truth: Truth) -> Predictions:
     """Blank predictions, for each fold to fill in its test images."""
-    return Predictions.blank((*folds.outer.shape, *views), truth.classes, folds.cross_validated)
+    return Predictions(Ranking.blank((*folds.outer.shape, *views), truth.classes), folds.cross_validated)

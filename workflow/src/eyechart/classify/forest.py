@@ -3,7 +3,7 @@
 import numpy as np
 
 from eyechart.classify.base import ArrayClassifier
-from eyechart.jit import compiled
+from eyechart.core.jit import compiled
 
 
 class Forest(ArrayClassifier):

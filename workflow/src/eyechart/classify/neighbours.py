@@ -3,7 +3,7 @@
 import numpy as np
 
 from eyechart.classify.base import ArrayClassifier
-from eyechart.jit import compiled
+from eyechart.core.jit import compiled
 
 CHUNK = 64  # Queries at a time, so that their distances stay in the cache.
 LEAST_GROUPS = 128

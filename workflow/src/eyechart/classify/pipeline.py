@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.base import class_scores
 from eyechart.classify.variant import Variant
-from eyechart.core.predictions import Predictions, no_votes
+from eyechart.core.predictions import Ranking, no_votes
 from eyechart.core.samples import Samples
 
 CHUNK = 256  # Images that vote at a time.
@@ -66,12 +66,12 @@ class Pipeline:
         rows[..., size:] = measures[..., self.variant.columns]
         return rows.reshape(-1, rows.shape[-1])
 
-    def predict(self, samples: Samples, rows: np.ndarray, classes: Sequence[str]) -> Predictions:
-        """Predictions (rows, levels, views)."""
-        found = Predictions.blank((len(rows), *samples.views), classes)
+    def predict(self, samples: Samples, rows: np.ndarray, classes: Sequence[str]) -> Ranking:
+        """Ranking (rows, levels, views)."""
+        found = Ranking.blank((len(rows), *samples.views), classes)
         for place, classifier, inputs, shape in self._batches(samples, rows):
             scores = class_scores(classifier, inputs, np.arange(len(classes)))
-            found[place] = Predictions.of_scores(scores.reshape(*shape, -1), classes)
+            found[place] = Ranking.of_scores(scores.reshape(*shape, -1), classes)
         return found
 
     def votes(self, samples: Samples, rows: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from eyechart.classify import is_quick
 from eyechart.core.predictions import CLEAN
 from eyechart.core.samples import MEASURES
-from eyechart.core.settings import Settings
+from eyechart.settings.sections import Settings
 
 
 @dataclass(frozen=True)

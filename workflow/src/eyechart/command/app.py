@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from eyechart import __version__
 from eyechart.command.status import plain_errors
-from eyechart.lifetime import expect_short_life
+from eyechart.core.lifetime import expect_short_life
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Images = Annotated[list[Path], Argument(metavar="IMAGE...", help="Image files, or folders of them.")]
@@ -133,9 +133,9 @@ def predict(
     """Classify images with a saved model. Writes CSV to standard output."""
     from dataclasses import replace
 
-    from eyechart.config.layers import custom_features, prepared
     from eyechart.model import load
     from eyechart.model.model import COLUMNS
+    from eyechart.settings.layers import custom_features, prepared
 
     loaded = load(model, custom_features(config) if config else None)
     if intensity:
@@ -177,7 +177,7 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _write(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
     """CSV on standard output, each row as it comes."""
-    from eyechart.spreadsheet import to_line
+    from eyechart.io.spreadsheet import to_line
 
     for values in chain([columns], ([row[column] for column in columns] for row in rows)):
         sys.stdout.buffer.write(os.fsencode(to_line(values)))

@@ -3,17 +3,22 @@
 import json
 import sys
 import threading
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from eyechart.command.forecast import Forecast
 from eyechart.flow.progress import Steps
+
+WARM_UP = 30  # The first seconds of a run are mostly loading, and say little of its pace.
+LONG = 120  # A wait of this many seconds is worth a word.
 
 
 class FailedJob(NamedTuple):
@@ -40,9 +45,13 @@ class Bars:
         self.display = Progress(
             *columns, console=console, transient=True, disable=not (show and console.is_terminal)
         )
-        self._in_lines = show and not console.is_terminal
+        self._show, self._in_lines = show, show and not console.is_terminal
         self._tasks: dict[str, TaskID] = {}
         self._tenths: Counter[str] = Counter()
+
+    def say(self, sentence: str) -> None:
+        if self._show:
+            self.display.console.print(sentence, highlight=False)
 
     def update(self, what: str, done: int, total: int, now: str = "") -> None:
         if what not in self._tasks:
@@ -55,29 +64,48 @@ class Bars:
 
 def follow(lines: Iterable[str], folder: Path, show: bool) -> Course:
     """`folder` is the one that Snakemake works in."""
-    course, bars, done, logs = Course(), Bars(show), 0, dict[str, Path]()
-    with bars.display, _every_second(lambda: _show_steps(bars, dict(logs))):
+    course, watch, done = Course(), _Watch(Bars(show)), 0
+    with watch.bars.display, _every_second(watch.look):
         for line in lines:
-            match json.loads(line) if line.endswith("\n") else None:  # A kill may cut the last one short.
-                case {"event": "run_info", "stats": {"total": total}}:
-                    course.jobs = total
-                case {"event": "job_info", "rule_name": rule, "log": [log, *_]}:
-                    logs[rule] = folder / log
-                    course.rules.add(rule)
-                    bars.update("jobs", done, max(course.jobs, 1), f", now {rule}")
-                case {"event": "progress", "done": done, "total": total}:
-                    bars.update("jobs", done, total)
-                case {"event": "job_error", "rule_name": rule, "log": own}:
-                    course.failed.append(FailedJob(rule, own))
-                case {"event": "error", "msg": message}:
-                    course.errors.append(message)
+            with watch.lock:
+                match json.loads(line) if line.endswith("\n") else None:  # A kill may cut the last one short.
+                    case {"event": "run_info", "stats": {"total": total, **by_rule}}:
+                        course.jobs, watch.forecast.planned = total, cast(dict[str, int], by_rule)
+                    case {"event": "job_info", "jobid": job, "rule_name": rule, "log": [log, *_]}:
+                        watch.logs[job] = rule, folder / log
+                        watch.forecast.started(job, rule, time.monotonic())
+                        course.rules.add(rule)
+                        watch.bars.update("jobs", done, max(course.jobs, 1), f", now {rule}")
+                    case {"event": "job_finished", "job_id": job}:
+                        watch.logs.pop(job, None)
+                        watch.forecast.finished(job, time.monotonic())
+                    case {"event": "progress", "done": done, "total": total}:
+                        watch.bars.update("jobs", done, total)
+                    case {"event": "job_error", "rule_name": rule, "log": own}:
+                        course.failed.append(FailedJob(rule, own))
+                    case {"event": "error", "msg": message}:
+                        course.errors.append(message)
     return course
 
 
-def _show_steps(bars: Bars, logs: Mapping[str, Path]) -> None:
-    for rule, log in logs.items():
-        if steps := Steps.of(log):
-            bars.update(f"steps of {rule}", *steps)
+class _Watch:
+    """Shows the steps of the running jobs, and the time that is left."""
+
+    def __init__(self, bars: Bars):
+        self.bars, self.forecast, self.lock = bars, Forecast(), threading.Lock()
+        self.logs: dict[int, tuple[str, Path]] = {}  # The rule and the log of each running job.
+        self._next_word = time.monotonic() + WARM_UP
+
+    def look(self) -> None:
+        with self.lock:
+            now, shares = time.monotonic(), {}
+            for job, (rule, log) in self.logs.items():
+                if steps := Steps.of(log):
+                    self.bars.update(f"steps of {rule}", *steps)
+                    shares[job] = steps.done / steps.total
+            if now > self._next_word and (wait := self.forecast.remaining(shares, now)) >= LONG:
+                self.bars.say(f"At this pace, expect at least {wait / 60:.0f} more minutes.")
+                self._next_word = now + wait / 2
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def check_folder(out: Path, plans: Sequence[Plan]) -> None:
                 raise InputError(
                     f"{out}: a run there would replace its own data, {data}; choose another folder"
                 )
-        for model in (Path(str(each.path)) for each in plan.roster.models.values()):
+        for model in (Path(each.spec) for each in plan.models):
             if any(map(model.is_relative_to, ours)):
                 raise InputError(
                     f"{out}: a run there would replace its own model, {model}; choose another folder"

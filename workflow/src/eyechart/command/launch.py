@@ -1,6 +1,5 @@
 """Carrying out a run: from its config, through Snakemake, to the answers and an exit status."""
 
-import os
 import re
 import sys
 from collections.abc import Sequence
@@ -10,21 +9,21 @@ from pathlib import Path
 
 import yaml
 
+from eyechart.command.disk import disk_bytes, require_room
 from eyechart.command.events import Course
 from eyechart.command.folder import locked
-from eyechart.command.forecast import require_room
 from eyechart.command.messages import announce, conclude, explain_failure
 from eyechart.command.status import BAD_INPUT, CHECK_FAILED, DONE, JOB_FAILED
 from eyechart.command.supervise import supervise
-from eyechart.config.files import Layer
-from eyechart.config.layers import resolve
 from eyechart.core.home import ROOT
 from eyechart.errors import InputError, UnsteadyModel
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.flow.earlier import write_stopped
 from eyechart.flow.plan import Plan
-from eyechart.report.stopped import unsteady
-from eyechart.store import write_text
+from eyechart.io.store import write_text
+from eyechart.report.brief import unsteady
+from eyechart.run.resolve import resolve
+from eyechart.settings.files import Layer
 
 _QUESTIONS = re.compile(
     r"-[a-z]*n[a-z]*|--(dry-?run|dag|\w+graph|(detailed-)?summary|lint|list[\w-]*|report)(=.*)?"
@@ -50,9 +49,10 @@ class Launch:
         if self.check:
             self._prepare_check()
         with locked(self.out) as lock:
+            sizes = list(map(disk_bytes, self.plans))
             if not only_looks(self.options):
-                require_room(self.plans, self.out)
-            announce(self.plans, self.cores or os.cpu_count() or 1)
+                require_room(self.plans, sum(sizes), self.out)
+            announce(self.plans, sizes)
             status, course = self._snakemake(lock)
             if status:
                 return self._fail(status, course)
@@ -66,7 +66,7 @@ class Launch:
 
     def _prepare_check(self) -> None:
         for plan in self.plans:
-            _require_checkable(list(uncheckable(plan.settings, plan.labelled, bool(plan.roster.baseline))))
+            _require_checkable(list(uncheckable(plan.settings, plan.labelled, bool(plan.models.baseline))))
         if only_looks(self.options):
             raise InputError("--check needs a real run, not a dry one")
 
@@ -99,8 +99,8 @@ class Launch:
         checks = [conclude(folder / "summary.json") for folder in self._folders]
         if not self.check:
             return DONE
-        _require_checkable([error for each in checks for error in each["errors"]])
-        return DONE if all(each["passed"] for each in checks) else CHECK_FAILED
+        _require_checkable([error for each in checks for error in each.errors])
+        return DONE if all(each.passed for each in checks) else CHECK_FAILED
 
     @property
     def _folders(self) -> list[Path]:

@@ -3,47 +3,43 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from rich.filesize import decimal
 
 from eyechart import errors
+from eyechart.analysis.coverage import planned_coverage
+from eyechart.analysis.outcome import Outcome
+from eyechart.command.disk import Load
 from eyechart.command.events import Course
-from eyechart.command.forecast import Load, disk_bytes, seconds
 from eyechart.flow.failure import Failure
 from eyechart.flow.plan import Plan
-from eyechart.report.coverage import planned_coverage
-from eyechart.report.terminal import as_text
-from eyechart.store import read_json
+from eyechart.io.store import read_json
+from eyechart.report.brief import Brief
 
-LONG = 120  # Seconds, from which a run says what it expects.
-
-
-def announce(plans: Sequence[Plan], cores: int) -> None:
-    for plan in plans:
-        print("\n  ".join(_expected(plan, cores)), file=sys.stderr, flush=True)
+MUCH_DISK = 10**8  # From this many bytes, a run says what it expects.
 
 
-def _expected(plan: Plan, cores: int) -> Iterator[str]:
+def announce(plans: Sequence[Plan], sizes: Sequence[int]) -> None:
+    """`sizes` are the bytes that each plan is expected to write."""
+    for plan, size in zip(plans, sizes, strict=True):
+        print("\n  ".join(_expected(plan, size)), file=sys.stderr, flush=True)
+
+
+def _expected(plan: Plan, size: int) -> Iterator[str]:
     settings, load = plan.settings, Load.of(plan, plan.settings.model.block_levels)
     yield f"{plan.name}: {plan.images:,} images, each in {load.versions} version{'s' * (load.versions > 1)}."
-    yield from planned_coverage(settings, plan.labelled, bool(plan.roster.baseline))
+    yield from planned_coverage(settings, plan.labelled, bool(plan.models.baseline))
     yield from [*(plan.listing.notes if plan.listing else ()), *plan.notes]
     if settings.repair:
         yield f"First the repair is fitted, on up to {settings.repair_images} images, which are not scored."
-    if plan.models:
-        who = " and ".join(plan.roster.models)
+    if plan.models.tested:
+        who = " and ".join(each.name for each in plan.models)
         yield f"{who} will classify these and {load.blocks(plan)} blocks, for each image that is scored."
     if plan.frame:
         smaller = ", or less where the smallest image needs it" if plan.frame.framing == "crop" else ""
         yield f"Pipelines to train: {len(plan.candidates)}, on pictures that are {plan.frame}{smaller}."
-    if (wait := seconds(plan, cores)) >= LONG:
-        like = ", if a model is as quick as ResNet-18" if plan.models else ""
-        time = f"{wait / 60:.0f} minutes" if wait < 7200 else f"{wait / 3600:.0f} hours"
-        yield (
-            f"Expect about {time} on {cores} core{'s' * (cores > 1)}{like}, and {decimal(disk_bytes(plan))} "
-            "of disk."
-        )
+    if size >= MUCH_DISK:
+        yield f"Expect about {decimal(size)} on disk."
     if plan.images > 1000 and not settings.sample:
         yield "For a quicker look, add --sample 500."
 
@@ -63,8 +59,8 @@ def explain_failure(course: Course, out: Path, log: Path) -> None:
     print(f"Error: {cause}\nThe same command resumes the run.", file=sys.stderr)
 
 
-def conclude(file: Path) -> dict[str, Any]:
+def conclude(file: Path) -> Outcome:
     """Print the answers of a summary, and return the outcome of its check."""
-    summary = read_json(file)
-    print(f"\n{as_text(summary)}\n\nReport: {file.with_name('report.html')}")
-    return summary["check"]
+    brief = read_json(file, Brief)
+    print(f"\n{brief}\n\nReport: {file.with_name('report.html')}")
+    return brief.check

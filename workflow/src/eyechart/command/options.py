@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from eyechart.config.files import Layer, find_config, read_config
-from eyechart.config.layers import merged, prepared
 from eyechart.data.listing import dataset_name
+from eyechart.settings.files import Layer, find_config, read_config
+from eyechart.settings.layers import merged, prepared
 
 _SOURCE_KEYS = ("path", "download", "mirror", "per_class", "generate")
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from eyechart.core.predictions import ABSENT
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
 
 if TYPE_CHECKING:
@@ -92,11 +91,6 @@ def deal(truth: Truth, parts: int, seed: int) -> np.ndarray:
 
 def sides_of(manifest: "pd.DataFrame") -> np.ndarray:
     return np.select([manifest["split"] == "test", manifest["idle"]], [TEST, IDLE], FREE)
-
-
-def folds_of(manifest: "pd.DataFrame", settings: Settings) -> Folds:
-    options = {"folds": settings.folds, "repeats": settings.repeats, "seed": settings.seed}
-    return make_folds(Truth.of(manifest), sides_of(manifest), **options, tuning_images=settings.tuning.images)
 
 
 def make_folds(

@@ -42,10 +42,10 @@ def with_interval(name: str, value: float, low: float, high: float) -> dict[str,
 
 def wilson(share: float, size: float, sources: float) -> tuple[float, float]:
     """Wilson's interval for a sample of that effective size, with Student's quantile."""
-    z = t_quantile(sources)
-    centre = share + z**2 / (2 * size)
-    reach = z * np.sqrt(share * (1 - share) / size + z**2 / (4 * size**2))
-    low, high = np.clip((centre + np.array([-reach, reach])) / (1 + z**2 / size), 0, 1).round(12)
+    from statsmodels.stats.proportion import proportion_confint  # Slow to import.
+
+    alpha = 2 * special.ndtr(-t_quantile(sources))
+    low, high = np.clip(proportion_confint(share * size, size, alpha, "wilson"), 0, 1).round(12)
     return float(low), float(high)
 
 

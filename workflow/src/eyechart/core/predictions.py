@@ -11,68 +11,119 @@ BEST = 5  # Classes that are kept for each picture, however many there are.
 
 CLEAN = "clean"  # The mode whose one level is the original. It is level 1 of every other mode too.
 RELATED = "relations"  # Handled like a mode, whose further levels are the label-free relations.
+WHOLE = 0  # The first view of a picture is the whole of it, and the others are its blocks.
 
 # How a subject was trained. The recommended pipeline is scored in each of the last three ways.
 AS_GIVEN = "as given"
 CLEAN_TRAINED = "trained on level 1"
 UNADAPTED = "trained on all levels, without adaptation or rectifier"
-REPAIRED = "trained on all levels"
+ALL_LEVELS = "trained on all levels"
+IN_USE = (AS_GIVEN, ALL_LEVELS)  # The others are only scored for comparison.
+
+Index = int | slice | Sequence[int] | np.ndarray
+EVERY = slice(None)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The best few classes of some pictures, best first, with their scores. Indexing selects pictures."""
+
+    classes: np.ndarray  # Indices into `names`, (..., BEST).
+    scores: np.ndarray  # From 0 to 1, and NaN where the subject gives none.
+    names: tuple[str, ...]  # The classes of the truth, then any others that the subject knows.
+
+    def __post_init__(self) -> None:
+        if self.classes.shape != self.scores.shape or self.classes.shape[-1:] != (BEST,):
+            raise ValueError(
+                f"expected two arrays (..., {BEST}), not {self.classes.shape} and {self.scores.shape}"
+            )
+
+    @classmethod
+    def blank(cls, shape: Sequence[int], names: Sequence[str]) -> "Ranking":
+        classes = np.full((*shape, BEST), ABSENT, np.int32)
+        return cls(classes, np.full(classes.shape, np.nan, np.float32), tuple(names))
+
+    @classmethod
+    def of_scores(cls, scores: np.ndarray, names: Sequence[str]) -> "Ranking":
+        """Rank the classes by their scores, which lie along the last axis."""
+        ranking, best = cls.blank(scores.shape[:-1], names), best_columns(scores)
+        ranking.classes[..., : best.shape[-1]] = best
+        ranking.scores[..., : best.shape[-1]] = np.take_along_axis(scores, best, axis=-1)
+        return ranking
+
+    @property
+    def votes(self) -> np.ndarray:
+        """The best class of every picture."""
+        return self.classes[..., 0]
+
+    @property
+    def whole(self) -> "Ranking":
+        """The whole pictures, where the last axis of pictures is that of the views."""
+        return self[..., WHOLE, :]
+
+    def __getitem__(self, index: Any) -> "Ranking":
+        return replace(self, classes=self.classes[index], scores=self.scores[index])
+
+    def __setitem__(self, index: Any, other: "Ranking") -> None:
+        self.classes[index], self.scores[index] = other.classes, other.scores
 
 
 @dataclass(frozen=True)
 class Predictions:
-    """The best few classes of each picture, best first, and their scores.
+    """A subject's ranking of all pictures of one mode: (repeats, images, levels, views)."""
 
-    Of a mode, both arrays are (repeats, images, levels, views, BEST), and the whole image is the first view.
-    Indexing reads and writes along the leading axes.
-    """
-
-    classes: np.ndarray  # Indices into `names`.
-    scores: np.ndarray  # From 0 to 1, and NaN where the subject gives none.
-    names: tuple[str, ...]  # The classes of the truth, then any others that the subject knows.
+    ranking: Ranking
     cross_validated: bool = False
 
-    @classmethod
-    def blank(
-        cls, shape: Sequence[int], names: Sequence[str], cross_validated: bool = False
-    ) -> "Predictions":
-        classes = np.full((*shape, BEST), ABSENT, np.int32)
-        scores = np.full((*shape, BEST), np.nan, np.float32)
-        return cls(classes, scores, tuple(names), cross_validated)
+    def __post_init__(self) -> None:
+        if self.votes.ndim != 4:
+            raise ValueError(f"expected pictures (repeats, images, levels, views), not {self.votes.shape}")
 
-    @classmethod
-    def of_scores(cls, scores: np.ndarray, names: Sequence[str]) -> "Predictions":
-        """From a score for each class along the last axis."""
-        found, best = cls.blank(scores.shape[:-1], names), best_columns(scores)
-        found.classes[..., : best.shape[-1]] = best
-        found.scores[..., : best.shape[-1]] = np.take_along_axis(scores, best, axis=-1)
-        return found
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.ranking.names
 
     @property
     def votes(self) -> np.ndarray:
         """The best class of every view."""
-        return self.classes[..., 0]
+        return self.ranking.votes
 
     @property
     def labels(self) -> np.ndarray:
-        """The best class of the whole image."""
-        return self.classes[..., 0, 0]
+        """The best class of each whole picture: (repeats, images, levels)."""
+        return self.votes[..., WHOLE]
 
-    def __getitem__(self, index: Any) -> "Predictions":
-        return replace(self, classes=self.classes[index], scores=self.scores[index])
+    def whole(self, levels: Index = EVERY) -> Ranking:
+        """The ranking of the whole pictures at some levels."""
+        return self.ranking.whole[:, :, levels]
 
-    def __setitem__(self, index: Any, other: "Predictions") -> None:
-        self.classes[index], self.scores[index] = other.classes, other.scores
+    def put(
+        self,
+        ranking: Ranking,
+        *,
+        repeat: Index = 0,
+        images: Index = EVERY,
+        levels: Index = EVERY,
+        views: Index = EVERY,
+    ) -> None:
+        self.ranking[repeat, images, levels, views] = ranking
 
     def only(self, images: np.ndarray) -> "Predictions":
-        """With the answers to all other images struck out."""
-        kept = self.blank(self.votes.shape, self.names, self.cross_validated)
-        kept[:, images] = self[:, images]
+        """A copy without the answers to all other images."""
+        kept = replace(self, ranking=Ranking.blank(self.votes.shape, self.names))
+        kept.put(self.ranking[:, images], repeat=EVERY, images=images)
         return kept
+
+    def relabelled(self, places: np.ndarray, names: Sequence[str] | None = None) -> "Predictions":
+        """A copy in which class k has become class `places[k]`, among the same or other names."""
+        classes = np.append(places, ABSENT)[self.ranking.classes]
+        return replace(self, ranking=Ranking(classes, self.ranking.scores, tuple(names or self.names)))
 
 
 ByMode = Mapping[str, Predictions]
-ByTraining = Mapping[str, ByMode]  # The last is the subject as it would be used.
+ByTraining = Mapping[
+    str, ByMode
+]  # The simplest training comes first, and each is compared with those before.
 
 
 def best_columns(scores: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Tests of significance that count each source once."""
 
+import gc
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -8,10 +10,14 @@ PERMUTATIONS = 3999
 
 
 def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's adjusted p-values. statsmodels' version runs the garbage collector on every call."""
-    order = np.argsort(p)
-    adjusted = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
-    return adjusted[np.argsort(order)]
+    """Holm's adjusted p-values."""
+    from statsmodels.stats.multitest import multipletests  # Slow to import.
+
+    gc.freeze()  # statsmodels runs the garbage collector, which would sweep the whole process on every call.
+    try:
+        return multipletests(p, method="holm")[1] if len(p) else p
+    finally:
+        gc.unfreeze()
 
 
 def clustered_mcnemar_p(total: ArrayLike, squares: ArrayLike) -> np.ndarray:

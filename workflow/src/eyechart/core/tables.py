@@ -1,5 +1,6 @@
 """Tables by name, which is what evaluation returns."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -35,6 +36,11 @@ def stacked(parts: Iterable[Tables]) -> Tables:
 def groups(table: pd.DataFrame, column: str) -> list[tuple[Any, pd.DataFrame]]:
     """The groups of a column, in the order in which they first appear."""
     return list(table.groupby(column, sort=False))
+
+
+def records(table: pd.DataFrame | None) -> list[Row]:
+    """The rows of a table as plain JSON values. A table that a run lacks has none."""
+    return [] if table is None else json.loads(table.to_json(orient="records"))
 
 
 def weakest(values: Mapping[str, float]) -> str:

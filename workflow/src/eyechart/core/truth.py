@@ -1,6 +1,5 @@
 """What is known of the images."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,8 +9,6 @@ from eyechart.core.predictions import ABSENT
 
 if TYPE_CHECKING:
     import pandas as pd
-
-UNBALANCED = 1.5  # The largest class over the smallest.
 
 
 @dataclass(frozen=True)
@@ -49,10 +46,6 @@ class Outcomes(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray
     unknown: np.ndarray
-
-
-def is_unbalanced(sizes: Collection[int]) -> bool:
-    return bool(max(sizes, default=0) >= UNBALANCED * min(sizes, default=1))
 
 
 def scored_rows(manifest: "pd.DataFrame") -> np.ndarray:

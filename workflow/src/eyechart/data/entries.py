@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from eyechart.filetypes import content_digest
+from eyechart.io.filetypes import content_digest
 
 
 class Entry(NamedTuple):

@@ -10,7 +10,7 @@ from eyechart.data.entries import Entry, Listing, composed
 from eyechart.data.masks import find_masks
 from eyechart.data.splits import ends_in_a_side, sides_of
 from eyechart.errors import InputError, some_of
-from eyechart.filetypes import READABLE, kind_of_file
+from eyechart.io.filetypes import READABLE, kind_of_file
 
 # Files with these endings are listed unopened. So one that cannot be read is an error, and not quietly left
 # out.

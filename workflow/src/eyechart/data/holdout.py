@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.folds import subsample
-from eyechart.core.settings import LEAST_REPAIR_IMAGES, Settings
 from eyechart.errors import InputError
+from eyechart.settings.sections import LEAST_REPAIR_IMAGES, Settings
 
 LEAST_USED, LEAST_SCORED = LEAST_REPAIR_IMAGES, 8  # Sources.
 MOST_SHARE = 0.75

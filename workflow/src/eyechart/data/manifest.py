@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.folds import subsample
-from eyechart.core.settings import Settings
 from eyechart.core.truth import scored_rows
 from eyechart.data import kylberg, sources
 from eyechart.data.entries import Entry, Listing
+from eyechart.data.facts import Facts
 from eyechart.data.holdout import sides_for_repair
 from eyechart.data.likeness import signature
 from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
@@ -22,6 +22,7 @@ from eyechart.images import flattened, load_in
 from eyechart.images.decoding import blamed, decode
 from eyechart.images.depth import Extent, Window, is_deep, shared_window
 from eyechart.images.raw import Raw
+from eyechart.settings.sections import Settings
 
 COLUMNS = [
     *("path", "name", "label", "split", "part", "digest", "width", "height"),
@@ -39,8 +40,8 @@ def build_manifest(
     read: Callable[[str], np.ndarray] | None = None,
     *,
     fitting: bool = False,
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Decode every image and return the manifest with a JSON-ready summary of it.
+) -> tuple[pd.DataFrame, Facts]:
+    """Decode every image and return the manifest with the facts about it.
 
     Rows are ordered by their pixels, so that results do not depend on file names or formats. `read` gives
     images that are no files, and `fitting` is whether pipelines will be trained.
@@ -73,8 +74,8 @@ def build_manifest(
     table["idle"] = (table["split"] == "train") & table["source"].isin(
         table.loc[table["split"] == "test", "source"]
     )
-    facts = summarise(table.assign(split=own_split), listing, window)
-    return table[COLUMNS], facts | {"scored": len(scored_rows(table))}
+    facts = summarise(table.assign(split=own_split), listing, window, len(scored_rows(table)))
+    return table[COLUMNS], facts
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:

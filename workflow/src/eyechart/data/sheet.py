@@ -12,7 +12,7 @@ from eyechart.data.finding import Finder, forward
 from eyechart.data.header import PATH_NAMES, choose_columns, tidied
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
-from eyechart.filetypes import read_text
+from eyechart.io.filetypes import read_text
 
 DELIMITERS = ",;\t|"
 FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")

@@ -2,39 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
-from eyechart.core.truth import is_unbalanced
 from eyechart.data.entries import Listing
+from eyechart.data.facts import Facts
 from eyechart.errors import some_of
-from eyechart.images.depth import Window, window_of
+from eyechart.images.depth import Window
 
 
-def summarise(table: pd.DataFrame, listing: Listing, window: Window | None) -> dict[str, Any]:
+def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scored: int) -> Facts:
     """Describe a manifest that still has its working columns `colour` and `moved`."""
     copies = [rows for _, rows in table[table["digest"].duplicated(keep=False)].groupby("digest")]
     labels = table.loc[table["label"] != "", "label"]
-    facts = {
-        "images": len(table),
-        "sources": table["source"].nunique(),
-        "classes": dict(sorted(labels.value_counts().to_dict().items())),
-        "unbalanced": is_unbalanced(labels.value_counts().tolist()),
-        "all_classes": sorted({entry.label for entry in listing.entries} - {""}),  # A sample may lack some.
-        "black": window and window.black,
-        "white": window and window.white,
-        "colour": bool(table["colour"].any()),
-        "smallest_side": int(table[["width", "height"]].min(axis=None)),
-        "duplicates": sorted(list(rows["name"]) for rows in copies),
-        "conflicts": sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
-        "moved": sorted(table.loc[table["moved"], "name"]),
-        "look_alikes": int((table["alike"] != "").sum()),
-        "idle": sorted(table.loc[table["idle"], "name"]),
-        "test_look_alikes": int(
+    facts = Facts(
+        images=len(table),
+        scored=scored,
+        sources=table["source"].nunique(),
+        classes=dict(sorted(labels.value_counts().to_dict().items())),
+        all_classes=sorted({entry.label for entry in listing.entries} - {""}),  # A sample may lack some.
+        black=window and window.black,
+        white=window and window.white,
+        colour=bool(table["colour"].any()),
+        smallest_side=int(table[["width", "height"]].min(axis=None)),
+        duplicates=sorted(list(rows["name"]) for rows in copies),
+        conflicts=sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
+        moved=sorted(table.loc[table["moved"], "name"]),
+        look_alikes=int((table["alike"] != "").sum()),
+        idle=sorted(table.loc[table["idle"], "name"]),
+        test_look_alikes=int(
             (table["source"].isin(table.loc[table["idle"], "source"]) & ~table["idle"]).sum()
         ),
-    }
+    )
     notes = [
         *_selection_notes(facts, listing),
         *_split_notes(table, facts, listing),
@@ -42,70 +42,70 @@ def summarise(table: pd.DataFrame, listing: Listing, window: Window | None) -> d
         *_look_alike_notes(table, facts),
         *_pixel_notes(table, facts),
     ]
-    return facts | {"notes": notes}
+    return replace(facts, notes=notes)
 
 
-def _selection_notes(facts: dict[str, Any], listing: Listing) -> Iterator[str]:
+def _selection_notes(facts: Facts, listing: Listing) -> Iterator[str]:
     yield from listing.notes
-    if facts["images"] < len(listing.entries):
-        yield f"This is a seeded, stratified sample: {facts['images']} of {len(listing.entries)} images."
-    if not facts["classes"]:
+    if facts.images < len(listing.entries):
+        yield f"This is a seeded, stratified sample: {facts.images} of {len(listing.entries)} images."
+    if not facts.classes:
         yield "The images have no labels."
     spellings = defaultdict(list)
-    for label in facts["classes"]:
+    for label in facts.classes:
         spellings[label.casefold()].append(label)
     if alike := [" and ".join(labels) for labels in spellings.values() if len(labels) > 1]:
         yield f"Labels that differ only in letter case count as separate classes: {some_of(alike)}."
 
 
-def _split_notes(table: pd.DataFrame, facts: dict[str, Any], listing: Listing) -> Iterator[str]:
+def _split_notes(table: pd.DataFrame, facts: Facts, listing: Listing) -> Iterator[str]:
     splits = {entry.split for entry in listing.entries}
     tested = table["split"] == "test"
     if tested.any():
         yield f"The data's own split is used, with {tested.sum()} of {len(table)} images on the test side."
-        if untested := sorted(set(facts["classes"]) - set(table.loc[tested, "label"])):
+        if untested := sorted(set(facts.classes) - set(table.loc[tested, "label"])):
             yield f"Classes without a test image are not scored: {some_of(untested)}."
     elif "train" in splits:
         yield "The split holds nothing out, so it is not used."
     if "val" in splits:
         yield f"The validation images are on the {'training' if 'test' in splits else 'test'} side."
-    if moved := facts["moved"]:
+    if moved := facts.moved:
         yield (
             f"Moved to the training side, which holds the same picture or one from its group: "
             f"{_count(len(moved), 'test image')} ({some_of(moved)})."
         )
 
 
-def _duplicate_notes(facts: dict[str, Any]) -> Iterator[str]:
-    if duplicates := facts["duplicates"]:
+def _duplicate_notes(facts: Facts) -> Iterator[str]:
+    if duplicates := facts.duplicates:
         yield (
             f"Found {_count(len(duplicates), 'set')} of identical images: {_sets(duplicates)}. "
             "A set counts as one source and stays on one side of every split."
         )
-    if conflicts := facts["conflicts"]:
+    if conflicts := facts.conflicts:
         yield f"Identical images have different labels, so some labels are wrong: {_sets(conflicts)}."
 
 
-def _look_alike_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:
-    if facts["look_alikes"]:
+def _look_alike_notes(table: pd.DataFrame, facts: Facts) -> Iterator[str]:
+    if facts.look_alikes:
         groups = _count(table.loc[table["alike"] != "", "alike"].nunique(), "group")
-        yield f"{facts['look_alikes']} images are look-alikes, in {groups}. A group counts as one source."
-    if idle := facts["idle"]:
+        yield f"{facts.look_alikes} images are look-alikes, in {groups}. A group counts as one source."
+    if idle := facts.idle:
         yield (
-            f"The test side is scored as you gave it, with {_count(facts['test_look_alikes'], 'image')} "
+            f"The test side is scored as you gave it, with {_count(facts.test_look_alikes, 'image')} "
             f"whose source is also on the training side. No pipeline is trained on those {len(idle)}: "
             f"{some_of(idle)}."
         )
 
 
-def _pixel_notes(table: pd.DataFrame, facts: dict[str, Any]) -> Iterator[str]:
-    if window := window_of(facts):
+def _pixel_notes(table: pd.DataFrame, facts: Facts) -> Iterator[str]:
+    if window := facts.window:
         yield f"In all deep images, the values {window} are taken for black to white."
     if 0 < table["colour"].sum() < len(table):
         yield f"Colour and grey images are mixed, with {table['colour'].sum()} of {len(table)} in colour."
     if len(table.drop_duplicates(["width", "height"])) > 1:
         longest = table[["width", "height"]].max(axis=None)
-        yield f"The images differ in size, with sides from {facts['smallest_side']} to {longest} pixels."
+        yield f"The images differ in size, with sides from {facts.smallest_side} to {longest} pixels."
 
 
 def _sets(sets: list[list[str]]) -> str:

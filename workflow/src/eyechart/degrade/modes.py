@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from eyechart.backends.function import load_function
 from eyechart.core.predictions import RELATED
-from eyechart.core.settings import OwnDegradation, Settings
 from eyechart.degrade.camera import through_jpeg
 from eyechart.degrade.imagenet_c import ALEXNET, SAVED_QUALITY, SEVERITIES
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.scene import Scene
 from eyechart.degrade.table import DEGRADATIONS, Degradation, corruption
 from eyechart.errors import InputError
-from eyechart.parts.function import load_function
+from eyechart.settings.sections import OwnDegradation, Settings
 
 MOST_LEVELS = 9
 

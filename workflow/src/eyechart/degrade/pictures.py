@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, RELATED
-from eyechart.core.settings import Settings
+from eyechart.data.facts import Facts
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import degradation_of
+from eyechart.settings.sections import Settings
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,12 @@ class Pictures:
     read: Callable[[int], np.ndarray]  # An image, by its row in the manifest.
     frame: Frame
     settings: Settings
-    facts: Mapping[str, Any]  # Of the data set.
+    facts: Facts
     fit: bool = False  # Whether a crop shrinks to fit the smallest image, as for pipelines that are fitted.
 
     def ladder(self, mode: str) -> Ladder:
         ladder = Ladder(degradation_of(mode, self.settings), self.frame)
-        return ladder.fitted(self.facts["smallest_side"]) if self.fit else ladder
+        return ladder.fitted(self.facts.smallest_side) if self.fit else ladder
 
     def own_levels(self, mode: str) -> range:
         """A mode's levels, less the original where `clean` has the very same picture."""
@@ -37,15 +37,15 @@ class Pictures:
         return self.of_image(self.read(row), levels)
 
     def of_image(self, image: np.ndarray, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
-        if image.ndim == 2 and self.facts["colour"]:
+        if image.ndim == 2 and self.facts.colour:
             image = with_channels(image[None], colour=True)[0]
         return {
             mode: self.ladder(mode).pictures(image, self.settings.seed, each) for mode, each in levels.items()
         }
 
     def original(self, row: int) -> np.ndarray:
-        """The clean picture, as a batch of one."""
-        return self.of(row, {CLEAN: range(1, 2)})[CLEAN]
+        """The clean picture of an image."""
+        return self.of(row, {CLEAN: [1]})[CLEAN][0]
 
 
 def with_relations(mode: str, settings: Settings) -> list[str]:

@@ -1,1 +1,1 @@
-"""From Predictions and the truth to tables, in the same way for every subject."""
+"""The pure parts of the analysis: Predictions and the truth in, tables out. Nothing here runs a model."""

@@ -1,48 +1,65 @@
 """Where a subject goes wrong: by level, by class and by image."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from eyechart.core.predictions import ABSENT, CLEAN, ByTraining, Predictions
+from eyechart.core.predictions import ABSENT, CLEAN, ByMode, ByTraining, Predictions
 from eyechart.core.scores import accuracy, gain, score
-from eyechart.core.settings import Settings
 from eyechart.core.tables import Row, Tables, keyed, stacked
 from eyechart.core.truth import Truth
 from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.table import Degradation
 from eyechart.evaluate.levels import level_rows, score_columns
 from eyechart.evaluate.losses import class_changes, falls_off_at
+from eyechart.settings.sections import Settings
 
 FULL_CONFUSION = 50  # With more classes than this, the confusion table leaves out its empty cells.
 
 
-def break_tables(trainings: ByTraining, truth: Truth, names: np.ndarray, settings: Settings) -> Tables:
+@dataclass(frozen=True)
+class Break:
+    """The level at which an accuracy falls off in one mode, or else the last level."""
+
+    mode: str
+    label: str | None  # The class, or None for the mean of all.
+    falls_off_at: int | None
+    level: int
+    strength: str
+    original_accuracy: float
+    accuracy: float
+
+
+def level_tables(trainings: ByTraining, truth: Truth, settings: Settings) -> Tables:
     """Accuracy by level and by mode, for each training.
 
-    `gain` is over the first training, and `step_gain` over the one before. For the last, which is the subject
-    as it is used, also: each class by level, the confusion, and the images that fail first.
+    `gain` is over the simplest training, and `step_gain` over the one before.
     """
-    (*_, used), parts = trainings.values(), []
+    parts = []
     for mode in settings.modes:
         labels = [by_mode[mode].labels for by_mode in trainings.values()]
         for place, (training, by_mode) in enumerate(trainings.items()):
             step = gain(labels[place], labels[max(place - 1, 0)], truth)
             totals = score(labels[place], truth) | gain(labels[place], labels[0], truth)
             totals |= {f"step_{column}": value for column, value in step.items()}
-            found = {
-                "model_levels": list(judged_levels(by_mode[mode], truth, degradation_of(mode, settings))),
-                "model_scores": [totals],
-            }
-            parts.append(keyed(found, mode=mode, training=training))
-        wrong = used[mode].labels[0] != truth.labels[:, None]
-        details = {
-            "model_class_levels": class_levels(used[mode].labels, truth),
-            "model_failures": first_failures(wrong, used[mode], truth, names),
-        }
-        parts.append(keyed(details, mode=mode))
-    return stacked(parts) | {"model_confusion": _confusion(used[CLEAN], truth)}
+            levels = list(subject_levels(by_mode[mode], truth, degradation_of(mode, settings)))
+            parts.append(
+                keyed({"model_levels": levels, "model_scores": [totals]}, mode=mode, training=training)
+            )
+    return stacked(parts)
+
+
+def class_tables(predictions: ByMode, truth: Truth, names: np.ndarray, settings: Settings) -> Tables:
+    """Each class by level, the images that fail first, and the confusion on clean images."""
+    parts = []
+    for mode in settings.modes:
+        labels = predictions[mode].labels
+        failures = first_failures(labels[0] != truth.labels[:, None], predictions[mode], truth, names)
+        tables = {"model_class_levels": class_levels(labels, truth), "model_failures": failures}
+        parts.append(keyed(tables, mode=mode))
+    return stacked(parts) | {"model_confusion": _confusion(predictions[CLEAN], truth)}
 
 
 def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:
@@ -63,24 +80,12 @@ def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: n
     return table.sort_values(["level", "wrong_levels"], ascending=[True, False], kind="stable")
 
 
-def find_breaks(levels: pd.DataFrame, column: str, settings: Settings) -> Iterator[Row]:
-    """By model, mode and `column`: the level at which the balanced accuracy falls off, or else the last."""
-    measure = "accuracy" if column == "label" else "balanced_accuracy"
-    for (model, mode, key), rows in levels[levels["mode"] != CLEAN].groupby(
-        ["model", "mode", column], sort=False
-    ):
-        fall = falls_off_at(rows)
-        shown = rows.iloc[fall - 1 if fall else -1]
-        yield {
-            "model": model,
-            "mode": mode,
-            column: key,
-            "falls_off_at": fall,
-            "level": int(shown["eval_level"]),
-            "strength": degradation_of(mode, settings).describe(int(shown["eval_level"])),
-            "original_accuracy": rows[measure].iloc[0],
-            "accuracy": shown[measure],
-        }
+def find_break(levels: pd.DataFrame, measure: str, degradation: Degradation) -> Break:
+    """From the rows of one class, or of their mean, in one mode. `measure` names the accuracy's column."""
+    fall = falls_off_at(levels)
+    shown = levels.iloc[fall - 1 if fall else -1]
+    level, accuracies = int(shown["eval_level"]), (float(each[measure]) for each in (levels.iloc[0], shown))
+    return Break(shown["mode"], shown.get("label"), fall, level, degradation.describe(level), *accuracies)
 
 
 def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
@@ -89,9 +94,9 @@ def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
     return counts.reindex(columns=list(dict.fromkeys([*counts.index, *counts.columns]))).fillna(0).astype(int)
 
 
-def judged_levels(found: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
+def subject_levels(found: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
     for index, row in enumerate(level_rows(found.labels, truth)):
-        scores = score_columns(found[:, :, [index], 0], truth)
+        scores = score_columns(found.whole([index]), truth)
         yield {"strength": degradation.describe(index + 1), **row, **scores}
 
 

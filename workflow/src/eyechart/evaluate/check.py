@@ -6,17 +6,17 @@ mean and for each class.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import pandas as pd
 
 from eyechart.core.predictions import CLEAN
-from eyechart.core.settings import Settings
 from eyechart.core.significance import holm
 from eyechart.core.tables import Tables, groups
 from eyechart.errors import some_of
 from eyechart.evaluate.losses import LEAST_LOST, is_large_for_class
 from eyechart.evaluate.support import RANKED
+from eyechart.settings.sections import Settings
 
 CLASS_SHARE = 0.75  # Each class needs this share of the accuracy that is demanded of their mean.
 CLASS_LOSS = 2  # At a covered level, a class may lose this many times what their mean may.
@@ -27,7 +27,8 @@ EXCUSED = ", which chance can explain"
 PARTS = {"separation": "small parts", "occlusion": "large parts"}
 
 
-class Demand(NamedTuple):
+@dataclass(frozen=True)
+class Demand:
     demand: str  # The name is the same whatever the outcome, so that CI can follow it from run to run.
     required: str
     measured: str
@@ -41,10 +42,9 @@ class Demand(NamedTuple):
 
 
 def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
-    """Every demand, from the tables of one subject."""
+    """Every demand, from the tables of one subject as it would be used."""
     check, has_baseline = settings.check, "model_differences" in tables
     if (levels := tables.get("model_levels")) is not None:
-        levels = levels[levels["training"] == levels["training"].iloc[-1]]  # The one that ships.
         if check.accuracy is not None:
             yield from _clean_accuracy(levels, tables["model_class_levels"], check.accuracy)
         if check.accuracy is not None or not has_baseline:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from eyechart.core.settings import Settings
 from eyechart.degrade.modes import degradation_of
+from eyechart.settings.sections import Settings
 
 
 def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:

@@ -6,11 +6,11 @@ import numpy as np
 
 from eyechart.core.intervals import bounded_mean, rate
 from eyechart.core.predictions import ByMode
-from eyechart.core.settings import Settings
 from eyechart.core.tables import Row
 from eyechart.core.truth import Truth
 from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.modes import corruptions_of
+from eyechart.settings.sections import Settings
 
 MEAN = "mean"
 

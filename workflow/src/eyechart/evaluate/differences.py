@@ -7,7 +7,6 @@ import pandas as pd
 
 from eyechart.core.predictions import CLEAN, ByMode
 from eyechart.core.scores import accuracy, balanced_accuracy, gain, p_worse
-from eyechart.core.settings import Settings
 from eyechart.core.significance import holm
 from eyechart.core.tables import Row, Tables, groups, keyed, stacked
 from eyechart.core.truth import Truth
@@ -15,6 +14,7 @@ from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.table import Degradation
 from eyechart.evaluate.breaks import first_failures
 from eyechart.evaluate.losses import LARGE, class_changes
+from eyechart.settings.sections import Settings
 
 ALL_MODES = "all modes"
 LEAST_LOSS = 0.01  # A share of less means nothing.

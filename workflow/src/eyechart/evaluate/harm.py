@@ -1,40 +1,43 @@
 """How much each degradation harms a subject, and how much of it the subject bears."""
 
 import math
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
-from eyechart.core.predictions import CLEAN
-from eyechart.core.tables import Row, groups
+from eyechart.core.tables import groups
 from eyechart.evaluate.losses import FALL, falls
 
 
-def harm_rows(levels: pd.DataFrame, classes: pd.DataFrame) -> Iterator[Row]:
-    """For each model as it is used, its modes from the most harmful to the least.
+@dataclass(frozen=True)
+class Harm:
+    mode: str
+    loss: float  # The mean loss of balanced accuracy over the degraded levels.
+    limit_level: int  # The last level that the subject bears.
+    limit: str
+    levels: int
+    last: str
+    last_accuracy: float
 
-    `loss` is the mean loss of balanced accuracy over the degraded levels. The `limit` ends before the first
-    level at which a class falls off, or the mean loses more than `FALL` as measured, since few images must
-    not make the limit wide.
+    @property
+    def has_limit(self) -> bool:
+        return self.limit_level < self.levels
+
+
+def harms(levels: pd.DataFrame, classes: pd.DataFrame) -> list[Harm]:
+    """One subject's modes, from the most harmful to the least.
+
+    The limit ends before the first level at which a class falls off, or the mean loses more than `FALL` as
+    measured, since few images must not make the limit wide.
     """
-    used = levels[(levels["training"] == levels["training"].iloc[-1]) & (levels["mode"] != CLEAN)]
-    class_falls = classes[falls(classes)].groupby(["model", "mode"])["eval_level"].min()
-    for model, own in groups(used, "model"):
-        found = [
-            {"model": model, "mode": mode, **_harm(rows, class_falls.get((model, mode), math.inf))}
-            for mode, rows in groups(own, "mode")
-            if len(rows) > 1
-        ]
-        yield from sorted(found, key=lambda row: -row["loss"])
+    class_falls = classes[falls(classes)].groupby("mode")["eval_level"].min()
+    modes = [(mode, rows) for mode, rows in groups(levels, "mode") if len(rows) > 1]
+    each = [_harm(mode, rows, class_falls.get(mode, math.inf)) for mode, rows in modes]
+    return sorted(each, key=lambda harm: -harm.loss)
 
 
-def _harm(rows: pd.DataFrame, class_falls_at: float) -> Row:
+def _harm(mode: str, rows: pd.DataFrame, class_falls_at: float) -> Harm:
     borne = rows[((rows["gain"] >= -FALL) & (rows["eval_level"] < class_falls_at)).cummin()].iloc[-1]
-    return {
-        "loss": round(-float(rows["gain"].iloc[1:].mean()), 10) + 0.0,
-        "limit_level": int(borne["eval_level"]),
-        "limit": borne["strength"],
-        "levels": len(rows),
-        "last": rows["strength"].iloc[-1],
-        "last_accuracy": round(float(rows["balanced_accuracy"].iloc[-1]), 10),
-    }
+    loss, last = round(-float(rows["gain"].iloc[1:].mean()), 10) + 0.0, rows.iloc[-1]
+    limit = int(borne["eval_level"]), borne["strength"]
+    return Harm(mode, loss, *limit, len(rows), last["strength"], round(float(last["balanced_accuracy"]), 10))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from eyechart.core.intervals import rate
-from eyechart.core.predictions import ABSENT, CLEAN, ByMode, Predictions
+from eyechart.core.predictions import ABSENT, CLEAN, ByMode, Ranking
 from eyechart.core.scores import accuracy, balanced_accuracy, gain
 from eyechart.core.truth import Truth
 from eyechart.evaluate.losses import LARGE
@@ -24,7 +24,7 @@ def level_rows(predicted: np.ndarray, truth: Truth, trained_at: int = 0) -> Iter
         yield {"eval_level": level + 1, **row, "large_loss": row["gain"] < -LARGE}
 
 
-def score_columns(found: Predictions, truth: Truth) -> dict[str, float]:
+def score_columns(found: Ranking, truth: Truth) -> dict[str, float]:
     """What the scores add at one level, given as (repeats, images, 1). Nothing, where there are none."""
     made = found.votes != ABSENT
     classes, scores = found.classes[made], found.scores[made, 0]
@@ -49,8 +49,8 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 def reliability_rows(predictions: ByMode, truth: Truth, modes: Sequence[str]) -> Iterator[dict[str, Any]]:
     """The accuracy in each bin of the score, for clean and for degraded pictures."""
     kinds = {
-        "clean": [predictions[CLEAN][..., 0, :]],
-        "degraded": [predictions[mode][:, :, 1:, 0] for mode in modes if mode != CLEAN],
+        "clean": [predictions[CLEAN].whole()],
+        "degraded": [predictions[mode].whole(slice(1, None)) for mode in modes if mode != CLEAN],
     }
     for kind, parts in kinds.items():
         if not parts:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.predictions import ABSENT, levels_with_blocks
 from eyechart.core.truth import Truth
 from eyechart.rectify.rule import DIGITS, Weights
@@ -40,7 +40,7 @@ class Support(NamedTuple):
         return np.round(separation + weights.occlusion * len(blocks.masks) * self.occlusion, DIGITS - 2)
 
 
-def judged_classes(votes: np.ndarray, truth: Truth) -> list[int]:
+def classes_to_test(votes: np.ndarray, truth: Truth) -> list[int]:
     """The positive class, or every class that was scored."""
     if truth.positive is not None:
         return [truth.positive]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,6 @@ import pandas as pd
 from eyechart.core.intervals import rate, wilson
 from eyechart.core.tables import Row, Tables
 from eyechart.core.truth import Outcomes, Truth
-
-if TYPE_CHECKING:
-    from eyechart.model.recommend import Choice, Recommender
 
 TARGETS = (0.001, 0.01, 0.05)
 ERRORS, MISSES = "errors", "missed defects"
@@ -34,16 +31,11 @@ class Fold(NamedTuple):
     outside: Outcomes
 
 
-def trust_tables(recommender: "Recommender", by_fold: Sequence["Choice"], final: "Choice") -> Tables:
-    folds = [
-        Fold(choice.rehearsal.clean, recommender.outcomes(choice, split.test))
-        for choice, split in zip(by_fold, recommender.folds.splits(), strict=True)
-    ]
-    doubt, clean, distances = final.rehearsal
-    left_out = left_out_rows(distances > doubt.limit, clean.truth)
+def trust_tables(folds: Sequence[Fold], final: Outcomes, beyond: np.ndarray) -> Tables:
+    """`final` are the shipped model's outcomes out of fold, and `beyond` is as for `left_out_rows`."""
     return {
-        "unattended": pd.DataFrame(unattended_rows(folds, clean), columns=COLUMNS),
-        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out]),
+        "unattended": pd.DataFrame(unattended_rows(folds, final), columns=COLUMNS),
+        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out_rows(beyond, final.truth)]),
     }
 
 

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.intervals import wilson, with_interval
 from eyechart.core.predictions import ByMode, Predictions, levels_with_blocks
-from eyechart.core.settings import Settings
 from eyechart.core.significance import holm, rank_sum_p
 from eyechart.core.tables import Row, Tables, keyed, stacked, weakest
 from eyechart.core.truth import Truth
-from eyechart.evaluate.support import RANKED, Support, judged_classes
+from eyechart.evaluate.support import RANKED, Support, classes_to_test
+from eyechart.settings.sections import Settings
 
 PAIRED = "larger_blocks"
 MIN_SOURCES = 3
@@ -93,7 +93,7 @@ def class_tests(
     """Tests by relation, then by class, from votes (repeats, images, levels, views)."""
     sources = truth.sources.max() + 1
     tests: dict[str, dict[str, Test]] = {relation: {} for relation in (*RANKED, PAIRED)}
-    for label in judged_classes(votes, truth):
+    for label in classes_to_test(votes, truth):
         support = Support.of(votes, truth, label, blocks)
         for relation in RANKED:
             tests[relation][truth.classes[label]] = ranked_test(
@@ -107,7 +107,7 @@ def verdict_tables(
     predictions: ByMode, truth: Truth, settings: Settings, control: Control | None = None
 ) -> Tables:
     """For every mode in which blocks have voted."""
-    blocks, parts = Blocks.of(settings), []
+    blocks, parts = settings.block_layout, []
     for mode in settings.modes:
         if len(levels_with_blocks(votes := predictions[mode].votes)):
             in_mode = partial(control, mode) if control else lambda violated: ()

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import (
     Pixels,
     Values,
@@ -13,7 +14,6 @@ from eyechart.features.batches import (
     whole,
 )
 from eyechart.features.histograms import BoxHistograms, interiors
-from eyechart.jit import compiled
 
 # Patterns with at most two changes between 0 and 1 around the circle get a bin each; the rest share the last.
 UNIFORM = [code for code in range(256) if (code ^ (code >> 1 | (code & 1) << 7)).bit_count() <= 2]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import (
     Boxes,
     Pixels,
@@ -14,7 +15,6 @@ from eyechart.features.batches import (
     whole,
 )
 from eyechart.features.histograms import interiors
-from eyechart.jit import compiled
 
 DIRECTIONS = 8
 PAIRS = DIRECTIONS**2

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import crop
+from eyechart.backends.backbone import Backbone
+from eyechart.backends.function import load_function
+from eyechart.backends.network import Network
+from eyechart.core.blocks import crop
 from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
 from eyechart.features import FEATURES
-from eyechart.parts.backbone import Backbone
-from eyechart.parts.function import load_function
-from eyechart.parts.network import Network
-from eyechart.parts.spec import Kind, kind_of
+from eyechart.settings.specs import Kind, kind_of
 
 Custom = Mapping[str, Mapping[str, Any]]
 
@@ -56,7 +56,11 @@ def _part(name: str, custom: Custom) -> _Part:
         return _Part(name, True, Backbone(spec))
     network = Network(spec)
     return _Part(
-        name, True, partial(network, feed=network.feed(custom[name].get("mean"), custom[name].get("std")))
+        name,
+        True,
+        partial(
+            network, normalisation=network.normalisation(custom[name].get("mean"), custom[name].get("std"))
+        ),
     )
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import Pixels, Values, checked_boxes, checked_images, each_image, whole
 from eyechart.features.histograms import interiors
-from eyechart.jit import compiled
 
 LEVELS = 26
 # Per measure (intensity, gradient energy, Laplacian energy), the width of a density level.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from eyechart.jit import compiled
+from eyechart.core.jit import compiled
 
 Floats = NDArray[np.float32]
 REACH = 3.5  # Where the Gaussian is cut off, in sigmas.

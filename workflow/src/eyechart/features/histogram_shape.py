@@ -8,8 +8,8 @@ description in Xu et al. (2021), section 3.2. The authors' exact recipe was not 
 import cv2
 import numpy as np
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import checked_boxes, checked_images, whole
-from eyechart.jit import compiled
 
 BINS = 72  # Centred on multiples of 5 degrees, so the axes and diagonals fall in the middle of a bin.
 MARGIN = 2  # Of the 5x5 Sobel kernel. Only pixels whose kernel lies inside the image count.

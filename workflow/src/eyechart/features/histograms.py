@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import Boxes, Pixels
-from eyechart.jit import compiled
 
 
 def interiors(boxes: Boxes, margin: int) -> Boxes:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import (
     Pixels,
     Values,
@@ -13,7 +14,6 @@ from eyechart.features.batches import (
     whole,
 )
 from eyechart.features.histograms import BoxHistograms, interiors
-from eyechart.jit import compiled
 
 BINS = 9
 # The bin edges below 90 degrees. Those above are their mirror images.

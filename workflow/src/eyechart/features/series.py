@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 
 # Takes pictures and boxes, and gives (pictures, boxes, d).
 Describe = Callable[[np.ndarray, np.ndarray], np.ndarray]

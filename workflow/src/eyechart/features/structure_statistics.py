@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import Values
 from eyechart.features.gaussian_derivatives import Floats
-from eyechart.jit import compiled
 
 FLOOR = np.float32(0.02)  # Grey levels added to each divisor, so that flat parts count as no structure.
 ZERO, HALF, TWO = np.float32(0), np.float32(0.5), np.float32(2)

@@ -3,6 +3,6 @@
 Its processes are short, and must say so before the libraries load. So every script imports `flow.job` first.
 """
 
-from eyechart.lifetime import expect_short_life
+from eyechart.core.lifetime import expect_short_life
 
 expect_short_life()

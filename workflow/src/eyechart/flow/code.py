@@ -9,7 +9,8 @@ from pathlib import Path
 from eyechart.core.home import ROOT
 
 _SOURCE = Path(__file__).parents[2]
-_FRONT = _SOURCE / "eyechart" / "__init__.py"  # It names the whole library, and loads none of it.
+# These name much of the library, and load none of it.
+_FRONTS = [_SOURCE / package / "__init__.py" for package in ("eyechart", "eyechart/degrade")]
 
 
 @functools.cache
@@ -21,7 +22,7 @@ def code_digest(script: str, modules: tuple[str, ...] = ()) -> str:
     ]
     seen: set[Path] = set()
     while pending:
-        if (file := pending.pop()) not in seen and file != _FRONT:
+        if (file := pending.pop()) not in seen and file not in _FRONTS:
             seen.add(file)
             pending += _imported(file)
     templates = {template for file in seen for template in file.parent.glob(f"{file.stem}.*")}

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
+from eyechart.analysis.contents import TABLES
+from eyechart.io.store import write_json, write_text
+from eyechart.report.brief import Brief, unfinished
 from eyechart.report.ci import as_junit, as_markdown
-from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPORTS, TABLES
-from eyechart.report.stopped import unfinished
-from eyechart.report.words import Row
-from eyechart.store import write_json, write_text
+from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPORTS
 
 EARLIER = "earlier"
 
@@ -22,18 +22,18 @@ def withdraw_outcome(folder: Path) -> None:
         _write_for_ci(folder, unfinished(folder.resolve().name))
 
 
-def write_stopped(folder: Path, summary: Row) -> None:
+def write_stopped(folder: Path, brief: Brief) -> None:
     """Write all four reports for a run that a model's failure has stopped."""
     from eyechart.report.page import render_stopped  # Only this needs the templates.
 
-    _write_for_ci(folder, summary)
-    write_text(folder / "report.html", render_stopped(summary))
-    write_json(folder / "summary.json", summary)
+    _write_for_ci(folder, brief)
+    write_text(folder / "report.html", render_stopped(brief))
+    write_json(folder / "summary.json", brief)
 
 
-def _write_for_ci(folder: Path, summary: Row) -> None:
-    write_text(folder / "summary.md", as_markdown(summary))
-    write_text(folder / "junit.xml", as_junit(summary))
+def _write_for_ci(folder: Path, brief: Brief) -> None:
+    write_text(folder / "summary.md", as_markdown(brief))
+    write_text(folder / "junit.xml", as_junit(brief))
 
 
 def make_way(folder: Path, current: Collection[Path]) -> None:

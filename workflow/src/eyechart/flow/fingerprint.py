@@ -6,10 +6,10 @@ import uuid
 from collections.abc import Iterable
 from importlib import metadata
 
-from eyechart.filetypes import content_digest
-from eyechart.parts.hub import HubFolder
-from eyechart.parts.network import weight_files
-from eyechart.parts.spec import Kind, kind_of, split_spec
+from eyechart.backends.hub import HubFolder
+from eyechart.backends.network import weight_files
+from eyechart.io.filetypes import content_digest
+from eyechart.settings.specs import Kind, kind_of, split_spec
 
 # Those that compute results. The second kind matter only to the parts that use them.
 LIBRARIES = (

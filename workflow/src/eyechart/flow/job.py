@@ -5,20 +5,22 @@ import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from types import SimpleNamespace, TracebackType
+from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from eyechart.classify import Pair
 from eyechart.core.folds import Folds
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Truth
+from eyechart.data.facts import Facts
 from eyechart.errors import InputError, UnsteadyModel
 from eyechart.flow.failure import Failure
+from eyechart.flow.given import Given
 from eyechart.flow.progress import Steps
 from eyechart.images import load_in
-from eyechart.images.depth import window_of
-from eyechart.store import read_json
+from eyechart.io.store import read_json
+from eyechart.settings.sections import Dataset
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,8 +34,8 @@ class Job:
 
     def __init__(self, snakemake: Any):
         self.input, self.output, self.wildcards = snakemake.input, snakemake.output, snakemake.wildcards
-        self.given = SimpleNamespace(**snakemake.params.job)
-        self.settings = Settings.model_validate(self.given.settings).without_defaults()
+        self.given = Given.model_validate(snakemake.params.job["given"]).without_defaults()
+        self.settings = Dataset.model_validate(snakemake.params.job["settings"]).without_defaults()
         self.threads, self._log = snakemake.threads, Path(snakemake.log[0])
 
     def __enter__(self) -> Self:
@@ -65,14 +67,14 @@ class Job:
         return pd.read_parquet(self.input.manifest)
 
     def column(self, name: str) -> list[Any]:
-        """Of the manifest."""
+        """One column of the manifest."""
         from pyarrow.parquet import ParquetFile
 
         return ParquetFile(self.input.manifest).read([name])[name].to_pylist()
 
     @cached_property
-    def facts(self) -> dict[str, Any]:
-        return read_json(self.input.facts)
+    def facts(self) -> Facts:
+        return read_json(self.input.facts, Facts)
 
     @cached_property
     def truth(self) -> Truth:
@@ -85,12 +87,16 @@ class Job:
 
     @property
     def read_image(self) -> Callable[[int], np.ndarray]:
-        """By its row in the manifest."""
+        """A function that reads an image, given its row in the manifest."""
         paths = self.column("path")
-        return lambda row: load_in(paths[row], window_of(self.facts))
+        return lambda row: load_in(paths[row], self.facts.window)
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.wildcards.feature, self.wildcards.classifier)
 
     @property
     def rows(self) -> range:
-        """Those of the manifest that are in this job's shard."""
-        images, shards, shard = self.facts["images"], self.given.shards, int(self.wildcards.shard)
+        """The rows of the manifest that this job's shard covers."""
+        images, shards, shard = self.facts.images, self.given.shards, int(self.wildcards.shard)
         return range(images * shard // shards, images * (shard + 1) // shards)

@@ -3,26 +3,26 @@
 import functools
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from eyechart.classify import CLASSIFIERS
-from eyechart.config.layers import merged
 from eyechart.core.predictions import CLEAN
-from eyechart.core.settings import Settings
 from eyechart.degrade.imagenet_c.photographs import frost_files
 from eyechart.degrade.modes import built_in
 from eyechart.features import FEATURES
-from eyechart.filetypes import content_digest
 from eyechart.flow.code import code_digest
 from eyechart.flow.fingerprint import fingerprint, library_versions
+from eyechart.flow.given import Given
 from eyechart.flow.plan import parts_of
+from eyechart.io.filetypes import content_digest
+from eyechart.settings.layers import merged
+from eyechart.settings.sections import Dataset, Settings
 
 _fingerprint, _content = functools.cache(fingerprint), functools.cache(content_digest)
 
 
 def job_params(
-    settings: Settings,
+    settings: Dataset,
     script: str,
     *keys: str,
     features: Iterable[str] = (),
@@ -43,6 +43,7 @@ def job_params(
     keys += ("relations",) * (CLEAN in modes)
     frosty = "frost" in modes and built_in("frost", settings)
     empty: dict[str, Any] = {
+        "name": settings.name,
         "custom": {kind: {} for kind in own},
         "levels": {},
         "frost": settings.frost if frosty else None,
@@ -53,13 +54,14 @@ def job_params(
     specs = [getattr(custom, kind)[name].path for kind in ("features", "degradations") for name in own[kind]]
     modules = [FEATURES[name].module for name in parts if name in FEATURES]
     modules += [CLASSIFIERS[name].module for name in classifiers if name in CLASSIFIERS]
-    values = {
+    values: dict[str, Any] = {
         "settings": chosen,
         "parts": [*map(_fingerprint, specs), *map(_content, frost_files(settings.frost) if frosty else ())],
         "code": code_digest(script, tuple(modules)),
         "libraries": library_versions(specs),
     }
-    return json.loads(json.dumps(values | given, sort_keys=True, default=asdict))
+    values["given"] = Given(**given).model_dump(mode="json", include=set(given))
+    return json.loads(json.dumps(values, sort_keys=True))
 
 
 def _only(values: dict[str, Any], key: str) -> dict[str, Any]:

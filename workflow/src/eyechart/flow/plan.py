@@ -3,74 +3,70 @@
 import math
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from eyechart.blocks import Blocks
+from eyechart.backends.network import Network
 from eyechart.classify import CLASSIFIERS, Pair
-from eyechart.config.fitting import checked_listing, fit_modes
-from eyechart.core.settings import Dataset, Trained
 from eyechart.data.catalogue import DATASETS
-from eyechart.data.listing import list_images
 from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
 from eyechart.flow.fingerprint import fingerprint, library_versions
-from eyechart.parts.network import Network
-from eyechart.parts.spec import Kind, at_revision, backbones, kind_of
-from eyechart.report.contents import RECOMMENDED, REPAIRED_FILE, traits_of
-from eyechart.subjects.roster import Roster
+from eyechart.report.contents import REPAIRED_FILE
+from eyechart.run.setup import Setup
+from eyechart.settings.sections import Dataset, Trained
+from eyechart.settings.specs import Kind, at_revision, backbones, kind_of
+from eyechart.subjects.model_list import ListedModel, ModelList
 
 MOST_THREADS = 8  # Of one job that asks a model. Beyond this, more jobs at once are quicker.
 _GPU_DEVICES = (Path("/dev/nvidia0"), Path("/dev/kfd"))
 
 
-class Plan:
+class Plan(Setup):
     def __init__(self, results: str, settings: Dataset):
-        self.settings, self.name = settings, settings.name
-        self.folder = Path(results.replace("{dataset}", self.name))
+        self.name, self.folder = settings.name, Path(results.replace("{dataset}", settings.name))
         if sum(map(bool, (settings.path, settings.download, settings.generate))) != 1:
             raise InputError(f"the data set {self.name} needs exactly one of path, download, generate")
-        if not settings.features and not settings.model.path:
-            raise InputError("there is nothing to test: name features and classifiers, or a model")
-        self.listing = (
-            checked_listing(settings, list_images(Path(settings.path), settings.columns.named))
-            if settings.path
-            else None
-        )
-        self.notes = fit_modes(settings, self.listing)
+        section, self.repaired = settings.model, self.folder / REPAIRED_FILE if settings.repair else None
+        if self.repaired:  # The repaired network is fed as the original is, which is its baseline.
+            models = ModelList.of([Trained(path=str(self.repaired))], section, section)
+        else:
+            models = ModelList.of(
+                [section, *section.others] if section.path else [], section.baseline, section
+            )
+        super().__init__(settings, models)
         for feature in map(settings.custom.features.__getitem__, backbones(settings)):
             feature.path = at_revision(feature.path, fingerprint(feature.path))
-        self.labelled = self.listing is None or self.listing.labelled
-        self.repaired = self.folder / REPAIRED_FILE if settings.repair else None
-        self.roster = (
-            Roster.of_repair(settings.model, self.repaired) if self.repaired else Roster.of(settings.model)
-        )
         self.pairs = [Pair(*each) for each in product(settings.features, settings.classifiers)]
         self.frame = self._pipelines_frame() if self.pairs else None
-        self.models = [self._pinned(name, given) for name, given in self.roster.models.items()]
-        self.traits = traits_of(
-            settings,
-            labelled=self.labelled,
-            trained=bool(self.roster.models),
-            baseline=bool(self.roster.baseline),
-        )
+        # The repaired network needs no fingerprint, since it is an input of the jobs that ask it.
+        self._digests = {
+            each.spec: fingerprint(each.spec) for each in models if each.spec != str(self.repaired)
+        }
 
     def _pipelines_frame(self) -> Frame:
         """Beside a network of fixed size, pipelines work at that size."""
         size, model = self.settings.size, self.settings.model.path
         fixed = Network(model).size if model and not size and kind_of(model) is Kind.NETWORK else None
         frame = Frame(self.settings.framing or "resize", size or fixed or DEFAULT_SHAPE)
-        Blocks.of(self.settings).require_room(frame.shape)
+        self.settings.block_layout.require_room(frame.shape)
         return frame
 
-    def _pinned(self, name: str, given: Trained) -> dict[str, Any]:
-        """A trained model as a job opens it. A hub's stays at the revision that was current at the start."""
-        spec = str(given.path)
-        files = "" if spec == str(self.repaired) else fingerprint(spec)  # That one is an input of its jobs.
-        pinned = given.model_dump() | {"path": at_revision(spec, files)}
-        return {"name": name, "given": pinned, "files": files, "libraries": library_versions([spec])}
+    def pinned(self, models: Iterable[ListedModel]) -> dict[str, Any]:
+        """What a job is given to open those models. A hub's stays at the revision that the run found."""
+        models = list(models)
+        digests = [self._digests.get(each.spec, "") for each in models]
+        paths = [at_revision(each.spec, digest) for each, digest in zip(models, digests, strict=True)]
+        return {
+            "models": [
+                replace(each, given=each.given.model_copy(update={"path": path}))
+                for each, path in zip(models, paths, strict=True)
+            ],
+            "fingerprints": [digests, library_versions(each.spec for each in self.models)],
+        }
 
     @property
     def askings(self) -> dict[str, list[str]]:
@@ -78,7 +74,7 @@ class Plan:
 
         A job for each mode lets a rerun keep the others. A function is asked afresh anyway, and loads once.
         """
-        afresh = any(kind_of(str(each.path)) is Kind.FUNCTION for each in self.roster.models.values())
+        afresh = any(kind_of(each.spec) is Kind.FUNCTION for each in self.models)
         return {"all": self.settings.modes} if afresh else {mode: [mode] for mode in self.settings.modes}
 
     @property
@@ -120,11 +116,6 @@ class Plan:
     @property
     def parts(self) -> list[str]:
         return parts_of(pair.feature for pair in self.candidates)
-
-    @property
-    def judged(self) -> list[str]:
-        """The subjects that the report is about."""
-        return list(self.roster.models) or [RECOMMENDED]
 
     @property
     def threads(self) -> int:

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from eyechart.errors import InputError
-from eyechart.filetypes import FOREIGN, READABLE, kind_of_file
 from eyechart.images.raw import TOO_LARGE, Raw, of_picture, refuse_stack, require_size
+from eyechart.io.filetypes import FOREIGN, READABLE, kind_of_file
 
 
 def decode(path: str | Path) -> Raw:

@@ -6,7 +6,7 @@ of a data set share one `Window`, so that a dark image stays darker than a brigh
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -162,8 +162,3 @@ _COPIES = {
     Window(0, 4095): 8,
     Window(0, 1023): 16,
 }
-
-
-def window_of(facts: Mapping[str, Any]) -> Window | None:
-    """From the facts of a data set."""
-    return None if facts["white"] is None else Window(facts["black"], facts["white"])

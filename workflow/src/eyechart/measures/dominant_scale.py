@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.fft import dctn
 
+from eyechart.core.jit import compiled
 from eyechart.features.batches import Pixels, Values, checked_images, each_image
-from eyechart.jit import compiled
 
 SIGMAS = 2.1214 * np.sqrt(2) ** np.linspace(-4, 8, 49)
 CUTOFF = 5  # Frequency times sigma. Beyond it a filter passes about a ten-thousandth of its peak.

@@ -12,10 +12,10 @@ from eyechart import __version__
 from eyechart.errors import InputError
 from eyechart.features import FEATURES
 from eyechart.features.extractor import Custom
-from eyechart.model.format import MODEL, VERSION, decode_record, encode_record, migrated
+from eyechart.io.store import PathLike, write_arrays
+from eyechart.model.format import VERSION, decode_record, encode_record
 from eyechart.model.model import Model
-from eyechart.parts.spec import HUB
-from eyechart.store import PathLike, write_arrays
+from eyechart.settings.specs import HUB
 
 MAX_BYTES = 8 * 2**30
 _HEADER = "model"
@@ -27,7 +27,7 @@ def save(model: Model, path: PathLike) -> None:
         "format": VERSION,
         "written_by": f"eyechart {__version__}",
         "features": {name: _version(name, model.custom) for name in model.feature.split("+")},
-        "model": encode_record(model, MODEL, arrays),
+        "model": encode_record(model, arrays),
     }
     text = np.frombuffer(json.dumps(header, allow_nan=False).encode(), np.uint8)
     write_arrays(
@@ -46,7 +46,7 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
             header = json.loads(arrays[_HEADER].tobytes())
             custom = {**(custom or {}), **_backbones(header)}
             _check_versions(header, custom)
-            model: Model = decode_record(migrated(header["model"]), MODEL, arrays, custom=custom)
+            model: Model = decode_record(header["model"], Model, arrays, custom=custom)
         model.classify(np.zeros(model.shape, np.uint8))  # Whether the parts fit together.
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
@@ -54,7 +54,7 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
         raise InputError(
             f"{path}: not an eyechart model, or a damaged one ({type(error).__name__}: {error})"
         ) from error
-    if model.doubt is None:
+    if model.confidence is None:
         message = f"{path} is an earlier model: its scores are uncalibrated, and it cannot tell unknowns"
         warnings.warn(f"{message}. Run eyechart on its images again for one that can.", stacklevel=2)
     return model

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from eyechart.blocks import Blocks
 from eyechart.classify.pipeline import Pipeline
+from eyechart.core.blocks import Blocks
 from eyechart.core.pixels import with_channels
-from eyechart.core.predictions import Predictions
+from eyechart.core.predictions import Ranking
 from eyechart.core.samples import MEASURES, Samples
 from eyechart.degrade.framing import SMALLEST_PATCH, Frame
 from eyechart.errors import InputError
 from eyechart.features.extractor import Custom, Extractor
 from eyechart.images import load_in
 from eyechart.images.depth import Window
+from eyechart.io.store import PathLike
 from eyechart.measures import measure
 from eyechart.model.batches import in_batches
-from eyechart.model.doubt import Doubt
+from eyechart.model.confidence import Confidence
 from eyechart.rectify.rule import Rule, overrule
-from eyechart.store import PathLike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ COLUMNS = ["path", "label", "score", *MEASURES, "out_of_range", "unknown"]
 
 
 class Examination(NamedTuple):
-    predictions: Predictions
+    ranking: Ranking
     measures: np.ndarray
     unknown: list[bool] | list[None]
 
@@ -50,7 +50,7 @@ class Model:
     rule: Rule | None
     measure_range: np.ndarray  # (2, 3): the lowest and the highest of each measure in training.
     black: float = 0
-    doubt: Doubt | None = None  # A file of format 1 has none.
+    confidence: Confidence | None = None  # A file of format 1 has none.
     custom: Custom = field(default_factory=dict)  # The user's own features, of which a file keeps only names.
 
     @property
@@ -83,9 +83,11 @@ class Model:
         samples = Samples.of_views(self._extractor(pictures, boxes), measures)
         found = self.pipeline.predict(samples, np.arange(len(pictures)), self.classes)
         overrule(found, rule, self.blocks, self.positive)
-        whole = found[:, 0, 0]
+        whole = found.whole[:, 0]
         unknown = (
-            self.doubt.weigh(whole, samples.whole[:, 0]).tolist() if self.doubt else [None] * len(pictures)
+            self.confidence.weigh(whole, samples.whole[:, 0]).tolist()
+            if self.confidence
+            else [None] * len(pictures)
         )
         return Examination(whole, measures, unknown)
 

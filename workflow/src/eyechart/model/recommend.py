@@ -1,7 +1,7 @@
 """The one pipeline to ship, trained on all modes together, and its honest score.
 
 The choice is staged: feature and classifier by their inner folds over the modes, then adaptation and
-rectifier by inner folds on the pooled modes, and last its doubt. Each outer fold repeats all of it.
+rectifier by inner folds on the pooled modes, and last its confidence. Each outer fold repeats all of it.
 """
 
 from collections import defaultdict
@@ -12,31 +12,32 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks, block_indices
 from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation, out_of_fold
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import PLAIN, Adaptable, Variant, variants_for
+from eyechart.core.blocks import Blocks, block_indices
 from eyechart.core.folds import Folds, Votes
 from eyechart.core.predictions import (
+    ALL_LEVELS,
     CLEAN,
     CLEAN_TRAINED,
     RELATED,
-    REPAIRED,
     UNADAPTED,
     ByTraining,
     Predictions,
+    Ranking,
 )
 from eyechart.core.samples import Samples, SampleSource, pool
 from eyechart.core.scores import merit
-from eyechart.core.settings import Settings
 from eyechart.core.truth import Outcomes, Truth
 from eyechart.degrade.modes import degradation_of
-from eyechart.model.rehearsal import Rehearsal, rehearse
+from eyechart.model.calibration import ConfidenceFit, fit_confidence
 from eyechart.rectify.nested import Selector, fixed
 from eyechart.rectify.rule import Rule, overrule
 from eyechart.rectify.tuning import tune
+from eyechart.settings.sections import Settings
 
 VoteSource = Callable[[Pair, str], Mapping[Variant, Votes]]  # By pair and mode.
 
@@ -46,8 +47,8 @@ class Choice:
     pair: Pair
     pipeline: Pipeline
     rule: Rule | None
-    rehearsal: Rehearsal
-    simpler: Mapping[str, Pipeline]  # By training, to tell what each step of the repair gains.
+    calibration: ConfidenceFit
+    simpler: Mapping[str, Pipeline]  # By training, to tell what each step of its training gains.
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Recommender:
 
     @cached_property
     def blocks(self) -> Blocks:
-        return Blocks.of(self.settings)
+        return self.settings.block_layout
 
     @cached_property
     def _may_rectify(self) -> bool:
@@ -79,7 +80,7 @@ class Recommender:
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
-        modes = [CLEAN, *sorted(set(self.settings.modes) - {CLEAN})]  # A forest depends on their order.
+        modes = [CLEAN, *sorted(self.settings.degraded_modes)]  # A forest depends on their order.
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
             validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
@@ -105,17 +106,15 @@ class Recommender:
         pooled = validation.samples
         scored = pooled if rule else pooled.at_levels(slice(None))
 
-        def attempt(train: np.ndarray, test: np.ndarray) -> Predictions:
-            return self._ruled(validation.fit(variant, train), rule, scored, test)[:, :, 0]
+        def attempt(train: np.ndarray, test: np.ndarray) -> Ranking:
+            return self._ruled(validation.fit(variant, train), rule, scored, test).whole
 
         clean = replace(validation, samples=pooled.at_levels(slice(1)))
         simpler = {CLEAN_TRAINED: clean.fit(PLAIN, rows), UNADAPTED: validation.fit(PLAIN, rows)}
-        rehearsal = rehearse(attempt, pooled.whole, self.truth, rows, self.settings)
-        return Choice(pair, validation.fit(variant, rows), rule, rehearsal, simpler)
+        calibration = fit_confidence(attempt, pooled.whole, self.truth, rows, self.settings)
+        return Choice(pair, validation.fit(variant, rows), rule, calibration, simpler)
 
-    def _ruled(
-        self, pipeline: Pipeline, rule: Rule | None, samples: Samples, rows: np.ndarray
-    ) -> Predictions:
+    def _ruled(self, pipeline: Pipeline, rule: Rule | None, samples: Samples, rows: np.ndarray) -> Ranking:
         found = pipeline.predict(samples, rows, self.truth.classes)
         overrule(found, rule, self.blocks, self.truth.positive)
         return found
@@ -143,19 +142,19 @@ class Recommender:
                         training: each.predict(whole, test, classes)
                         for training, each in choice.simpler.items()
                     }
-                    cast[REPAIRED] = self._ruled(choice.pipeline, choice.rule, samples, test)
-                    choice.rehearsal.doubt.weigh(cast[REPAIRED][:, :, 0], samples.whole[test])
+                    cast[ALL_LEVELS] = self._ruled(choice.pipeline, choice.rule, samples, test)
+                    choice.calibration.confidence.weigh(cast[ALL_LEVELS].whole, samples.whole[test])
                     for training, new in cast.items():
                         if mode not in found[training]:
                             found[training][mode] = out_of_fold(self.folds, new.votes.shape[1:], self.truth)
-                        found[training][mode][0, test] = new
+                        found[training][mode].put(new, images=test)
         return found
 
     def outcomes(self, choice: Choice, rows: np.ndarray) -> Outcomes:
         """What a choice says of those clean images."""
         samples = self.samples(choice.pair.feature, CLEAN, None)
-        found = self._ruled(choice.pipeline, choice.rule, samples, rows)[:, 0, 0]
-        unknown = choice.rehearsal.doubt.weigh(found, samples.whole[rows, 0])
+        found = self._ruled(choice.pipeline, choice.rule, samples, rows).whole[:, 0]
+        unknown = choice.calibration.confidence.weigh(found, samples.whole[rows, 0])
         return Outcomes(self.truth.take(rows), found.votes, found.scores[:, 0], unknown)
 
     def _classifier(self, pair: Pair) -> Any:

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks
 from eyechart.classify import CLASSIFIERS, Pair
 from eyechart.classify.variant import PLAIN, Variant
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import Votes
 from eyechart.core.scores import gain, mcc, score
 from eyechart.core.tables import Row
@@ -24,7 +23,7 @@ Candidates = Mapping[tuple[Pair, Variant], Votes]
 def comparison_rows(
     candidates: Candidates,
     shipped: np.ndarray,
-    choice: Mapping[str, Any],
+    choice: tuple[Pair, Variant],
     rules: Sequence[Rule],
     selector: Selector,
 ) -> Iterator[Row]:
@@ -38,8 +37,7 @@ def comparison_rows(
         "papers": (papers, partial(_best_of, rules)),
     }
     found = {name: selector.predict(*selection) for name, selection in selections.items() if papers}
-    pair, variant = Pair(choice["feature"], choice["classifier"]), Variant(**choice["adaptation"] or {})
-    found["recommended"] = shipped, [(pair, variant)]
+    found["recommended"] = shipped, [choice]
     baseline, _ = next(iter(found.values()))
     for pipeline, (predicted, choices) in found.items():
         pair, variant = Counter(choices).most_common(1)[0][0]

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clo
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import deal
 from eyechart.core.predictions import ABSENT
 from eyechart.core.truth import Truth

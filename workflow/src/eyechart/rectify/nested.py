@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.folds import Folds, Votes
 from eyechart.core.predictions import ABSENT
 from eyechart.core.scores import mcc

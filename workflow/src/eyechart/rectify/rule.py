@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyechart.blocks import Blocks
-from eyechart.core.predictions import ABSENT, Predictions
-from eyechart.core.settings import Settings
+from eyechart.core.blocks import Blocks
+from eyechart.core.predictions import ABSENT, Ranking
+from eyechart.settings.sections import Settings
 
 DIGITS = 9  # rho often lands exactly on a threshold, where rounding error must not decide.
 
@@ -97,7 +97,7 @@ def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int 
     return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)
 
 
-def overrule(found: Predictions, rule: Rule | None, blocks: Blocks, positive: int | None) -> None:
+def overrule(found: Ranking, rule: Rule | None, blocks: Blocks, positive: int | None) -> None:
     """Put each whole image's rectified label first. Its other classes follow, and all keep their scores."""
     labels = rectify(found.votes, rule, blocks, positive)[..., None]
     classes, scores = found.classes[..., 0, :], found.scores[..., 0, :]

@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.predictions import ABSENT
 from eyechart.core.scores import mcc, resampled_mcc
 from eyechart.core.truth import Truth

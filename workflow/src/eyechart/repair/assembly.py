@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import onnx
 
-from eyechart.repair.anatomy import Anatomy, Expert
-from eyechart.repair.canvas import Canvas
 from eyechart.repair.filters import Filter, filtered
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, in_model, runner
+from eyechart.repair.input_space import InputSpace
 from eyechart.repair.layers import Refit
 from eyechart.repair.router import Router, measured
-from eyechart.repair.sketch import Sketch, Tensor, in_model, runner
+from eyechart.repair.split_graph import Expert, SplitGraph
 
 NONE = -1  # In place of a filter or an expert.
 
@@ -40,25 +40,25 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Assembly:
-    anatomy: Anatomy
-    canvas: Canvas
+    split: SplitGraph
+    space: InputSpace
     router: Router
     routes: Sequence[Route]  # The router numbers them from 1.
 
     def model(self, treatments: Sequence[Treatment]) -> onnx.ModelProto:
         """With the original's input, outputs and metadata, but for any size of batch."""
-        original, sketch = self.anatomy.model, Sketch()
+        original, builder = self.split.model, GraphBuilder()
         inputs, outputs = list(original.graph.input), list(original.graph.output)
-        if self.canvas.network.inlet.unbatched:
-            results = self._answer(sketch, self.anatomy.input, treatments)
-            for result, name in zip(results, self.anatomy.outputs, strict=True):
-                sketch.node("Identity", [result], [name])
+        if self.space.network.inlet.unbatched:
+            results = self._answer(builder, self.split.input, treatments)
+            for result, name in zip(results, self.split.outputs, strict=True):
+                builder.node("Identity", [result], [name])
         else:
             batched = self._batched_outputs()
-            body = self._body(sketch.inner(), treatments, batched)
-            sketch.node("Scan", [self.anatomy.input], self.anatomy.outputs, body=body, num_scan_inputs=1)
+            body = self._body(builder.inner(), treatments, batched)
+            builder.node("Scan", [self.split.input], self.split.outputs, body=body, num_scan_inputs=1)
             inputs, outputs = [_any_batch(inputs[0], True)], list(map(_any_batch, outputs, batched))
-        model = in_model(sketch.graph(inputs, outputs), original)
+        model = in_model(builder.graph(inputs, outputs), original)
         model.metadata_props.extend(original.metadata_props)
         for field in ("producer_name", "producer_version", "domain", "model_version", "doc_string"):
             setattr(model, field, getattr(original, field))
@@ -66,19 +66,20 @@ class Assembly:
         return model
 
     def _body(
-        self, sketch: Sketch, treatments: Sequence[Treatment], batched: Sequence[bool]
+        self, builder: GraphBuilder, treatments: Sequence[Treatment], batched: Sequence[bool]
     ) -> onnx.GraphProto:
         """Of the loop over a batch, which stacks the outputs along a new axis."""
-        picture = sketch.name()
-        results = zip(self._answer(sketch, picture, treatments), batched, strict=True)
+        picture = builder.name()
+        results = zip(self._answer(builder, picture, treatments), batched, strict=True)
         own = [
-            sketch("Gather", each, 0) if has_axis else sketch("Identity", each) for each, has_axis in results
+            builder("Gather", each, 0) if has_axis else builder("Identity", each)
+            for each, has_axis in results
         ]
-        return sketch.graph([picture], own)
+        return builder.graph([picture], own)
 
-    def _answer(self, sketch: Sketch, single: Tensor, treatments: Sequence[Treatment]) -> list[Tensor]:
+    def _answer(self, builder: GraphBuilder, single: Tensor, treatments: Sequence[Treatment]) -> list[Tensor]:
         """The outputs for one picture, which has no axis for the batch."""
-        anatomy, canvas, inlet = self.anatomy, self.canvas, self.canvas.network.inlet
+        split, space, inlet = self.split, self.space, self.space.network.inlet
         filters, experts = list[Filter](), list[Expert]()
         filter_of, expert_of = [NONE], [NONE]
         for route, treatment in zip(self.routes, treatments, strict=True):
@@ -86,57 +87,57 @@ class Assembly:
             expert_of.append(_place(route.expert, experts) if treatment == Treatment.EXPERT else NONE)
 
         shape = (
-            canvas.input_shape
-            if canvas.network.size
-            else sketch("Concat", [1], sketch("Shape", single), axis=0)
+            space.input_shape
+            if space.network.size
+            else builder("Concat", [1], builder("Shape", single), axis=0)
         )
-        picture, number = sketch("Reshape", single, shape), sketch("Identity", 0)
+        picture, number = builder("Reshape", single, shape), builder("Identity", 0)
         if filters:
-            number, picture = self._treated(sketch, picture, filters, filter_of)
+            number, picture = self._treated(builder, picture, filters, filter_of)
         if inlet.unbatched:
-            picture = sketch("Gather", picture, 0)
+            picture = builder("Gather", picture, 0)
         elif (inlet.batch or 1) > 1:
-            picture = sketch("Tile", picture, (inlet.batch, 1, 1, 1))
+            picture = builder("Tile", picture, (inlet.batch, 1, 1, 1))
         heads = [(NONE, dict[Tensor, Refit]()), *enumerate(experts)]
-        (cut,) = self._head(picture, heads, sketch("Gather", expert_of, number), sketch)
-        return sketch.include(anatomy.tail(), {anatomy.input: picture, anatomy.cut: cut})
+        (cut,) = self._head(picture, heads, builder("Gather", expert_of, number), builder)
+        return builder.include(split.tail(), {split.input: picture, split.cut: cut})
 
     def _treated(
-        self, sketch: Sketch, picture: Tensor, filters: Sequence[Filter], filter_of: Sequence[int]
+        self, builder: GraphBuilder, picture: Tensor, filters: Sequence[Filter], filter_of: Sequence[int]
     ) -> list[Tensor]:
         """The picture's route, and the picture after its filter. One of another size counts as clean."""
-        canvas = self.canvas
+        space = self.space
 
-        def routed(inner: Sketch) -> list[Tensor]:
-            planes = canvas.from_input(inner, picture)
-            spectrum = canvas.spectrum(inner, planes)
-            number = self.router.route(inner, measured(inner, canvas, planes, spectrum))
+        def routed(inner: GraphBuilder) -> list[Tensor]:
+            planes = space.from_input(inner, picture)
+            spectrum = space.spectrum(inner, planes)
+            number = self.router.route(inner, measured(inner, space, planes, spectrum))
             index = inner("Gather", filter_of, number)
-            branches = (lambda _: [picture]), lambda own: [filtered(own, canvas, spectrum, filters, index)]
+            branches = (lambda _: [picture]), lambda own: [filtered(own, space, spectrum, filters, index)]
             return [number, *inner.either(inner("Equal", index, NONE), *branches)]
 
-        if canvas.network.size:  # onnxruntime can lose tensors when it folds a constant condition away.
-            return routed(sketch)
-        misfit = sketch("ReduceL1", sketch("Sub", sketch("Shape", picture), canvas.input_shape), keepdims=0)
-        return sketch.either(
-            sketch("Equal", misfit, 0), routed, lambda inner: [inner("Identity", 0), picture]
+        if space.network.size:  # onnxruntime can lose tensors when it folds a constant condition away.
+            return routed(builder)
+        misfit = builder("ReduceL1", builder("Sub", builder("Shape", picture), space.input_shape), keepdims=0)
+        return builder.either(
+            builder("Equal", misfit, 0), routed, lambda inner: [inner("Identity", 0), picture]
         )
 
     def _head(
-        self, picture: Tensor, heads: Sequence[tuple[int, Expert]], index: Tensor, sketch: Sketch
+        self, picture: Tensor, heads: Sequence[tuple[int, Expert]], index: Tensor, builder: GraphBuilder
     ) -> list[Tensor]:
         """One of the numbered heads, found by halving, since ONNX files may not nest deeply."""
         if len(heads) == 1:
-            return sketch.include(self.anatomy.head(heads[0][1]), {self.anatomy.input: picture})
+            return builder.include(self.split.head(heads[0][1]), {self.split.input: picture})
         lower, upper = heads[: len(heads) // 2], heads[len(heads) // 2 :]
         branches = (partial(self._head, picture, half, index) for half in (lower, upper))
-        return sketch.either(sketch("Less", index, upper[0][0]), *branches)
+        return builder.either(builder("Less", index, upper[0][0]), *branches)
 
     def _batched_outputs(self) -> list[bool]:
         """Whether each output has an axis for the batch."""
-        inlet, anatomy = self.canvas.network.inlet, self.anatomy
-        example = inlet.given(np.zeros((inlet.batch or 2, *self.canvas.input_shape[1:]), inlet.type))
-        outputs = runner(anatomy.piece(anatomy.nodes, anatomy.outputs, {}), example, anatomy.model)(example)
+        inlet, split = self.space.network.inlet, self.split
+        example = inlet.given(np.zeros((inlet.batch or 2, *self.space.input_shape[1:]), inlet.type))
+        outputs = runner(split.piece(split.nodes, split.outputs, {}), example, split.model)(example)
         return [output.shape[:1] == (inlet.batch or 2,) for output in outputs]
 
 

@@ -1,13 +1,14 @@
 """What a repair costs in size and in time."""
 
 import time
-from itertools import product
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from eyechart.parts.feed import Feed
-from eyechart.parts.network import Network, weight_files
+from eyechart.backends.network import Network, weight_files
+from eyechart.backends.normalisation import Normalisation
+from eyechart.repair.description import Cost
 
 ROUNDS = 5
 
@@ -16,16 +17,17 @@ def size_of(path: str) -> int:
     return sum(file.stat().st_size for file in {Path(path), *weight_files(Path(path))})
 
 
-def costs(paths: dict[str, str], feed: Feed, batches: dict[str, np.ndarray]) -> dict[str, dict[str, float]]:
-    """For each network its bytes, and the milliseconds that a picture of each batch takes on one thread.
-
-    The networks take turns, as a machine's speed drifts, and the best round counts.
-    """
-    networks = {name: Network(path) for name, path in paths.items()}
-    found: dict[str, dict[str, float]] = {name: {"bytes": size_of(path)} for name, path in paths.items()}
-    for _, (kind, pictures), (name, network) in product(range(ROUNDS), batches.items(), networks.items()):
+def costs(
+    paths: Sequence[str], normalisation: Normalisation, clean: np.ndarray, degraded: np.ndarray
+) -> list[Cost]:
+    """The networks take turns on both batches, as a machine's speed drifts, and the best round counts."""
+    networks, batches = list(map(Network, paths)), (clean, degraded)
+    times = np.empty((ROUNDS, len(batches), len(networks)))
+    for turn, batch, network in np.ndindex(times.shape):
         start = time.thread_time()
-        network(pictures, feed)
-        milliseconds = round(1e3 * (time.thread_time() - start) / len(pictures), 3)
-        found[name][f"{kind}_ms"] = min(milliseconds, found[name].get(f"{kind}_ms", np.inf))
-    return found
+        networks[network](batches[batch], normalisation)
+        times[turn, batch, network] = 1e3 * (time.thread_time() - start) / len(batches[batch])
+    return [
+        Cost(size_of(path), *own)
+        for path, own in zip(paths, times.min(axis=0).T.round(3).tolist(), strict=True)
+    ]

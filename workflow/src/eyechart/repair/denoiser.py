@@ -11,8 +11,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from eyechart.repair.canvas import Canvas
-from eyechart.repair.sketch import Sketch, Tensor
+from eyechart.repair.graph_builder import GraphBuilder, Tensor
+from eyechart.repair.input_space import InputSpace
 
 SIDE, STRIDE = 8, 4
 COEFFICIENTS = 96  # The strongest are kept. In photographs, the others are fine detail of colour alone.
@@ -58,27 +58,29 @@ def fit_denoisers(given: np.ndarray, wanted: np.ndarray, levels: np.ndarray, see
     ]
 
 
-def denoised(sketch: Sketch, canvas: Canvas, planes: Tensor, weights: Sequence[Tensor]) -> Tensor:
+def denoised(builder: GraphBuilder, space: InputSpace, planes: Tensor, weights: Sequence[Tensor]) -> Tensor:
     """`weights` are those of a `Denoiser`."""
     basis, error, first, first_bias, second, second_bias = weights
-    margin, size, count = SIDE - STRIDE, np.array(canvas.size), min(COEFFICIENTS, canvas.shape[1] * SIDE**2)
+    margin, size, count = SIDE - STRIDE, np.array(space.size), min(COEFFICIENTS, space.shape[1] * SIDE**2)
     ends = margin + -size % STRIDE
-    padded = sketch("Pad", sketch("Sub", planes, 0.5), [0, 0, margin, margin, 0, 0, *ends], mode="reflect")
-    found = sketch("Conv", padded, sketch("Div", basis, error), strides=[STRIDE] * 2, kernel_shape=[SIDE] * 2)
-    values = sketch("Reshape", found, (count, -1))
+    padded = builder("Pad", builder("Sub", planes, 0.5), [0, 0, margin, margin, 0, 0, *ends], mode="reflect")
+    found = builder(
+        "Conv", padded, builder("Div", basis, error), strides=[STRIDE] * 2, kernel_shape=[SIDE] * 2
+    )
+    values = builder("Reshape", found, (count, -1))
 
-    signed = sketch("Tanh", sketch("Mul", values, 1 / KNEE))
-    sizes = sketch("Sub", sketch("Sqrt", sketch("Abs", signed)), 0.5)
-    hidden = sketch("Relu", sketch("Gemm", first, sketch("Concat", sizes, signed, axis=0), first_bias))
-    output = sketch("Gemm", second, hidden, second_bias)
-    gains, corrections = (sketch("Slice", output, [start], [start + count]) for start in (0, count))
-    change = sketch("Mul", sketch("Mul", sketch("Tanh", gains), signed), KNEE)
-    cleaned = sketch("Reshape", sketch("Sum", values, change, corrections), sketch("Shape", found))
+    signed = builder("Tanh", builder("Mul", values, 1 / KNEE))
+    sizes = builder("Sub", builder("Sqrt", builder("Abs", signed)), 0.5)
+    hidden = builder("Relu", builder("Gemm", first, builder("Concat", sizes, signed, axis=0), first_bias))
+    output = builder("Gemm", second, hidden, second_bias)
+    gains, corrections = (builder("Slice", output, [start], [start + count]) for start in (0, count))
+    change = builder("Mul", builder("Mul", builder("Tanh", gains), signed), KNEE)
+    cleaned = builder("Reshape", builder("Sum", values, change, corrections), builder("Shape", found))
 
     taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Those of overlapping patches sum to one.
-    synthesis = sketch("Mul", sketch("Mul", basis, error), np.outer(taper, taper))
+    synthesis = builder("Mul", builder("Mul", basis, error), np.outer(taper, taper))
     options = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2, "pads": [margin, margin, *ends.tolist()]}
-    return sketch("Add", sketch("ConvTranspose", cleaned, synthesis, **options), 0.5)
+    return builder("Add", builder("ConvTranspose", cleaned, synthesis, **options), 0.5)
 
 
 def _train(values: np.ndarray, changes: np.ndarray, levels: np.ndarray, seed: int) -> list[np.ndarray]:

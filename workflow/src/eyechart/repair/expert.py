@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from eyechart.parts.network import Inlet
-from eyechart.repair.anatomy import Anatomy, Expert, Node, needs
+from eyechart.backends.network import Inlet
+from eyechart.repair.graph_builder import Tensor, runner
 from eyechart.repair.layers import Layer, Refit
-from eyechart.repair.sketch import Tensor, runner
+from eyechart.repair.split_graph import Expert, Node, SplitGraph, needs
 
 ROWS = 32_000  # The most places that a layer is fitted on.
 MEMORY = 2 * 2**30  # For activations. A larger network is fitted on fewer pictures.
@@ -22,21 +22,21 @@ Values = dict[Tensor, np.ndarray]
 class Activations:
     """Pictures on their way through the head. Only what later nodes need is kept."""
 
-    def __init__(self, anatomy: Anatomy, batches: list[Values]):
-        self.batches, self._anatomy = batches, anatomy
-        self._pending = {node.output[0]: node for node in anatomy.head_nodes}
+    def __init__(self, split: SplitGraph, batches: list[Values]):
+        self.batches, self._split = batches, split
+        self._pending = {node.output[0]: node for node in split.head_nodes}
 
     def before(self, layer: Layer) -> list[Node]:
         return list(self._pending.values())[: list(self._pending).index(layer.nodes[0].output[0])]
 
     def peek(self, nodes: Sequence[Node], outputs: Sequence[Tensor], expert: Expert) -> Iterator[Values]:
-        run = runner(self._anatomy.piece(nodes, outputs, expert), self.batches[0], self._anatomy.model)
+        run = runner(self._split.piece(nodes, outputs, expert), self.batches[0], self._split.model)
         return (dict(zip(outputs, run(batch), strict=True)) for batch in self.batches)
 
     def advance(self, nodes: Sequence[Node], expert: Expert) -> None:
         for node in nodes:
             del self._pending[node.output[0]]
-        kept = needs(*self._pending.values()) | {self._anatomy.cut}
+        kept = needs(*self._pending.values()) | {self._split.cut}
         if made := [name for node in nodes for name in node.output if name in kept]:
             for index, new in enumerate(self.peek(nodes, made, expert)):
                 self.batches[index] = {
@@ -45,7 +45,7 @@ class Activations:
 
 
 def fit_expert(
-    anatomy: Anatomy,
+    split: SplitGraph,
     inlet: Inlet,
     degraded: np.ndarray,
     clean: np.ndarray,
@@ -54,17 +54,17 @@ def fit_expert(
 ) -> Expert:
     """From two batches as the network takes them. `advance` is called for each layer."""
     student, teacher = ([inlet.given(part) for part in inlet.parts(each, 1)] for each in (degraded, clean))
-    room = max(MEMORY // (2 * _peak_bytes(anatomy, teacher[0])), 8)
+    room = max(MEMORY // (2 * _peak_bytes(split, teacher[0])), 8)
     return _refit(
-        anatomy, Activations(anatomy, student[:room]), Activations(anatomy, teacher[:room]), seed, advance
+        split, Activations(split, student[:room]), Activations(split, teacher[:room]), seed, advance
     )
 
 
 def _refit(
-    anatomy: Anatomy, student: Activations, teacher: Activations, seed: int, advance: Callable[[], Any]
+    split: SplitGraph, student: Activations, teacher: Activations, seed: int, advance: Callable[[], Any]
 ) -> Expert:
     expert, rng = dict[Tensor, Refit](), np.random.default_rng(seed)
-    for layer in anatomy.layers:
+    for layer in split.layers:
         student.advance(student.before(layer), expert)
         teacher.advance([*teacher.before(layer), *layer.nodes], {})
         if rows := _rows(layer, student, teacher, rng):
@@ -118,9 +118,9 @@ def ridge(
     return change, shift - mean @ change
 
 
-def _peak_bytes(anatomy: Anatomy, batch: Mapping[Tensor, np.ndarray]) -> int:
-    probe, peak = Activations(anatomy, [dict(batch)]), 1
-    for layer in anatomy.layers:
+def _peak_bytes(split: SplitGraph, batch: Mapping[Tensor, np.ndarray]) -> int:
+    probe, peak = Activations(split, [dict(batch)]), 1
+    for layer in split.layers:
         probe.advance([*probe.before(layer), *layer.nodes], {})
         peak = max(peak, sum(value.nbytes for value in probe.batches[0].values()))
     return peak

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.repair.canvas import Canvas
 from eyechart.repair.denoiser import PATCHES, STRIDE, Denoiser, denoised, fit_denoisers, patches
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner
+from eyechart.repair.input_space import InputSpace
 from eyechart.repair.sharpener import Sharpener, sharpened
-from eyechart.repair.sketch import Sketch, Tensor, runner
 
 
 class Filter(NamedTuple):
@@ -17,55 +17,57 @@ class Filter(NamedTuple):
     denoiser: Denoiser
 
 
-def fit_filters(canvas: Canvas, degraded: np.ndarray, clean: np.ndarray, seed: int) -> list[Filter]:
+def fit_filters(space: InputSpace, degraded: np.ndarray, clean: np.ndarray, seed: int) -> list[Filter]:
     """For pictures (levels, n, ...) and their twins (n, ...). The levels share their denoiser's weights."""
-    sharpeners = [Sharpener.fit(canvas, pictures, clean) for pictures in degraded]
-    sketch = Sketch()
+    sharpeners = [Sharpener.fit(space, pictures, clean) for pictures in degraded]
+    builder = GraphBuilder()
     result = sharpened(
-        sketch, canvas, canvas.spectrum(sketch, "planes"), *_chosen(sketch, sharpeners, "index")
+        builder, space, space.spectrum(builder, "planes"), *_chosen(builder, sharpeners, "index")
     )
-    run = _runner(sketch, canvas, result)
+    run = _runner(builder, space, result)
 
     levels = np.arange(max(len(clean), len(degraded))) % len(degraded)
-    count, given, wanted = max(min(PATCHES // len(levels), math.prod(canvas.size) // STRIDE), 1), [], []
+    count, given, wanted = max(min(PATCHES // len(levels), math.prod(space.size) // STRIDE), 1), [], []
     for number, level in enumerate(levels.tolist()):
         row = number % len(clean)
         given.append(patches(run(degraded[level, row], level), count, number))
-        wanted.append(patches(canvas.planes(clean[row][None]), count, number))
+        wanted.append(patches(space.planes(clean[row][None]), count, number))
     denoisers = fit_denoisers(np.concatenate(given), np.concatenate(wanted), levels.repeat(count), seed)
     return list(map(Filter, sharpeners, denoisers))
 
 
 def filtered(
-    sketch: Sketch, canvas: Canvas, spectrum: Tensor, filters: Sequence[Filter], index: Tensor
+    builder: GraphBuilder, space: InputSpace, spectrum: Tensor, filters: Sequence[Filter], index: Tensor
 ) -> Tensor:
     """The picture after one of the filters, as the network takes it."""
     sharpeners, denoisers = zip(*filters, strict=True)
-    planes = sharpened(sketch, canvas, spectrum, *_chosen(sketch, sharpeners, index))
-    return canvas.to_input(sketch, denoised(sketch, canvas, planes, _chosen(sketch, denoisers, index)))
+    planes = sharpened(builder, space, spectrum, *_chosen(builder, sharpeners, index))
+    return space.to_input(builder, denoised(builder, space, planes, _chosen(builder, denoisers, index)))
 
 
 def filtered_batch(
-    canvas: Canvas, pictures: np.ndarray, filters: Sequence[Filter], indices: np.ndarray
+    space: InputSpace, pictures: np.ndarray, filters: Sequence[Filter], indices: np.ndarray
 ) -> np.ndarray:
-    sketch = Sketch()
+    builder = GraphBuilder()
     run = _runner(
-        sketch, canvas, filtered(sketch, canvas, canvas.spectrum(sketch, "planes"), filters, "index")
+        builder, space, filtered(builder, space, space.spectrum(builder, "planes"), filters, "index")
     )
     return np.concatenate(list(map(run, pictures, indices)))
 
 
-def _chosen(sketch: Sketch, records: Sequence[tuple[np.ndarray, ...]], index: Tensor) -> list[Tensor]:
+def _chosen(builder: GraphBuilder, records: Sequence[tuple[np.ndarray, ...]], index: Tensor) -> list[Tensor]:
     """The fields of one of the records. What several of them share is stored once."""
     fields = []
     for arrays in zip(*records, strict=True):
         distinct = {each.tobytes(): each for each in arrays}
         places = [list(distinct).index(each.tobytes()) for each in arrays]
-        fields.append(sketch("Gather", np.stack(list(distinct.values())), sketch("Gather", places, index)))
+        fields.append(builder("Gather", np.stack(list(distinct.values())), builder("Gather", places, index)))
     return fields
 
 
-def _runner(sketch: Sketch, canvas: Canvas, result: Tensor) -> Callable[[np.ndarray, int], np.ndarray]:
-    example = {"planes": np.zeros(canvas.shape, np.float32), "index": np.array(0)}
-    run = runner(sketch.graph(list(example), [result]), example)
-    return lambda picture, index: run({"planes": canvas.planes(picture[None]), "index": np.array(index)})[0]
+def _runner(
+    builder: GraphBuilder, space: InputSpace, result: Tensor
+) -> Callable[[np.ndarray, int], np.ndarray]:
+    example = {"planes": np.zeros(space.shape, np.float32), "index": np.array(0)}
+    run = runner(builder.graph(list(example), [result]), example)
+    return lambda picture, index: run({"planes": space.planes(picture[None]), "index": np.array(index)})[0]

@@ -13,18 +13,18 @@ import onnx
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
+from eyechart.backends.network import Network
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.errors import InputError
-from eyechart.parts.network import Network
-from eyechart.repair.anatomy import Anatomy
 from eyechart.repair.assembly import Assembly, Route, Treatment
-from eyechart.repair.canvas import Canvas
 from eyechart.repair.choice import choose, classes_of, compare
 from eyechart.repair.expert import fit_expert
 from eyechart.repair.filters import filtered_batch, fit_filters
-from eyechart.repair.lessons import Lessons
+from eyechart.repair.input_space import InputSpace
 from eyechart.repair.router import Router, measurements
+from eyechart.repair.split_graph import SplitGraph
+from eyechart.repair.training_pairs import TrainingPairs
 
 LEVELS_PER_EXPERT = 4
 BATCH = 16
@@ -39,9 +39,9 @@ Group = tuple[str, Sequence[int]]  # A mode, and those of its levels that share 
 
 @dataclass(frozen=True)
 class Fitting:
-    canvas: Canvas
-    lessons: Lessons
-    exam: Lessons  # Of other sources, on which the treatments are chosen.
+    space: InputSpace
+    pairs: TrainingPairs
+    validation: TrainingPairs  # Of other sources, on which the treatments are chosen.
     sources: np.ndarray  # Of its images.
     threads: int = 1
     progress: Callable[[int, int], Any] = lambda done, total: None
@@ -49,42 +49,42 @@ class Fitting:
     def run(self) -> tuple[onnx.ModelProto, list[Row]]:
         """The repaired network, and a row on the choice for each level."""
         with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-            clean = self.lessons.clean()
+            clean = self.pairs.clean()
             self._require_workable(clean[:1], Path(folder, "bare.onnx"))
             fitted = self._in_parallel(delayed(self._fit)(group, clean) for group in self._groups)
             routes, values = zip(*(each for group in fitted for each in group), strict=True)
-            router = Router.fit([measurements(self.canvas, clean), *values])
-            assembly = Assembly(self.anatomy, self.canvas, router, routes)
+            router = Router.fit([measurements(self.space, clean), *values])
+            assembly = Assembly(self.split, self.space, router, routes)
             rows = list(self._choices(assembly, Path(folder)))
         treatments = [row["treatment"] for row in rows]
         return assembly.model(treatments), [row | {"treatment": WORDS[row["treatment"]]} for row in rows]
 
     @cached_property
-    def anatomy(self) -> Anatomy:
-        return Anatomy(self.canvas.network.path)
+    def split(self) -> SplitGraph:
+        return SplitGraph(self.space.network.path)
 
     def _require_workable(self, pictures: np.ndarray, file: Path) -> None:
         """Take the network apart and put it together again, before the long work."""
         try:
-            onnx.save(Assembly(self.anatomy, self.canvas, Router(*np.empty((4, 0))), []).model([]), file)
+            onnx.save(Assembly(self.split, self.space, Router(*np.empty((4, 0))), []).model([]), file)
             self._outputs(Network(str(file)), pictures)
         except Exception as error:  # Those of onnx and onnxruntime share no base class.
             cause = " ".join(str(error.__cause__ or error).split())[:400]
-            raise InputError(f"{self.canvas.network.path}: its graph cannot be repaired: {cause}") from error
+            raise InputError(f"{self.space.network.path}: its graph cannot be repaired: {cause}") from error
 
     def _fit(self, group: Group, clean: np.ndarray) -> list[tuple[Route, np.ndarray]]:
         """The routes of a group, each with the router's measurements of its pictures."""
-        (mode, levels), canvas = group, self.canvas
-        degraded = self.lessons.of(mode, levels)
-        values = [measurements(canvas, pictures) for pictures in degraded]
-        filters = fit_filters(canvas, degraded, clean, self._seed)
+        (mode, levels), space = group, self.space
+        degraded = self.pairs.of(mode, levels)
+        values = [measurements(space, pictures) for pictures in degraded]
+        filters = fit_filters(space, degraded, clean, self._seed)
         self._advance()
 
         rows = np.arange(len(clean))
-        dealt = (rows % len(self.lessons.rows) + rows // len(self.lessons.rows)) % len(levels)
-        batches = filtered_batch(canvas, degraded[dealt, rows], filters, dealt), canvas.batch(clean)
+        dealt = (rows % len(self.pairs.rows) + rows // len(self.pairs.rows)) % len(levels)
+        batches = filtered_batch(space, degraded[dealt, rows], filters, dealt), space.batch(clean)
         del degraded
-        expert = fit_expert(self.anatomy, canvas.network.inlet, *batches, self._seed, self._advance)
+        expert = fit_expert(self.split, space.network.inlet, *batches, self._seed, self._advance)
         return [
             (Route(mode, level, own, expert), each)
             for level, own, each in zip(levels, filters, values, strict=True)
@@ -92,19 +92,19 @@ class Fitting:
 
     def _choices(self, assembly: Assembly, folder: Path) -> Iterator[Row]:
         """A route is judged by all the pictures that the router sends to it, from whichever level."""
-        networks = {Treatment.ORIGINAL: self.canvas.network}
-        for treatment in list(Treatment)[1 : 3 if self.anatomy.layers else 2]:
+        networks = {Treatment.ORIGINAL: self.space.network}
+        for treatment in list(Treatment)[1 : 3 if self.split.layers else 2]:
             onnx.save(
                 assembly.model([treatment] * len(assembly.routes)), file := folder / f"{treatment}.onnx"
             )
             networks[treatment] = Network(str(file))
-        wanted = self._outputs(self.canvas.network, self.exam.clean())
+        wanted = self._outputs(self.space.network, self.validation.clean())
 
         def examine(mode: str, level: int) -> tuple[np.ndarray, list[np.ndarray]]:
-            (pictures,) = self.exam.of(mode, [level])
+            (pictures,) = self.validation.of(mode, [level])
             close = [compare(self._outputs(network, pictures), wanted) for network in networks.values()]
             self._advance()
-            return assembly.router.routes(measurements(self.canvas, pictures)), close
+            return assembly.router.routes(measurements(self.space, pictures)), close
 
         levels = [(CLEAN, 1), *((route.mode, route.level) for route in assembly.routes)]
         taken, close = map(
@@ -117,19 +117,19 @@ class Fitting:
                 np.resize(each, here.shape)[here] for each in (self.sources, classes_of(wanted))
             )
             evidence = choose(by_treatment, sources, classes)
-            strength = self.lessons.pictures.ladder(mode).degradation.describe(level)
+            strength = self.pairs.pictures.ladder(mode).degradation.describe(level)
             row = {"mode": mode, "level": level, "strength": strength, **evidence._asdict()}
-            yield row | {"recognised": here[number].mean(), "clean_share": here[0].mean()}
+            yield row | {"recognised": float(here[number].mean()), "clean_share": float(here[0].mean())}
 
     def _outputs(self, network: Network, pictures: np.ndarray) -> np.ndarray:
         batches = np.split(pictures, range(BATCH, len(pictures), BATCH))
-        return np.concatenate([network(batch, self.canvas.feed) for batch in batches])
+        return np.concatenate([network(batch, self.space.normalisation) for batch in batches])
 
     def _in_parallel(self, tasks: Iterator[Any]) -> list[Any]:
         return Parallel(self.threads, backend="threading")(tasks)
 
     def _advance(self) -> None:
-        steps = sum(1 + len(self.anatomy.layers) + len(levels) for _, levels in self._groups)
+        steps = sum(1 + len(self.split.layers) + len(levels) for _, levels in self._groups)
         self.progress(next(self._steps), 1 + steps)
 
     @cached_property
@@ -138,7 +138,7 @@ class Fitting:
 
     @cached_property
     def _groups(self) -> list[Group]:
-        pictures = self.lessons.pictures
+        pictures = self.pairs.pictures
         ladders = {mode: range(2, 1 + pictures.ladder(mode).levels) for mode in pictures.settings.modes}
         return [
             (mode, part.tolist())
@@ -149,4 +149,4 @@ class Fitting:
 
     @property
     def _seed(self) -> int:
-        return self.lessons.pictures.settings.seed
+        return self.pairs.pictures.settings.seed

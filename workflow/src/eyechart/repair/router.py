@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.repair.canvas import Canvas, rings
-from eyechart.repair.sketch import Sketch, Tensor, runner
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner
+from eyechart.repair.input_space import InputSpace, rings
 
 TILES = 32  # Along each axis of the spectrum.
 RINGS = 20  # Likewise.
@@ -44,59 +44,59 @@ class Router(NamedTuple):
         np.maximum.at(margins, scores.argmax(axis=1), scores.max(axis=1))
         return cls(weights, offsets, margins, np.array([values.max(axis=0) for values in by_route]))
 
-    def route(self, sketch: Sketch, values: Tensor) -> Tensor:
-        scores = sketch("Reshape", sketch("Gemm", values, self.weights, self.offsets), [-1])
-        best = sketch("ArgMax", scores, keepdims=0)
-        sure = sketch("Gather", sketch("Greater", scores, self.margins), best)
-        excess = sketch("Relu", sketch("Sub", values, sketch("Gather", self.ceilings, best)))
-        familiar = sketch("Less", sketch("ReduceMean", excess, keepdims=0), MOST_EXCESS)
-        return sketch("Where", sketch("And", sure, familiar), best, 0)
+    def route(self, builder: GraphBuilder, values: Tensor) -> Tensor:
+        scores = builder("Reshape", builder("Gemm", values, self.weights, self.offsets), [-1])
+        best = builder("ArgMax", scores, keepdims=0)
+        sure = builder("Gather", builder("Greater", scores, self.margins), best)
+        excess = builder("Relu", builder("Sub", values, builder("Gather", self.ceilings, best)))
+        familiar = builder("Less", builder("ReduceMean", excess, keepdims=0), MOST_EXCESS)
+        return builder("Where", builder("And", sure, familiar), best, 0)
 
     def routes(self, values: np.ndarray) -> np.ndarray:
-        sketch = Sketch()
-        run = runner(sketch.graph(["values"], [self.route(sketch, "values")]), {"values": values[:1]})
+        builder = GraphBuilder()
+        run = runner(builder.graph(["values"], [self.route(builder, "values")]), {"values": values[:1]})
         return np.array([run({"values": row[None]})[0] for row in values])
 
 
-def measurements(canvas: Canvas, pictures: np.ndarray) -> np.ndarray:
+def measurements(space: InputSpace, pictures: np.ndarray) -> np.ndarray:
     """`measured` for each of the RGB pictures."""
-    sketch = Sketch()
-    values = measured(sketch, canvas, "planes", canvas.spectrum(sketch, "planes"))
-    run = runner(sketch.graph(["planes"], [values]), {"planes": canvas.planes(pictures[:1])})
-    return np.concatenate([run({"planes": canvas.planes(picture[None])})[0] for picture in pictures])
+    builder = GraphBuilder()
+    values = measured(builder, space, "planes", space.spectrum(builder, "planes"))
+    run = runner(builder.graph(["planes"], [values]), {"planes": space.planes(pictures[:1])})
+    return np.concatenate([run({"planes": space.planes(picture[None])})[0] for picture in pictures])
 
 
-def measured(sketch: Sketch, canvas: Canvas, planes: Tensor, spectrum: Tensor) -> Tensor:
+def measured(builder: GraphBuilder, space: InputSpace, planes: Tensor, spectrum: Tensor) -> Tensor:
     """One row: the power in rings of the spectrum, the steps at JPEG's seams, and the brightness."""
-    channels = canvas.shape[1]
-    grey = sketch("MatMul", np.full(channels, 1 / channels), sketch("Reshape", planes, (channels, -1)))
-    parts = [*_powers(sketch, canvas, spectrum), *_seams(sketch, canvas.size, grey)]
-    excess = sketch("Relu", sketch("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
+    channels = space.shape[1]
+    grey = builder("MatMul", np.full(channels, 1 / channels), builder("Reshape", planes, (channels, -1)))
+    parts = [*_powers(builder, space, spectrum), *_seams(builder, space.size, grey)]
+    excess = builder("Relu", builder("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
     parts.append(
-        _log(sketch, sketch("GlobalAveragePool", sketch("Reshape", excess, (1, len(BRIGHTNESSES), -1))))
+        _log(builder, builder("GlobalAveragePool", builder("Reshape", excess, (1, len(BRIGHTNESSES), -1))))
     )
-    return sketch("Concat", *(sketch("Reshape", part, (1, -1)) for part in parts), axis=1)
+    return builder("Concat", *(builder("Reshape", part, (1, -1)) for part in parts), axis=1)
 
 
-def _powers(sketch: Sketch, canvas: Canvas, spectrum: Tensor) -> list[Tensor]:
+def _powers(builder: GraphBuilder, space: InputSpace, spectrum: Tensor) -> list[Tensor]:
     """The arithmetic and the geometric mean of each ring. A smear in one direction sets them apart."""
-    rows, columns = (_means(np.arange(size) * min(TILES, size) // size) for size in canvas.size)
-    tiles = sketch("MatMul", rows.T, sketch("MatMul", sketch("Mul", spectrum, spectrum), columns))
-    tiles = sketch("Reshape", tiles, (canvas.shape[1], -1))
+    rows, columns = (_means(np.arange(size) * min(TILES, size) // size) for size in space.size)
+    tiles = builder("MatMul", rows.T, builder("MatMul", builder("Mul", spectrum, spectrum), columns))
+    tiles = builder("Reshape", tiles, (space.shape[1], -1))
     means = _means(rings((rows.shape[1], columns.shape[1]), RINGS).ravel())
-    return [_log(sketch, sketch("MatMul", tiles, means)), sketch("MatMul", _log(sketch, tiles), means)]
+    return [_log(builder, builder("MatMul", tiles, means)), builder("MatMul", _log(builder, tiles), means)]
 
 
-def _seams(sketch: Sketch, size: Sequence[int], grey: Tensor) -> list[Tensor]:
+def _seams(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> list[Tensor]:
     """The mean step at each place within a block, over that at all places."""
-    grey, ratios = sketch("Reshape", grey, size), []
+    grey, ratios = builder("Reshape", grey, size), []
     for axis, length in enumerate(size):
-        ahead, behind = (sketch("Slice", grey, [start], [length - 1 + start], [axis]) for start in (1, 0))
-        steps = sketch("Abs", sketch("Sub", ahead, behind))
+        ahead, behind = (builder("Slice", grey, [start], [length - 1 + start], [axis]) for start in (1, 0))
+        steps = builder("Abs", builder("Sub", ahead, behind))
         across = np.full(size[1 - axis], 1 / size[1 - axis])
-        profile = sketch("MatMul", across, steps) if axis else sketch("MatMul", steps, across)
-        phases = _log(sketch, sketch("MatMul", profile, _means(np.arange(length - 1) % JPEG_BLOCK)))
-        ratios.append(sketch("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))
+        profile = builder("MatMul", across, steps) if axis else builder("MatMul", steps, across)
+        phases = _log(builder, builder("MatMul", profile, _means(np.arange(length - 1) % JPEG_BLOCK)))
+        ratios.append(builder("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))
     return ratios
 
 
@@ -106,5 +106,5 @@ def _means(groups: np.ndarray) -> np.ndarray:
     return members / members.sum(axis=0)
 
 
-def _log(sketch: Sketch, values: Tensor) -> Tensor:
-    return sketch("Log", sketch("Add", values, FLOOR))
+def _log(builder: GraphBuilder, values: Tensor) -> Tensor:
+    return builder("Log", builder("Add", values, FLOOR))

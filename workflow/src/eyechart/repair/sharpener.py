@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft
 
-from eyechart.repair.canvas import Canvas, rings
-from eyechart.repair.sketch import Sketch, Tensor, type_code
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, type_code
+from eyechart.repair.input_space import InputSpace, rings
 
 MOST_PIXELS = 96 * 224**2  # To fit on. So few numbers need no more.
 MOST_GAIN = 1000
@@ -17,10 +17,10 @@ class Sharpener(NamedTuple):
     offsets: np.ndarray  # (channels, 1, 1)
 
     @classmethod
-    def fit(cls, canvas: Canvas, degraded: np.ndarray, clean: np.ndarray) -> "Sharpener":
+    def fit(cls, space: InputSpace, degraded: np.ndarray, clean: np.ndarray) -> "Sharpener":
         """It only restores what was lost. Smoothing is left to the denoiser, which can spare the edges."""
-        count, ring = max(MOST_PIXELS // int(np.prod(canvas.size)), 16), rings(canvas.size, min(canvas.size))
-        given, wanted = (canvas.planes(each[:count]) for each in (degraded, clean))
+        count, ring = max(MOST_PIXELS // int(np.prod(space.size)), 16), rings(space.size, min(space.size))
+        given, wanted = (space.planes(each[:count]) for each in (degraded, clean))
         before, after = (each.mean(axis=(0, 2, 3), dtype=float)[:, None, None] for each in (given, wanted))
         given, wanted = (
             fft.dctn(planes - mean.astype(np.float32), axes=(1, 2, 3), norm="ortho")
@@ -41,6 +41,8 @@ class Sharpener(NamedTuple):
         return cls(gains[:, ring], after - level)
 
 
-def sharpened(sketch: Sketch, canvas: Canvas, spectrum: Tensor, gains: Tensor, offsets: Tensor) -> Tensor:
-    restored = sketch("Mul", spectrum, sketch("Cast", gains, to=type_code(np.float32)))
-    return sketch("Add", canvas.spectrum(sketch, restored, inverse=True), offsets)
+def sharpened(
+    builder: GraphBuilder, space: InputSpace, spectrum: Tensor, gains: Tensor, offsets: Tensor
+) -> Tensor:
+    restored = builder("Mul", spectrum, builder("Cast", gains, to=type_code(np.float32)))
+    return builder("Add", space.spectrum(builder, restored, inverse=True), offsets)

@@ -1,17 +1,19 @@
 """The answers in plain words. Each sentence names the model that it is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from eyechart.core.predictions import CLEAN, REPAIRED, UNADAPTED
+from eyechart.analysis.findings import BALANCED, Findings
+from eyechart.analysis.results import Results
+from eyechart.core.predictions import ALL_LEVELS, CLEAN, UNADAPTED
+from eyechart.core.tables import Row
+from eyechart.errors import listed
+from eyechart.evaluate.breaks import Break
 from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
-from eyechart.evaluate.support import RANKED
 from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
-from eyechart.report.views import SHIPPED, View, tested, views
-from eyechart.report.words import BALANCED, Row, listed, points, share
-
-OVERCONFIDENT = 0.2  # Confidence that lies this far above the accuracy, and further than on clean images.
+from eyechart.report.words import points, share
+from eyechart.subjects.card import SHIPPED
 
 ACCURACY = "How good is it?"
 BASELINE = "Is it worse than the baseline?"
@@ -23,26 +25,26 @@ SHIP = "What should I ship?"
 UNATTENDED = "How much can run unattended?"
 
 
-def answers(summary: Row) -> dict[str, list[str]]:
-    own = tested(summary)
-    found = {
-        ACCURACY: [each for view in views(summary) for each in _accuracy(view)],
-        BASELINE: [] if summary["repair"] else [each for view in own for each in _differences(view)],
-        REPAIR: _repair(summary) if summary["repair"] else [],
-        BREAKS: [each for view in own for each in _breaks(view)],
-        SOUND: [*(each for view in own for each in _soundness(view)), *_look_alikes(summary)],
-        TRAINING: _trainings(summary),
-        SHIP: _shipment(summary),
-        UNATTENDED: _unattended(summary),
+def answers(results: Results) -> dict[str, list[str]]:
+    tested = results.tested
+    by_question = {
+        ACCURACY: [each for subject in results.subjects for each in _accuracy(subject)],
+        BASELINE: [] if results.repair else [each for subject in tested for each in _differences(subject)],
+        REPAIR: _repair(results),
+        BREAKS: [each for subject in tested for each in _breaks(subject)],
+        SOUND: [*(each for subject in tested for each in _soundness(subject)), *_look_alikes(results)],
+        TRAINING: _trainings(results),
+        SHIP: _shipment(results),
+        UNATTENDED: _unattended(results),
     }
-    return {question: sentences for question, each in found.items() if (sentences := list(each))}
+    return {question: sentences for question, each in by_question.items() if (sentences := list(each))}
 
 
-def _accuracy(view: View) -> Iterator[str]:
-    for clean in view["clean"]:
-        who = f"{view.name}, the baseline," if view.card["baseline"] else view.name
-        who = who if view.summary["models"] else f"On images that it has not seen, {who}"
-        top5 = view["levels"][0].get("top5")
+def _accuracy(subject: Findings) -> Iterator[str]:
+    if clean := subject.clean:
+        who = f"{subject.name}, the baseline," if subject.card.baseline else subject.name
+        who = f"On images that it has not seen, {who}" if subject.card.is_pipeline else who
+        top5 = subject.rows("model_levels", CLEAN)[0].get("top5")
         also = "" if top5 is None else f" The right class is among its top five for {top5:.1%}."
         if f"{clean['accuracy']:.1%}" != f"{clean[BALANCED]:.1%}":
             yield (
@@ -51,185 +53,164 @@ def _accuracy(view: View) -> Iterator[str]:
             )
         else:
             yield f"{who} gets {share(clean)} of clean images right.{also}"
-        for row in (row for row in view["corruption_error"] if row["mode"] == "mean"):
-            yield (
-                f"Under ImageNet-C's corruptions the error of {view.name} is {share(row, 'error')}. Its mCE "
-                f"is {share(row, 'ce')}, which means something only on ImageNet's own images and framing."
-            )
-    yield from (f"{view.name}: {each}" for each in view.card["advice"])
+    for row in subject.rows("corruption_error", "mean"):
+        yield (
+            f"Under ImageNet-C's corruptions the error of {subject.name} is {share(row, 'error')}. Its mCE "
+            f"is {share(row, 'ce')}, which means something only on ImageNet's own images and framing."
+        )
+    yield from (f"{subject.name}: {each}" for each in subject.card.advice)
 
 
-def _differences(view: View) -> Iterator[str]:
-    if rows := view["differences"]:
-        baseline = rows[0]["baseline"]
-        if view.worse:
-            yield f"{view.name} is clearly worse than {baseline} in: {listed(view.worse)}."
-        else:
-            doubt = -rows[0]["gain_low"]
-            caveat = f" So few images cannot rule out a loss of {100 * doubt:.0f} points." * (doubt > LARGE)
-            yield f"{view.name} meets every demand against {baseline}.{caveat}"
-        yield f"The change in points, over all levels with the clean one: {_by_mode(rows)}."
+def against_baseline(subject: Findings) -> str:
+    baseline, doubt = subject.differences[CLEAN]["baseline"], -subject.differences[CLEAN]["gain_low"]
+    if subject.worse:
+        return f"{subject.name} is clearly worse than {baseline} in: {listed(subject.worse)}."
+    caveat = f" So few images cannot rule out a loss of {100 * doubt:.0f} points." * (doubt > LARGE)
+    return f"{subject.name} meets every demand against {baseline}.{caveat}"
 
 
-def _repair(summary: Row) -> Iterator[str]:
-    (repaired, original), repair = views(summary), summary["repair"]
-    if all(route["treatment"] == "original" for route in repair["routes"]):
+def _differences(subject: Findings) -> Iterator[str]:
+    if subject.differences:
+        yield against_baseline(subject)
+        changes = _by_mode(subject.differences.values())
+        yield f"The change in points, over all levels with the clean one: {changes}."
+
+
+def _repair(results: Results) -> Iterator[str]:
+    if not (results.repair and results.baseline):
+        return
+    repaired, original, whole = results.first, results.baseline, results.won_back[ALL_MODES]
+    if all(route["treatment"] == "original" for route in results.repair.routes):
         yield f"No level was shown to gain, so {repaired.name} answers as {original.name} does."
         return
     measure = (
-        "balanced accuracy" if summary["clean"] else f"agreement with the clean answers of {original.name}"
+        "balanced accuracy" if repaired.clean else f"agreement with the clean answers of {original.name}"
     )
-    whole = repair["won_back"][ALL_MODES]
     regained = "" if whole["share"] is None else f" That wins back {whole['share']:.0%} of the loss."
     yield (
         f"On degraded pictures, {repaired.name} takes the {measure} from {whole['before']:.1%} to "
         f"{whole['after']:.1%}.{regained} The degradations are simulated, so real ones may gain less."
     )
-    gains = (f"{row['mode']} {points(row, 'degraded_gain')}" for row in repaired["differences"][1:])
-    yield f"The gains in points: {', '.join(gains)}."
+    degraded = (repaired.differences[mode] for mode in results.settings.degraded_modes)
+    yield f"The gains in points: {_by_mode(degraded, 'degraded_gain')}."
 
 
-def _breaks(view: View) -> Iterator[str]:
-    if view["harm"]:
-        yield f"{view.name}, from the most harmful degradation to the least:"
-    for harm in view["harm"]:
-        mode, row = harm["mode"], view.row("breaks", harm["mode"])
-        sentence = (
-            f"{mode}: {'accuracy falls off at' if row['falls_off_at'] else 'no clear fall up to'} "
-            f"{_fall(row)}."
-        )
-        if first := view.first_class(mode):
-            sentence += f" The class {first['label']} alone falls off at {_fall(first)}."
-        elif (early := harm["limit_level"] + 1) < (row["falls_off_at"] or harm["levels"] + 1):
+def _breaks(subject: Findings) -> Iterator[str]:
+    if subject.harm:
+        yield f"{subject.name}, from the most harmful degradation to the least:"
+    for harm in subject.harm:
+        mean = subject.breaks[harm.mode]
+        opening = "accuracy falls off at" if mean.falls_off_at else "no clear fall up to"
+        sentence = f"{harm.mode}: {opening} {_fall(mean)}."
+        if first := subject.first_class(harm.mode):
+            sentence += f" The class {first.label} alone falls off at {_fall(first)}."
+        elif (early := harm.limit_level + 1) < (mean.falls_off_at or harm.levels + 1):
             sentence += f" A loss of over {100 * FALL:g} points is seen from level {early}, if not clearly."
         yield sentence
-    yield from overconfidence(view)
+    yield from overconfidence(subject)
 
 
-def overconfidence(view: View) -> Iterator[str]:
-    """The level at which confidence most clearly fails to follow a fall in accuracy."""
-    gaps = [
-        (row["confidence"] - row["accuracy_high"], row)
-        for row in view["levels"]
-        if row.get("confidence") is not None
-    ]
-    fallen = [
-        (gap, row) for gap, row in gaps if row["gain_high"] < 0 and gap > max(OVERCONFIDENT, gaps[0][0])
-    ]
-    if fallen:
-        _, row = max(fallen, key=lambda pair: pair[0])
+def overconfidence(subject: Findings) -> Iterator[str]:
+    if row := subject.overconfidence:
         yield (
-            f"{view.name} stays sure while it goes wrong: at {row['mode']} level {row['eval_level']} "
+            f"{subject.name} stays sure while it goes wrong: at {row['mode']} level {row['eval_level']} "
             f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, and "
             f"{row['accuracy']:.0%} of its answers are right."
         )
 
 
-def _fall(row: Row) -> str:
-    return (
-        f"level {row['level']} ({row['strength']}), from {row['original_accuracy']:.1%} to "
-        f"{row['accuracy']:.1%}"
-    )
+def _fall(at: Break) -> str:
+    return f"level {at.level} ({at.strength}), from {at.original_accuracy:.1%} to {at.accuracy:.1%}"
 
 
-def _soundness(view: View) -> Iterator[str]:
-    verdicts = [row for row in view["verdicts"] if row["mode"] == CLEAN and row["relation"] in RANKED]
-    if verdicts and view.summary["config"]["verify"]["blocks_show_class"]:
-        for row in verdicts:
-            note = f", worst for {row['weakest']}" if row["verdict"] == "violated" and row["weakest"] else ""
-            yield f"For {view.name}, {words.CLAIMS[row['relation']]}: {row['verdict']}{note}."
-    if rates := view["invariance"]:
-        worst = max(rates, key=lambda row: row["rate"])
-        if worst["violations"]:
-            yield (
-                f"Of the changes that should not matter, {words.CHANGES[worst['relation']]} alters the most "
-                f"answers of {view.name}: {share(worst, 'rate')}."
-            )
-        else:
-            yield f"No flip or shift that was tried alters an answer of {view.name}."
+def _soundness(subject: Findings) -> Iterator[str]:
+    for row in subject.verdicts if subject.settings.verify.blocks_show_class else ():
+        note = f", worst for {row['weakest']}" if row["verdict"] == "violated" and row["weakest"] else ""
+        yield f"For {subject.name}, {words.CLAIMS[row['relation']]}: {row['verdict']}{note}."
+    if (worst := subject.least_invariant) and worst["violations"]:
+        yield (
+            f"Of the changes that should not matter, {words.CHANGES[worst['relation']]} alters the most "
+            f"answers of {subject.name}: {share(worst, 'rate')}."
+        )
+    elif worst:
+        yield f"No flip or shift that was tried alters an answer of {subject.name}."
 
 
-def _look_alikes(summary: Row) -> Iterator[str]:
-    if inflated := summary["inflated"]:
-        by_source, by_image = (row[BALANCED] for row in inflated)
+def _look_alikes(results: Results) -> Iterator[str]:
+    if inflated := {row["look_alikes"]: row[BALANCED] for row in results.rows("inflation")}:
         yield (
             "Images that look alike were never trained on and scored at once. Split apart, they would take a "
-            f"simpler classifier from {by_source:.1%} to {by_image:.1%} on clean images."
+            f"simpler classifier from {inflated['kept together']:.1%} to {inflated['split apart']:.1%} on "
+            "clean images."
         )
-    if summary["models"] and (count := summary["data"]["test_look_alikes"]):
-        yield (
-            f"Test images that look like training images, and may flatter a model trained on those: {count}."
-        )
+    if not results.first.card.is_pipeline and (count := results.facts.test_look_alikes):
+        yield f"Test images that look like training images, and may flatter the model: {count}."
 
 
-def _trainings(summary: Row) -> Iterator[str]:
-    if rows := [row for row in summary["repairs"] if row["rectifier"] == "tuned"]:
-        outcome = (
-            f", in points: {_by_mode(rows)}"
-            if any(row["changed"] for row in rows)
-            else ": no evidence that it helps"
-        )
-        yield f"Letting the parts of an image overrule {rows[0]['model']}{outcome}."
-    overruling = (
-        "and letting parts overrule gain" if (summary["recommended"] or {}).get("rectifier") else "gains"
-    )
+def _trainings(results: Results) -> Iterator[str]:
+    if rows := [row for row in results.first.rows("repairs") if row["rectifier"] == "tuned"]:
+        changed = any(row["changed"] for row in rows)
+        outcome = f", in points: {_by_mode(rows)}" if changed else ": no evidence that it helps"
+        yield f"Letting the parts of an image overrule {results.first.name}{outcome}."
+    rectified = results.recommendation and results.recommendation.rectifier
+    overruling = "and letting parts overrule gain" if rectified else "gains"
     steps = {
         UNADAPTED: f"{SHIPPED} was trained on degraded copies too. Against clean images alone, that gains",
-        REPAIRED: f"On top of that, adapting to the degradation {overruling}",
+        ALL_LEVELS: f"On top of that, adapting to the degradation {overruling}",
     }
     for training, opening in steps.items():
-        rows = [row for row in summary["scores"] if row["training"] == training and row["mode"] != CLEAN]
-        if rows:
-            gains = ", ".join(f"{row['mode']} {round(100 * row['step_gain'], 1) + 0.0:+.1f}" for row in rows)
-            yield (
-                f"{opening}, in points: {gains}."
-                if any(row["step_gain"] for row in rows)
-                else f"{opening} nothing."
-            )
+        rows = [
+            row
+            for row in results.rows("model_scores")
+            if row["training"] == training and row["mode"] != CLEAN
+        ]
+        gains = ", ".join(f"{row['mode']} {round(100 * row['step_gain'], 1) + 0.0:+.1f}" for row in rows)
+        if any(row["step_gain"] for row in rows):
+            yield f"{opening}, in points: {gains}."
+        elif rows:
+            yield f"{opening} nothing."
 
 
-def _by_mode(rows: Sequence[Row]) -> str:
-    return ", ".join(f"{row['mode']} {points(row)}" for row in rows)
+def _by_mode(rows: Iterable[Row], key: str = "gain") -> str:
+    return ", ".join(f"{row['mode']} {points(row, key)}" for row in rows)
 
 
-def _shipment(summary: Row) -> Iterator[str]:
-    if not (choice := summary["recommended"]):
+def _shipment(results: Results) -> Iterator[str]:
+    if not (choice := results.recommendation):
         return
-    if not summary["models"] and summary["check"]["failures"]:
+    is_reported = results.first.card.is_pipeline
+    if is_reported and results.check.failures:
         yield f"Nothing yet: {SHIPPED} is the best that was found, and it fails the check."
-    classifier = words.CLASSIFIERS.get(choice["classifier"], f"your classifier {choice['classifier']}")
-    sentence = f"{SHIPPED} uses {classifier} on {words.feature_words(choice['feature'], summary['config'])}."
-    if choice["adaptation"]:
-        sentence += (
-            f" It adapts to the {listed(choice['adaptation']['measures'])} that it measures in a picture."
-        )
-    yield sentence + " The parts of an image may overrule the whole." * bool(choice["rectifier"])
-    if summary["models"]:  # Otherwise the whole report is about it.
-        scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice["scores"].items())
+    classifier = words.CLASSIFIERS.get(choice.classifier, f"your classifier {choice.classifier}")
+    sentence = f"{SHIPPED} uses {classifier} on {words.feature_words(choice.feature, results.settings)}."
+    if choice.adaptation:
+        sentence += f" It adapts to the {listed(choice.adaptation.measures)} that it measures in a picture."
+    yield sentence + " The parts of an image may overrule the whole." * bool(choice.rectifier)
+    if not is_reported:
+        scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice.scores.items())
         yield f"Its balanced accuracy on images that it has not seen, over all levels: {scores}."
 
 
-def _unattended(summary: Row) -> Iterator[str]:
-    for row in summary["unattended"]:
+def _unattended(results: Results) -> Iterator[str]:
+    for row in results.rows("unattended"):
         aim = f"At most {100 * row['target']:g}% {row['kind']}"
         if row["threshold"] is not None:
             yield (
                 f"{aim}: accept scores of {row['threshold']:g} and over, unless unknown. That decides "
                 f"{share(row, 'decided')} of the images, with {share(row, 'error')} {row['kind']}."
             )
-        elif row["sources_needed"]:
-            needed = f"{row['sources_needed']:,.0f} distinct parts"
-            yield f"{aim}: the data is too small to show it. That takes {needed}."
+        elif needed := row["sources_needed"]:
+            yield f"{aim}: the data is too small to show it. That takes {needed:,.0f} distinct parts."
         else:
             yield f"{aim}: no threshold on the score is shown to reach it."
-    if unknowns := summary["unknowns"]:
+    if unknowns := results.rows("unknowns"):
         rates = [row["unknown"] for row in unknowns if row["pictures"] == LEFT_OUT]
         flagged = " to ".join(dict.fromkeys([f"{min(rates):.0%}", f"{max(rates):.0%}"]))
         yield f"{genuine_unknowns(unknowns)} Of a class that is left out of training it flags {flagged}."
 
 
-def genuine_unknowns(unknowns: Sequence[Row]) -> str:
-    overall, *by_class = (row for row in unknowns if row["pictures"] == GENUINE)
-    most = max(by_class, key=lambda row: row["unknown"])
+def genuine_unknowns(unknowns: Iterable[Row]) -> str:
+    by_class = {row["label"]: row for row in unknowns if row["pictures"] == GENUINE}
+    overall, most = by_class.pop(""), max(by_class.values(), key=lambda row: row["unknown"])
     worst = f", and most often {most['label']}: {share(most, 'unknown')}" * (most["unknown"] > 0)
     return f"{SHIPPED} calls {share(overall, 'unknown')} of genuine images unknown{worst}."

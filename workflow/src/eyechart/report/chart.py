@@ -6,34 +6,30 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.report.views import View, views
-from eyechart.report.words import BALANCED, Row
+from eyechart.analysis.findings import BALANCED, Findings
+from eyechart.analysis.results import Results
+from eyechart.core.tables import Row
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # Within a box of 320 x 200.
 LOW, HIGH = f"{BALANCED}_low", f"{BALANCED}_high"
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
-def charts(summary: Row) -> dict[str, dict[str, Any]]:
-    """By mode, the most harmful first."""
-    subjects, found = views(summary), {}
-    for mode in [row["mode"] for row in subjects[0]["harm"]] or summary["config"]["modes"][1:]:
-        lines = {view.name: _levels(view, mode) for view in subjects}
-        if len(next(iter(lines.values()))) > 1:
-            found[mode] = _chart(lines)
-    return found
+def charts(results: Results) -> dict[str, dict[str, Any]]:
+    """A chart for each mode, the most harmful first."""
+    modes = [harm.mode for harm in results.first.harm] or results.settings.degraded_modes
+    lines = {mode: {each.name: _levels(each, results, mode) for each in results.subjects} for mode in modes}
+    return {mode: _chart(own) for mode, own in lines.items() if len(own[results.first.name]) > 1}
 
 
-def _levels(view: View, mode: str) -> list[Row]:
+def _levels(subject: Findings, results: Results, mode: str) -> list[Row]:
     """Without labels, only the comparison with the baseline has levels."""
-    if view["levels"]:
-        return [row for row in view["levels"] if row["mode"] == mode]
-    rows, prefix = view.summary["difference_levels"], "baseline_" * view.card["baseline"]
-    keys = (BALANCED, LOW, HIGH)
+    if subject.clean:
+        return subject.rows("model_levels", mode)
+    prefix = "baseline_" * subject.card.baseline
     return [
-        {"strength": row["strength"], **{key: row[prefix + key] for key in keys}}
-        for row in rows
-        if row["mode"] == mode
+        {"strength": row["strength"], **{key: row[prefix + key] for key in (BALANCED, LOW, HIGH)}}
+        for row in results.first.rows("model_difference_levels", mode)
     ]
 
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from eyechart.analysis.findings import Findings
+from eyechart.errors import listed
 from eyechart.report import answers
-from eyechart.report.contents import RECOMMENDED
-from eyechart.report.views import SHIPPED, View, views
-from eyechart.report.words import Row, listed, outcome
+from eyechart.report.brief import Brief
+from eyechart.subjects.card import RECOMMENDED, SHIPPED
 
 MOST_MODES = 6
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#!]")
@@ -18,36 +19,30 @@ _LINKS = re.compile(
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
-def as_markdown(summary: Row) -> str:
-    check, said = summary["check"], summary["answers"]
-    subjects = [] if "stopped" in summary else views(summary)
-    who = listed([view.name for view in subjects if not view.card["baseline"]] or ["The run"])
-    met = sum(row["passed"] is True for row in check["demands"])
-    leading = [
-        each
-        for question in (answers.ACCURACY, answers.BASELINE, answers.REPAIR)
-        for each in said.get(question, [])
-    ]
+def as_markdown(brief: Brief, subjects: Sequence[Findings] = ()) -> str:
+    check, questions = brief.check, (answers.ACCURACY, answers.BASELINE, answers.REPAIR)
+    who = listed([each.name for each in subjects if not each.card.baseline] or ["The run"])
+    met = sum(case.passed is True for case in check.demands)
     blocks = [
-        f"## eyechart: {outcome(check).lower()}",
-        _text(f"{who} on {summary['dataset']}: {met} of {len(check['demands'])} demands are met."),
-        "\n".join(f"- **Failed:** {_text(each)}" for each in check["failures"]),
-        "\n".join(f"- {_text(each)}" for each in check["errors"]),
-        *map(_text, check["coverage"]),
-        *map(_text, leading),
+        f"## eyechart: {str(check).lower()}",
+        _text(f"{who} on {brief.dataset}: {met} of {len(check.demands)} demands are met."),
+        "\n".join(f"- **Failed:** {_text(each)}" for each in check.failures),
+        "\n".join(f"- {_text(each)}" for each in check.errors),
+        *map(_text, check.coverage),
+        *(_text(each) for question in questions for each in brief.answers.get(question, [])),
         _harm_table(subjects),
         "**What to do next**",
-        "\n".join(f"1. {_text(step)}" for step in summary["next_steps"]),
+        "\n".join(f"1. {_text(step)}" for step in brief.next_steps),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _harm_table(subjects: Sequence[View]) -> str:
+def _harm_table(subjects: Sequence[Findings]) -> str:
     rows = [
-        f"| {_text(view.name)} | {_text(row['mode'])} | {round(100 * row['loss'], 1) + 0.0:.1f} | "
-        f"{_text(row['limit']) if row['limit_level'] > 1 else 'none'} |"
-        for view in subjects
-        for row in view["harm"][:MOST_MODES]
+        f"| {_text(subject.name)} | {_text(harm.mode)} | {round(100 * harm.loss, 1) + 0.0:.1f} | "
+        f"{_text(harm.limit) if harm.limit_level > 1 else 'none'} |"
+        for subject in subjects
+        for harm in subject.harm[:MOST_MODES]
     ]
     return (
         "\n".join(["| model | degradation | points lost on average | it bears |", "|---|---|--:|---|", *rows])
@@ -62,24 +57,24 @@ def _text(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)=])(?=\s|$)", r"\1\\\2", html.escape(text, quote=False))
 
 
-def as_junit(summary: Row) -> str:
+def as_junit(brief: Brief) -> str:
     """A case for each demand. One that cannot be evaluated is an error."""
-    check = summary["check"]
-    demands = [row for row in check["demands"] if row["passed"] is not None]
+    check = brief.check
+    demands = [row for row in check.demands if row.passed is not None]
     counts = {
-        "tests": len(demands) + len(check["errors"]),
-        "failures": len(check["failures"]),
-        "errors": len(check["errors"]),
+        "tests": len(demands) + len(check.errors),
+        "failures": len(check.failures),
+        "errors": len(check.errors),
     }
     root = _element(None, "testsuites", **counts)
-    suite = _element(root, "testsuite", name=f"eyechart: {summary['dataset']}", **counts)
+    suite = _element(root, "testsuite", name=f"eyechart: {brief.dataset}", **counts)
     for row in demands:
-        model = SHIPPED if row["model"] == RECOMMENDED else row["model"]
-        case = _element(suite, "testcase", classname=model, name=row["demand"])
-        if not row["passed"]:
-            _element(case, "failure", message=row["text"])
-        _element(case, "system-out").text = _legal(row["text"])
-    for error in check["errors"]:
+        model = SHIPPED if row.model == RECOMMENDED else row.model
+        case = _element(suite, "testcase", classname=model, name=row.demand)
+        if not row.passed:
+            _element(case, "failure", message=row.text)
+        _element(case, "system-out").text = _legal(row.text)
+    for error in check.errors:
         _element(_element(suite, "testcase", classname="check", name=error), "error", message=error)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

@@ -19,7 +19,7 @@ LONGEST_SIDE = 256
 def examples(
     pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """Named arrays, from each judged subject's pictures. A gallery's are named by their row in its table."""
+    """Named arrays of the reported subjects' pictures. A gallery's are named by their row in its table."""
     first, rows = next(iter(pictures)), {name: row for row, name in enumerate(manifest["name"])}
     settings = pictures[first].settings
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from eyechart.analysis.findings import Findings
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row, Tables, groups
 from eyechart.evaluate.breaks import confusion_matrix
@@ -17,18 +18,18 @@ MOST_CLASSES = 12  # In a grid. Of more, the weakest are shown.
 Examples = Mapping[str, np.ndarray]
 
 
-def class_grids(tables: Tables, model: str) -> dict[str, dict[str, list[Row]]]:
+def class_grids(subject: Findings) -> dict[str, dict[str, list[Row]]]:
     """By mode and class, a row for each level."""
-    table, found = _own(tables["model_class_levels"], model), {}
+    table, found = subject.tables["model_class_levels"], {}
     for mode, rows in groups(table[table["mode"] != CLEAN], "mode"):
         weakest = rows.groupby("label")["accuracy"].mean().nsmallest(MOST_CLASSES).index
         found[mode] = {label: rows[rows["label"] == label].to_dict("records") for label in weakest}
     return found
 
 
-def confusion(tables: Tables, model: str) -> dict[str, Any]:
+def confusion(subject: Findings) -> dict[str, Any]:
     """The whole matrix or, where that would be too large to read, the commonest mistakes."""
-    table = _own(tables["model_confusion"], model)
+    table = subject.tables["model_confusion"]
     mistakes = table.query("label != predicted and images > 0")
     found = {"mistakes": mistakes.nlargest(MOST_CLASSES, "images").to_dict("records"), "kinds": len(mistakes)}
     if max(table["label"].nunique(), table["predicted"].nunique()) > MOST_CLASSES:
@@ -62,7 +63,3 @@ def picture(image: np.ndarray) -> str:
 
 def address(content: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-
-
-def _own(table: pd.DataFrame, model: str) -> pd.DataFrame:
-    return table[table["model"] == model]

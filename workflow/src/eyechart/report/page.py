@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,44 +10,46 @@ import yaml
 from PIL import Image
 from rich.filesize import decimal
 
+from eyechart.analysis.results import Results
 from eyechart.core.home import CAPTIONS
-from eyechart.core.tables import Tables
-from eyechart.degrade.framing import Frame
+from eyechart.errors import listed
 from eyechart.report import answers, exhibits, words
+from eyechart.report.brief import Brief
 from eyechart.report.chart import charts
 from eyechart.report.contents import FIGURES
-from eyechart.report.views import tested, views
+from eyechart.report.summary import config_of, versions
 
 
-def render(
-    summary: words.Row, tables: Tables, figures: Mapping[str, bytes], examples: exhibits.Examples
-) -> str:
+def render(results: Results, brief: Brief, figures: Mapping[str, bytes], examples: exhibits.Examples) -> str:
     """`figures` are PNG files by name."""
+    shown = ("subjects", "tested", "baseline", "first", "repair", "recommendation", "rows")
     return _template("page.html").render(
-        **summary,
-        subjects=views(summary),
-        tested=tested(summary),
-        charts=charts(summary),
+        **vars(brief),
+        **{name: getattr(results, name) for name in shown},
+        results=results,
+        data=results.facts,
+        config=results.settings,
+        versions=versions(),
+        charts=charts(results),
         figures=[_figure(name, png) for name, png in figures.items() if FIGURES[name].part],
-        class_grids=partial(exhibits.class_grids, tables),
-        confusion=partial(exhibits.confusion, tables),
-        gallery_of=lambda name: exhibits.gallery(tables, name, examples),
+        class_grids=exhibits.class_grids,
+        confusion=exhibits.confusion,
+        gallery_of=lambda name: exhibits.gallery(results.tables, name, examples),
         ladder_of=lambda mode: list(map(exhibits.picture, examples[f"ladder/{mode}"])),
-        changes=tables["changes"].to_dict("records") if "changes" in tables else [],
-        settings=yaml.safe_dump(summary["config"], default_flow_style=None, allow_unicode=True, width=90),
+        settings=yaml.safe_dump(config_of(results), default_flow_style=None, allow_unicode=True, width=90),
     )
 
 
-def render_brief(summary: words.Row, figures: Mapping[str, bytes]) -> str:
+def render_brief(brief: Brief, figures: Mapping[str, bytes]) -> str:
     """The check and the answers, for a notebook."""
     return _template("page.brief.html").render(
-        **summary, figures=[_figure(*item) for item in figures.items()]
+        **vars(brief), figures=[_figure(*item) for item in figures.items()]
     )
 
 
-def render_stopped(summary: words.Row) -> str:
+def render_stopped(brief: Brief) -> str:
     """The page of a run that stopped short of its tables."""
-    return _template("page.stopped.html").render(**summary, figures=[])
+    return _template("page.stopped.html").render(**vars(brief), figures=[])
 
 
 def _template(name: str) -> jinja2.Template:
@@ -58,14 +59,10 @@ def _template(name: str) -> jinja2.Template:
     )
     environment.globals |= {"words": words, "questions": answers}
     environment.filters |= {
-        **{
-            each.__name__: each
-            for each in (words.share, words.points, words.effect, words.outcome, words.listed)
-        },
+        **{each.__name__: each for each in (words.share, words.points, words.effect, listed)},
         "percent": "{:.1%}".format,
         "count": "{:,.0f}".format,
         "bytes": decimal,
-        "frame": lambda fields: Frame(**fields),
     }
     return environment.get_template(name)
 

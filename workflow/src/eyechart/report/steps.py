@@ -2,42 +2,43 @@
 
 from collections.abc import Iterator
 
+from eyechart.analysis.findings import BALANCED, Findings
+from eyechart.analysis.results import Results
 from eyechart.core.predictions import CLEAN
+from eyechart.core.tables import Row
+from eyechart.errors import listed
 from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
-from eyechart.evaluate.support import RANKED
-from eyechart.parts.spec import HUB
-from eyechart.report.views import View, tested, views
-from eyechart.report.words import BALANCED, CHANGES, Row, listed
+from eyechart.evaluate.unattended import ERRORS
+from eyechart.report.words import CHANGES
+from eyechart.settings.specs import HUB
 
-POOR = 0.9  # The clean accuracy below which a backbone is worth its download.
-VAGUE = 0.2  # The width of an interval that leaves the result open.
-LEAST_MISTAKES = 3  # In a class, to call it weak.
+POOR = 0.9  # Below this clean accuracy, a backbone is worth its download.
+VAGUE = 0.2  # An interval that is wider than this leaves the result open.
 MOST_LIMITS = 3
 BACKBONE = f"{HUB}facebook/dinov2-small"
 
 
-def next_steps(summary: Row) -> list[str]:
-    steps = [*_repair(summary)] if summary["repair"] else []
-    for view in tested(summary):
-        if rejected := [*_baseline(view), *_miswired(view)]:
+def next_steps(results: Results) -> list[str]:
+    steps = list(_repair(results))
+    for subject in results.tested:
+        if rejected := [*_baseline(subject), *_miswired(subject)]:
             steps += rejected
             continue
-        own = _accuracy if summary["models"] else _shipping
-        for step in (own, _misread_parts, _replacement, _limits, _training, _weak_class, _invariance):
-            steps += step(view)
-    return [*steps, *_data(summary)] or [
+        steps += _shipping(subject, results) if subject.card.is_pipeline else _release(subject)
+        for step in (_misread_parts, _replacement, _limits, _training, _weak_class, _invariance):
+            steps += step(subject)
+    return [*steps, *_data(results.first)] or [
         "Nothing stands out. Run this test again whenever the model or the camera changes."
     ]
 
 
-def _repair(summary: Row) -> Iterator[str]:
-    repaired, original = views(summary)
-    better = [row["mode"] for row in repaired["differences"] if row["gain_low"] > 0]
-    whole = summary["repair"]["won_back"][ALL_MODES]
-    if repaired.worse:
+def _repair(results: Results) -> Iterator[str]:
+    repaired, original = results.first, results.baseline
+    if not (results.repair and original) or repaired.worse:
         return
-    if better:
+    whole = results.won_back[ALL_MODES]
+    if better := [mode for mode, row in repaired.differences.items() if row["gain_low"] > 0]:
         yield (
             f"Try {repaired.name} in place of {original.name} on real degraded pictures: it is clearly "
             f"better under {listed(better)}."
@@ -48,130 +49,115 @@ def _repair(summary: Row) -> Iterator[str]:
         yield f"Keep {original.name}: the repair gains nothing."
 
 
-def _baseline(view: View) -> Iterator[str]:
-    if view.worse:
+def _baseline(subject: Findings) -> Iterator[str]:
+    if subject.worse:
         yield (
-            f"Do not replace {view['differences'][0]['baseline']} by {view.name}. The report shows the "
-            "pictures that are newly wrong."
+            f"Do not replace {subject.differences[CLEAN]['baseline']} by {subject.name}. The report shows "
+            "the pictures that are newly wrong."
         )
 
 
-def _replacement(view: View) -> Iterator[str]:
-    if view["differences"] and not view.summary["repair"] and all(row["passed"] for row in view["demands"]):
-        clean = view["differences"][0]
+def _replacement(subject: Findings) -> Iterator[str]:
+    if (clean := subject.differences.get(CLEAN)) and not subject.settings.repair and subject.meets_demands:
         if -clean["gain_low"] > LARGE:
-            yield f"Test on more distinct parts before {view.name} replaces {clean['baseline']}."
+            yield f"Test on more distinct parts before {subject.name} replaces {clean['baseline']}."
         else:
-            yield f"{view.name} may replace {clean['baseline']}, as far as the check covers."
+            yield f"{subject.name} may replace {clean['baseline']}, as far as the check covers."
 
 
-def _violated(view: View) -> list[Row]:
-    counted = view["verdicts"] if view.summary["config"]["verify"]["blocks_show_class"] else []
-    return [
-        row
-        for row in counted
-        if row["mode"] == CLEAN and row["relation"] in RANKED and row["verdict"] == "violated"
-    ]
+def _violated(subject: Findings) -> list[Row]:
+    counted = subject.verdicts if subject.settings.verify.blocks_show_class else []
+    return [row for row in counted if row["verdict"] == "violated"]
 
 
-def _inaccurate(view: View) -> bool:
-    least = view.summary["config"]["check"]["accuracy"] or 0
-    return any(row[BALANCED] < least for row in view["clean"])
+def _inaccurate(subject: Findings) -> bool:
+    return bool(subject.clean and subject.clean[BALANCED] < (subject.settings.check.accuracy or 0))
 
 
-def _miswired(view: View) -> Iterator[str]:
-    if view.summary["models"] and _violated(view) and _inaccurate(view):
+def _miswired(subject: Findings) -> Iterator[str]:
+    if not subject.card.is_pipeline and _violated(subject) and _inaccurate(subject):
         yield (
-            f"Check the order of the classes and the preprocessing of {view.name}: it is inaccurate, and on "
-            "parts of an image it points away from the right class."
+            f"Check the order of the classes and the preprocessing of {subject.name}: it is inaccurate, and "
+            "on parts of an image it points away from the right class."
         )
 
 
-def _misread_parts(view: View) -> Iterator[str]:
-    if violated := _violated(view):
+def _misread_parts(subject: Findings) -> Iterator[str]:
+    if violated := _violated(subject):
         yield (
-            f"Find out why {view.name} misreads parts of {violated[0]['weakest'] or 'every class'}. If "
+            f"Find out why {subject.name} misreads parts of {violated[0]['weakest'] or 'every class'}. If "
             "parts cannot show the class in your task, set verify.blocks_show_class to false."
         )
 
 
-def _accuracy(view: View) -> Iterator[str]:
-    """Of a trained model that fails the check."""
-    if _inaccurate(view):
+def _release(subject: Findings) -> Iterator[str]:
+    """The steps for a trained model that fails the check."""
+    if _inaccurate(subject):
         yield (
-            f"Check that {view.name} is fed as it was trained: its size, framing, input range and order of "
+            f"Check that {subject.name} is fed as it was trained: its size, framing, input range and order of "
             "classes. If so, improve it on clean images first, or set check.accuracy to what your task needs."
         )
-    elif not all(row["passed"] for row in view["demands"]):
-        yield f"Do not release {view.name} until it meets the failed demands."
+    elif not subject.meets_demands:
+        yield f"Do not release {subject.name} until it meets the failed demands."
 
 
-def _shipping(view: View) -> Iterator[str]:
-    """Of the model that the run has trained."""
-    summary = view.summary
-    shown = [row for row in summary["unattended"] if row["threshold"] is not None and row["kind"] == "errors"]
-    if summary["check"]["failures"]:
-        yield (
-            f"Do not ship {view.name} until it meets the failed demands, with more parts or other features."
-        )
+def _shipping(subject: Findings, results: Results) -> Iterator[str]:
+    """The steps for the model that the run has trained."""
+    shown = [
+        row for row in results.rows("unattended") if row["threshold"] is not None and row["kind"] == ERRORS
+    ]
+    if results.check.failures:
+        yield f"Do not ship {subject.name} until it meets the failed demands. More data may help."
     elif shown:
         yield (
-            f"Use {view.name} with eyechart predict. For at most {100 * shown[0]['target']:g}% errors, let a "
-            f"person look at pictures that are unknown or score under {shown[0]['threshold']:g}."
+            f"Use {subject.name} with eyechart predict. For at most {100 * shown[0]['target']:g}% errors, "
+            f"let a person look at pictures that are unknown or score under {shown[0]['threshold']:g}."
         )
     else:
-        yield f"Use {view.name} with eyechart predict, but review its answers: no error rate is shown yet."
-    if view["clean"][0][BALANCED] < POOR and not summary["recommended"]["backbone"]:
+        yield f"Use {subject.name} with eyechart predict, but review its answers: no error rate is shown yet."
+    choice = results.recommendation
+    if subject.clean and subject.clean[BALANCED] < POOR and choice and not choice.backbone:
         yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
 
 
-def _limits(view: View) -> Iterator[str]:
-    if harmful := [row for row in view["harm"] if row["limit_level"] < row["levels"]][:MOST_LIMITS]:
+def _limits(subject: Findings) -> Iterator[str]:
+    if harmful := [harm for harm in subject.harm if harm.has_limit][:MOST_LIMITS]:
         limits = (
-            f"{row['mode']} ({row['limit'] if row['limit_level'] > 1 else 'none at all'})" for row in harmful
+            f"{harm.mode} ({harm.limit if harm.limit_level > 1 else 'none at all'})" for harm in harmful
         )
-        yield f"Hold the camera to the limits that {view.name} bears: {listed(limits)}."
+        yield f"Hold the camera to the limits that {subject.name} bears: {listed(limits)}."
 
 
-def _training(view: View) -> Iterator[str]:
-    summary = view.summary
-    harmful = [row for row in view["harm"] if row["limit_level"] < row["levels"]]
-    if harmful and summary["models"] and not summary["repair"]:
-        step = f"Add {harmful[0]['mode']}, up to {harmful[0]['last']}, to the training of {view.name}."
-        if view.name.startswith(HUB) or view.name.lower().endswith(".onnx"):
-            modes = ",".join(row["mode"] for row in harmful[:MOST_LIMITS])
-            step += f" Or repair it without training: --repair --modes {modes}."
+def _training(subject: Findings) -> Iterator[str]:
+    harmful = [harm for harm in subject.harm if harm.has_limit][:MOST_LIMITS]
+    if harmful and not subject.card.is_pipeline and not subject.settings.repair:
+        step = f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}."
+        if subject.card.is_repairable:
+            step += (
+                f" Or repair it without training: --repair --modes {','.join(harm.mode for harm in harmful)}."
+            )
         yield step
 
 
-def _weak_class(view: View) -> Iterator[str]:
-    classes = sorted(
-        (row for row in view["classes"] if row["images"] - row["right"] >= LEAST_MISTAKES),
-        key=lambda row: row["accuracy"],
-    )
-    others = [row["accuracy"] for row in classes[1:2]]
-    if classes and classes[0]["accuracy"] < min([*others, view["clean"][0][BALANCED] - FALL]):
-        row = classes[0]
+def _weak_class(subject: Findings) -> Iterator[str]:
+    if row := subject.weak_class:
         yield (
-            f"Collect more distinct parts of {row['label']}, and check its labels: {view.name} gets "
+            f"Collect more distinct parts of {row['label']}, and check its labels: {subject.name} gets "
             f"{row['right']:g} of {row['images']} right, and most often takes it for {row['taken_for']}."
         )
 
 
-def _invariance(view: View) -> Iterator[str]:
+def _invariance(subject: Findings) -> Iterator[str]:
     """Without labels, these are all the findings that there are."""
-    worst = max(view["invariance"], key=lambda row: row["rate"], default=None)
-    if worst and worst["rate"] > FALL and not view["clean"]:
-        yield (
-            f"If {CHANGES[worst['relation']]} can happen to your pictures, add it to the training of "
-            f"{view.name}."
-        )
+    if (worst := subject.least_invariant) and worst["rate"] > FALL and not subject.clean:
+        change = CHANGES[worst["relation"]]
+        yield f"If {change} can happen to your pictures, add it to the training of {subject.name}."
 
 
-def _data(summary: Row) -> Iterator[str]:
-    if not summary["clean"]:
+def _data(subject: Findings) -> Iterator[str]:
+    if not subject.clean:
         yield "Sort some images into a folder for each class. Only labels can show the accuracy."
         return
-    low, high = (summary["clean"][0][f"{BALANCED}_{end}"] for end in ("low", "high"))
+    low, high = (subject.clean[f"{BALANCED}_{end}"] for end in ("low", "high"))
     if high - low > VAGUE:
         yield f"Test on more distinct parts: the accuracy could be anything from {low:.0%} to {high:.0%}."

@@ -1,13 +1,11 @@
 """Plain words for our names, and the forms of numbers."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from eyechart.analysis.findings import BALANCED
+from eyechart.core.tables import Row
+from eyechart.errors import listed
+from eyechart.settings.sections import Settings
+from eyechart.settings.specs import HUB
 
-from eyechart.parts.spec import HUB
-
-Row = Mapping[str, Any]
-
-BALANCED = "balanced_accuracy"  # The one measure of the report.
 MODES = {
     "blur": "out of focus",
     "noise": "sensor noise",
@@ -52,26 +50,17 @@ CHANGES = {
 }
 
 
-def feature_words(feature: str, config: Row) -> str:
-    return listed(FEATURES.get(part) or _own_feature(part, config) for part in feature.split("+"))
+def feature_words(feature: str, settings: Settings) -> str:
+    return listed(FEATURES.get(part) or _own_feature(part, settings) for part in feature.split("+"))
 
 
-def _own_feature(name: str, config: Row) -> str:
-    path = config["custom"]["features"][name]["path"]
+def _own_feature(name: str, settings: Settings) -> str:
+    path = settings.custom.features[name].path
     return (
         f"the backbone {path.removeprefix(HUB).partition('@')[0]}"
         if path.startswith(HUB)
         else f"your feature {name}"
     )
-
-
-def listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def outcome(check: Row) -> str:
-    return "Check not possible" if check["errors"] else "Check passed" if check["passed"] else "Check failed"
 
 
 def share(row: Row, key: str = BALANCED) -> str:

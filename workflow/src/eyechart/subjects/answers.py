@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.core.predictions import ABSENT, BEST, Predictions, best_columns
+from eyechart.core.predictions import ABSENT, BEST, Ranking, best_columns
 from eyechart.errors import InputError
 
 
@@ -52,7 +52,7 @@ class Recorder:
 
     def __call__(self, output: Any, count: int) -> np.ndarray:
         answers = np.zeros(count, ANSWER)
-        if isinstance(output, Predictions):
+        if isinstance(output, Ranking):
             answers["kind"], answers["width"], answers["bounded"] = Said.SCORES, len(output.names), True
             answers["best"], answers["scores"] = output.classes, output.scores
             return answers

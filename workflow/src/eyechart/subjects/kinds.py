@@ -6,32 +6,37 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Blocks, as_cut, enlarged
-from eyechart.core.settings import Settings, Trained
+from eyechart.backends.function import load_function
+from eyechart.backends.hub import HubFolder, Preprocessing, preprocessing_of
+from eyechart.backends.module import Module, is_module
+from eyechart.backends.network import Network
+from eyechart.core.blocks import as_cut, enlarged
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import FRAME
 from eyechart.errors import InputError
-from eyechart.parts.function import load_function
-from eyechart.parts.hub import Habits, HubFolder, habits_of
-from eyechart.parts.module import Module, is_module
-from eyechart.parts.network import Network
-from eyechart.parts.spec import Kind, kind_of
-from eyechart.subjects.subject import Card, Subject
+from eyechart.settings.sections import Settings, Trained
+from eyechart.settings.specs import Kind, kind_of
+from eyechart.subjects.card import Card
+from eyechart.subjects.model_list import ListedModel
+from eyechart.subjects.subject import Subject
 
 
 @dataclass(frozen=True)
 class Opener:
-    name: str
-    given: Trained
+    model: ListedModel
     settings: Settings
     threads: int = 1
 
-    @classmethod
-    def of_json(cls, model: Mapping[str, Any], settings: Settings, threads: int) -> "Opener":
-        return cls(model["name"], Trained(**model["given"]), settings, threads)
+    @property
+    def name(self) -> str:
+        return self.model.name
 
-    def open(self, model: Any = None) -> Subject:
-        """What `given.path` names, or else `model`: a torch module, a loaded model or a callable."""
+    @property
+    def given(self) -> Trained:
+        return self.model.given
+
+    def open(self) -> Subject:
+        loaded = self.model.loaded
         if spec := self.given.path:
             kinds = {
                 Kind.NETWORK: self._network,
@@ -40,42 +45,48 @@ class Opener:
                 Kind.SAVED: self._file,
             }
             return kinds[kind_of(spec)](spec)
-        if is_module(model):
-            return self._module(model, habits_of(model))
-        if callable(model):
-            return self._callable(lambda pictures: model(pictures.copy()))
-        return self._saved(model)
+        if is_module(loaded):
+            return self._module(loaded, preprocessing_of(loaded))
+        if callable(loaded):
+            return self._callable(lambda pictures: loaded(pictures.copy()))
+        return self._saved(loaded)
 
     def _callable(self, function: Callable[[np.ndarray], Any]) -> Subject:
-        return self._subject(lambda pictures, _: function(pictures), {})
+        return self._subject(lambda pictures, _: function(pictures), {}, kind="function")
 
     def _network(self, path: str) -> Subject:
         network, given = Network(path, self.threads, self.settings.model.device), self.given
-        feed = network.feed(given.mean, given.std, given.bgr)
+        normalisation = network.normalisation(given.mean, given.std, given.bgr)
         return self._subject(
-            lambda pictures, other: network(pictures, other or feed),
+            lambda pictures, other: network(pictures, other or normalisation),
             network.metadata.frame | ({"shape": network.size} if network.size else {}),
             fixed=bool(network.size),
+            kind="network",
             classes=network.metadata.classes,
             device=network.device,
-            feed=None if network.takes_pixels else feed,
+            normalisation=None if network.takes_pixels else normalisation,
         )
 
     def _hub(self, spec: str) -> Subject:
         folder = HubFolder(spec)
         return self._module(*folder.load(self.threads, self.settings.model.device), folder.revision)
 
-    def _module(self, torch_module: Any, habits: Habits, revision: str | None = None) -> Subject:
+    def _module(
+        self, torch_module: Any, preprocessing: Preprocessing, revision: str | None = None
+    ) -> Subject:
         module, given = Module(torch_module, self.name), self.given
-        feed = habits.feed.overlaid(given.mean, given.std, given.bgr)
-        feed.require_fit(module.channels, self.name)
+        normalisation = preprocessing.normalisation.overlaid(given.mean, given.std, given.bgr)
+        normalisation.require_fit(module.channels, self.name)
         return self._subject(
-            lambda pictures, other: module(pictures, other or feed),
-            habits.frame or {},
-            classes=habits.classes,
+            lambda pictures, other: module(pictures, other or normalisation),
+            preprocessing.frame or {},
+            kind="hub" if revision else "module",
+            classes=preprocessing.classes,
             device=module.device,
             revision=revision,
-            feed=None if habits.frame and feed == habits.feed else feed,
+            normalisation=None
+            if preprocessing.frame and normalisation == preprocessing.normalisation
+            else normalisation,
         )
 
     def _file(self, path: str) -> Subject:
@@ -93,8 +104,8 @@ class Opener:
             )
         frame = self._frame({"framing": model.framing, "shape": model.shape}, fixed=True)
         return Subject(
-            Card(self.name, frame, model.classes, "CPU"),
-            lambda pictures, _: model.examine(pictures, rectified=pictures.shape[1:3] == frame.shape)[0],
+            Card(self.name, "saved", frame, model.classes, "CPU", baseline=self.model.baseline),
+            lambda pictures, _: model.examine(pictures, rectified=pictures.shape[1:3] == frame.shape).ranking,
             fill=as_cut,
             window=model.window,
         )
@@ -108,7 +119,8 @@ class Opener:
     ) -> Subject:
         known["classes"] = self.given.classes or known.get("classes")
         fill = enlarged if fixed or self.settings.model.resize_blocks else as_cut
-        return Subject(Card(self.name, self._frame(stated, fixed), **known), answer, fill)
+        card = Card(self.name, frame=self._frame(stated, fixed), baseline=self.model.baseline, **known)
+        return Subject(card, answer, fill)
 
     def _frame(self, stated: Mapping[str, Any], fixed: bool) -> Frame:
         """What the user asks for, or else what the model states, or else the default."""
@@ -128,5 +140,5 @@ class Opener:
             self.given.crop or (own.crop if "framing" not in stated or framing == own.framing else 1),
             self.given.interpolation or own.interpolation,
         )
-        Blocks.of(settings).require_room(frame.shape)
+        settings.block_layout.require_room(frame.shape)
         return frame

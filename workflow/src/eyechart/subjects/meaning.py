@@ -1,14 +1,15 @@
-"""From a subject's recorded answers to Predictions, by one rule for the whole run."""
+"""From a subject's recorded answers to a ranking of classes, by one rule for the whole run."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from eyechart.core.predictions import ABSENT, Predictions
+from eyechart.core.predictions import ABSENT, Ranking
+from eyechart.data.facts import Facts
 from eyechart.errors import InputError, some_of
 from eyechart.subjects.answers import Said, word_key
+from eyechart.subjects.card import Card
 from eyechart.subjects.classes import (
     Known,
     Matching,
@@ -19,7 +20,6 @@ from eyechart.subjects.classes import (
     is_numbered,
     match,
 )
-from eyechart.subjects.subject import Card
 
 _ASK = "Give the order of its classes as model.classes in a config."
 
@@ -32,8 +32,8 @@ class Meaning:
     sampled: Collection[str] = ()  # Those that a sample holds. They are the truth's, and so come first.
 
     @classmethod
-    def of(cls, card: Card, facts: Mapping[str, Any], positive: str | None = None) -> "Meaning":
-        return cls(card, facts["all_classes"], positive, facts["classes"])
+    def of(cls, card: Card, facts: Facts, positive: str | None = None) -> "Meaning":
+        return cls(card, facts.all_classes, positive, facts.classes)
 
     def require_fit(self, answers: np.ndarray | None = None) -> None:
         """Refuse early what the class names, or the scores of a first batch, already rule out."""
@@ -42,21 +42,21 @@ class Meaning:
         elif self.card.classes:
             self._match(described(self.card.classes))
 
-    def __call__(self, answers: Mapping[str, np.ndarray], words: Collection[str]) -> dict[str, Predictions]:
-        """Predictions of the same shapes as the arrays of `ANSWER`."""
+    def __call__(self, answers: Mapping[str, np.ndarray], words: Collection[str]) -> dict[str, Ranking]:
+        """Rankings of the same shapes as the arrays of `ANSWER`."""
         asked = {key: each["kind"] != Said.NOTHING for key, each in answers.items()}
         read = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
         order = np.argsort([name not in self.sampled for name in read.names], kind="stable")
         moved = np.append(np.argsort(order), ABSENT)[read.classes]
-        read = Predictions(moved, read.scores, tuple(read.names[index] for index in order))
+        read = Ranking(moved, read.scores, tuple(read.names[index] for index in order))
         found, start = {}, 0
         for key, chosen in asked.items():
-            found[key] = Predictions.blank(chosen.shape, read.names)
+            found[key] = Ranking.blank(chosen.shape, read.names)
             found[key][chosen] = read[start : start + chosen.sum()]
             start += chosen.sum()
         return found
 
-    def _read(self, said: np.ndarray, words: Sequence[str]) -> Predictions:
+    def _read(self, said: np.ndarray, words: Sequence[str]) -> Ranking:
         kinds, widths = set(np.unique(said["kind"]).tolist()), np.unique(said["width"])
         if len(widths) > 1 or (len(kinds) > 1 and kinds != {Said.INTEGER, Said.REAL}):
             raise InputError(f"{self.card.name}: its answers change in kind or in their number of scores")
@@ -72,16 +72,16 @@ class Meaning:
             return self._one_score(said["number"])
         return self._numbers(numbers.astype(int).tolist(), which)
 
-    def _scores(self, said: np.ndarray, width: int) -> Predictions:
+    def _scores(self, said: np.ndarray, width: int) -> Ranking:
         """Scores that all lie between 0 and 1 are probabilities, and any others are logits."""
         names, places = self._columns(width)
         ranked = said["best"] != ABSENT
         scores = said["scores"].clip(0, 1) if said["bounded"].all() else said["softmax"]
-        return Predictions(
+        return Ranking(
             np.where(ranked, places[said["best"]], ABSENT), np.where(ranked, scores, np.nan), names
         )
 
-    def _one_score(self, values: np.ndarray) -> Predictions:
+    def _one_score(self, values: np.ndarray) -> Ranking:
         """The probability or the logit of the positive class, or else of the second."""
         if len(self.card.classes or self.classes or "01") != 2:
             raise InputError(
@@ -92,9 +92,9 @@ class Meaning:
         meant = places[1] if self.positive is None else names.index(self.positive)
         scores = np.empty((len(values), 2))
         scores[:, meant], scores[:, 1 - meant] = chance, 1 - chance
-        return Predictions.of_scores(scores, names)
+        return Ranking.of_scores(scores, names)
 
-    def _numbers(self, numbers: Sequence[int], which: np.ndarray) -> Predictions:
+    def _numbers(self, numbers: Sequence[int], which: np.ndarray) -> Ranking:
         """Whole numbers name the classes that are called so, or else they are positions."""
         order, words = self.card.classes or self.classes, [str(number) for number in numbers]
         if not order:
@@ -129,7 +129,7 @@ class Meaning:
         """Classes 0 to n are named as they are numbered, however their names sort as text."""
         return bool(self.card.classes) or sorted(map(int, order)) != list(range(len(order)))
 
-    def _labels(self, words: Sequence[str], which: np.ndarray) -> Predictions:
+    def _labels(self, words: Sequence[str], which: np.ndarray) -> Ranking:
         """Only the classes that were answered are known, so a class of the data may be missing from them."""
         known = [Known(word) for word in words]
         found = by_name(self.classes, known)
@@ -177,7 +177,7 @@ class Meaning:
         return match(self.classes, known, self.card.name)
 
 
-def _unscored(labels: np.ndarray, names: Sequence[str]) -> Predictions:
-    found = Predictions.blank(labels.shape, names)
+def _unscored(labels: np.ndarray, names: Sequence[str]) -> Ranking:
+    found = Ranking.blank(labels.shape, names)
     found.classes[:, 0] = labels
     return found

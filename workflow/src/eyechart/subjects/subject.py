@@ -1,45 +1,20 @@
 """What every trained classifier looks like from outside."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from eyechart.blocks import Fill, enlarged
-from eyechart.degrade.framing import Frame
+from eyechart.core.blocks import Fill, enlarged
 from eyechart.errors import InputError
 from eyechart.images.depth import Window
-from eyechart.parts.feed import Feed
-
-
-@dataclass(frozen=True)
-class Card:
-    """What is known of a subject. It outlives the job that ran it."""
-
-    name: str
-    frame: Frame
-    classes: Sequence[str] | None = None  # The order of its scores.
-    device: str | None = None  # Unknown for a function.
-    revision: str | None = None
-    feed: Feed | None = None  # Of a network with a floating-point input, unless that is beyond doubt.
-
-    def introduced(self, advice: Iterable[str]) -> dict[str, Any]:
-        """What the summary says of the subject."""
-        return {key: value for key, value in asdict(self).items() if key != "classes"} | {
-            "advice": list(advice)
-        }
-
-    @classmethod
-    def of_json(cls, content: dict[str, Any]) -> "Card":
-        parts = {"frame": Frame(**content["frame"]), "feed": content["feed"] and Feed(**content["feed"])}
-        fields: dict[str, Any] = content | parts
-        return cls(**fields)
+from eyechart.subjects.card import Card
 
 
 @dataclass(frozen=True)
 class Subject:
-    """`answer` takes RGB pictures (n, height, width, 3) and a feed. A `Recorder` takes what it returns."""
+    """`answer` takes RGB pictures (n, height, width, 3) and a normalisation. A `Recorder` reads it."""
 
     card: Card
     answer: Callable[[np.ndarray, Any], Any]
@@ -54,4 +29,4 @@ class Subject:
             )
 
     def __call__(self, pictures: np.ndarray) -> Any:
-        return self.answer(pictures, self.card.feed)
+        return self.answer(pictures, self.card.normalisation)

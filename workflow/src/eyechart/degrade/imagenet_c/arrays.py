@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from eyechart.jit import compiled
+from eyechart.core.jit import compiled
 
 NUDGE = 1e-3  # So that 199.99998, which is float32 for 200, is not truncated to 199.
 

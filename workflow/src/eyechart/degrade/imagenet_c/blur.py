@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from eyechart.core.jit import compiled
 from eyechart.degrade.imagenet_c.arrays import layered, streaked, truncated, zoomed
-from eyechart.jit import compiled
 
 
 def defocus_blur(image: np.ndarray, severity: int) -> np.ndarray:

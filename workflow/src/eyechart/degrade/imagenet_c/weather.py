@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from eyechart.core.jit import compiled
 from eyechart.core.pixels import resize, with_channels
 from eyechart.degrade.imagenet_c.arrays import NUDGE, layered, streaked, truncated, zoomed
-from eyechart.jit import compiled
 
 _SNOW = (  # The noise's mean, zoom and threshold; the streaks' radius and sigma; the plain image's share.
     (0.1, 3, 0.5, 10, 4, 0.8),

@@ -1,29 +1,37 @@
 """All experiments of the paper, for one feature and classifier in one mode."""
 
-from dataclasses import replace
 from itertools import product
 
 import pandas as pd
 
 from eyechart.classify import Pair, is_quick
+from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import Adaptable
-from eyechart.core.folds import sides_of
-from eyechart.core.settings import Settings
+from eyechart.core.folds import Folds, sides_of
+from eyechart.core.samples import Samples
 from eyechart.core.tables import Tables, keyed
+from eyechart.core.truth import Truth
 from eyechart.papers.adaptation.experiment import COARSE, Study
 from eyechart.papers.adaptation.robustness import robustness_rows
 from eyechart.papers.adaptation.sets import has_sets, plan_experiments
+from eyechart.settings.sections import Settings
 
 MOST_GRID_FEATURES = 512  # The whole grid takes time with their cube.
 
 
 def run_experiments(
-    validation: CrossValidation, pair: Pair, manifest: pd.DataFrame, adaptable: Adaptable, settings: Settings
+    pair: Pair,
+    samples: Samples,
+    manifest: pd.DataFrame,
+    folds: Folds,
+    adaptable: Adaptable,
+    settings: Settings,
 ) -> Tables:
     """The tables `robustness`, `adaptive` and `reduction`. A slow classifier runs one and all levels only."""
-    samples, folds = validation.samples.at_levels(slice(None)), validation.folds.first_repeat()
-    validation = replace(validation, samples=samples, folds=folds)
+    truth = Truth.of(manifest, settings.positive)
+    classifier = configured_classifier(pair.classifier, settings, truth)
+    validation = CrossValidation(classifier, samples, truth, folds.first_repeat())
     letters, sides = manifest["part"].to_numpy(), sides_of(manifest)
     quick = is_quick(pair.classifier) and samples.whole.shape[-1] <= MOST_GRID_FEATURES
     asked, available = settings.adaptive, validation.samples.whole.shape[1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eyechart.blocks import HALVES, Blocks, to_pixels
+from eyechart.core.blocks import HALVES, Blocks, to_pixels
 
 _SIDE = 0.5**0.5
 _STARTS = (0, (1 - _SIDE) / 2, 1 - _SIDE)

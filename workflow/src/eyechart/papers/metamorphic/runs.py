@@ -3,10 +3,30 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
+from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import CrossValidation
 from eyechart.classify.variant import PLAIN
+from eyechart.core.folds import make_folds, sides_of
 from eyechart.core.predictions import no_votes
+from eyechart.core.samples import Samples
+from eyechart.core.truth import Truth
+from eyechart.settings.sections import Settings
+
+
+def study_votes(
+    classifier: str, views: np.ndarray, manifest: pd.DataFrame, settings: Settings
+) -> dict[int, np.ndarray]:
+    """Cross-validate a classifier on features (images, views, d), as often as the study asks for."""
+    truth, runs = (
+        Truth.of(manifest, settings.positive),
+        max(settings.study.runs, settings.study.analysis_runs),
+    )
+    folds = make_folds(truth, sides_of(manifest), folds=settings.folds, repeats=runs, seed=settings.seed)
+    estimator = configured_classifier(classifier, settings, truth)
+    validation = CrossValidation(estimator, Samples.of_views(views), truth, folds)
+    return votes_by_trees(validation, settings.study.trees if classifier == "rf" else None)
 
 
 def votes_by_trees(validation: CrossValidation, trees: Sequence[int] | None) -> dict[int, np.ndarray]:

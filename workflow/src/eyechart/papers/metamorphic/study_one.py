@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from eyechart.blocks import Blocks
 from eyechart.core.predictions import Predictions
-from eyechart.core.settings import Settings
 from eyechart.core.tables import Tables, keyed, stacked
 from eyechart.core.truth import Truth
-from eyechart.evaluate.support import Support, judged_classes
+from eyechart.evaluate.support import Support, classes_to_test
 from eyechart.rectify.rule import Weights
+from eyechart.settings.sections import Settings
 
 TESTS = ("anova", "welch", "kruskal", "dunnett")
 QUARTILES = (0, 0.25, 0.5, 0.75, 1)
@@ -48,8 +47,8 @@ def _grouped(
     clean: Predictions, truth: Truth, settings: Settings, rng: np.random.Generator
 ) -> Iterator[tuple[str, dict[str, np.ndarray], np.ndarray]]:
     """For each class: its name, the rho of its own sources and of the rest, and the paper's groups."""
-    blocks, votes = Blocks.of(settings), clean.votes
-    for label in judged_classes(votes, truth):
+    blocks, votes = settings.block_layout, clean.votes
+    for label in classes_to_test(votes, truth):
         support = Support.of(votes, truth, label, blocks)
         rho = support.rho(blocks, Weights.of(settings))
         sides = {"own": rho[support.member], "rest": rho[~support.member]}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eyechart.blocks import Blocks
+from eyechart.core.blocks import Blocks
 from eyechart.core.predictions import ABSENT
 from eyechart.core.truth import Truth
 from eyechart.papers.metamorphic.layouts import Layouts

@@ -6,20 +6,14 @@ from typing import Any
 
 import matplotlib
 
-from eyechart.charts.findings import Findings
-from eyechart.charts.style import style
-from eyechart.papers.adaptation import figures as adaptation
-from eyechart.papers.metamorphic import figures_one, figures_two
 from eyechart.report.contents import FIGURES
-from eyechart.report.figures import inputs, judged, pipelines
+from eyechart.report.figures import adaptation, inputs, pipelines, reported, study_one, study_two
+from eyechart.report.figures.data import FigureData
+from eyechart.report.figures.style import style
 
 _MODULES = {
-    "inputs": inputs,
-    "judged": judged,
-    "pipelines": pipelines,
-    "adaptation": adaptation,
-    "study_one": figures_one,
-    "study_two": figures_two,
+    module.__name__.rpartition(".")[2]: module
+    for module in (adaptation, inputs, pipelines, reported, study_one, study_two)
 }
 _OPTIONS: dict[str, Any] = {
     "pdf": {"metadata": {"CreationDate": None}},
@@ -27,11 +21,11 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def draw(findings: Findings, name: str, formats: Sequence[str] = ("png",)) -> dict[str, bytes]:
+def draw(data: FigureData, name: str, formats: Sequence[str] = ("png",)) -> dict[str, bytes]:
     """The figure's file in each format."""
     files = {}
     with matplotlib.rc_context(style()):
-        figure = getattr(_MODULES[FIGURES[name].module], name)(findings)
+        figure = getattr(_MODULES[FIGURES[name].module], name)(data)
         figure.set_dpi(matplotlib.rcParams["savefig.dpi"])
         # Saving would lay it out again for each format, and draw it twice.
         if engine := figure.get_layout_engine():

@@ -5,28 +5,26 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from eyechart.blocks import Blocks
-from eyechart.charts.findings import Findings
 from eyechart.core.pixels import resize, with_channels
-from eyechart.core.predictions import CLEAN
 from eyechart.degrade.modes import degradation_of
+from eyechart.report.figures.data import FigureData
 
 CELL, GAP, CAPTION, MARGIN = 112, 6, 22, 44  # In pixels, of which an inch has the next.
 DPI = 130
 
 
-def ladder(findings: Findings) -> Figure:
+def ladder(data: FigureData) -> Figure:
     rows = {}
-    for mode in (mode for mode in findings.settings.modes if mode != CLEAN):
-        describe = degradation_of(mode, findings.settings).describe
+    for mode in data.settings.degraded_modes:
+        describe = degradation_of(mode, data.settings).describe
         rows[mode] = [
-            (image, describe(level)) for level, image in enumerate(findings.examples[f"ladder/{mode}"], 1)
+            (image, describe(level)) for level, image in enumerate(data.examples[f"ladder/{mode}"], 1)
         ]
     return _sheet(rows)
 
 
-def masks(findings: Findings) -> Figure:
-    image, blocks = findings.examples["ladder/clean"][0], Blocks.of(findings.settings)
+def masks(data: FigureData) -> Figure:
+    image, blocks = data.examples["ladder/clean"][0], data.settings.block_layout
 
     def shown(top: int, left: int, bottom: int, right: int) -> tuple[np.ndarray, str]:
         faded = (image // 6 + 213).astype(np.uint8)

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from eyechart.charts.findings import Findings
-from eyechart.charts.style import (
+from eyechart.core.tables import groups
+from eyechart.report.figures.data import FigureData
+from eyechart.report.figures.style import (
     BLUE,
     GREY,
     dots,
@@ -17,13 +18,12 @@ from eyechart.charts.style import (
     series,
     wrapped_panels,
 )
-from eyechart.core.tables import groups
 
 _LINES = ("-", "--", ":", "-.")
 
 
-def pipelines_by_level(findings: Findings) -> Figure:
-    table = findings.degraded("robustness").query("train_level == 1")
+def pipelines_by_level(data: FigureData) -> Figure:
+    table = data.degraded("robustness").query("train_level == 1")
     features, classifiers = list(table["feature"].unique()), list(table["classifier"].unique())
     modes = groups(table, "mode")
     figure, grid = wrapped_panels(
@@ -48,8 +48,8 @@ def pipelines_by_level(findings: Findings) -> Figure:
     return figure
 
 
-def repairs(findings: Findings) -> Figure:
-    table = findings["repairs"].query("repair != 'plain' and (repair != 'both' or rectifier == 'tuned')")
+def repairs(data: FigureData) -> Figure:
+    table = data["repairs"].query("repair != 'plain' and (repair != 'both' or rectifier == 'tuned')")
     names = table["repair"].where(table["repair"] != "rectified", "rectified: " + table["rectifier"])
     table = table.assign(name=names.replace("both", "adaptive and tuned"))
     pipelines = list(table["model"].unique())
@@ -71,8 +71,8 @@ def repairs(findings: Findings) -> Figure:
     return figure
 
 
-def comparison(findings: Findings) -> Figure:
-    table = findings["comparison"]
+def comparison(data: FigureData) -> Figure:
+    table = data["comparison"]
     modes = list(table["mode"].unique())
     figure, grid = panels(1, 2, (3.4, 0.6 + 0.45 * len(modes)), sharey=True)
     for axes, column, label in zip(
@@ -94,8 +94,8 @@ def comparison(findings: Findings) -> Figure:
     return figure
 
 
-def reliability(findings: Findings) -> Figure:
-    kinds = groups(findings["reliability"], "pictures")
+def reliability(data: FigureData) -> Figure:
+    kinds = groups(data["reliability"], "pictures")
     figure, grid = wrapped_panels(len(kinds), (3.2, 3), sharey=True)
     for axes, (kind, rows) in zip(grid, kinds, strict=True):
         axes.plot([0, 1], [0, 1], ":", color=GREY, label="a score that is exactly right")
@@ -110,8 +110,8 @@ def reliability(findings: Findings) -> Figure:
     return figure
 
 
-def faults(findings: Findings) -> Figure:
-    table = findings["faults"]
+def faults(data: FigureData) -> Figure:
+    table = data["faults"]
     places = np.arange(len(table))
     figure, ((loss, flagged),) = panels(1, 2, (3.8, 3.4), sharey=True)
     loss.barh(places, 100 * table["loss"], 0.6, color=GREY)

@@ -1,0 +1,1 @@
+"""From Predictions and the truth to Results: the tables, the findings about each subject, and the check."""

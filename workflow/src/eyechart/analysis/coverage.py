@@ -1,0 +1,72 @@
+"""What a pass covers and what it does not, in the words that open the terminal's text and the report."""
+
+from collections.abc import Iterator, Sequence
+
+from eyechart.core.predictions import CLEAN
+from eyechart.core.tables import Row
+from eyechart.data.facts import Facts
+from eyechart.degrade.imagenet_c import ALEXNET
+from eyechart.degrade.modes import degradation_of
+from eyechart.degrade.table import DEGRADATIONS
+from eyechart.errors import listed, some_of
+from eyechart.evaluate.losses import LEAST_LOST
+from eyechart.settings.sections import Settings
+
+MOST_MODES = 8  # More modes than this are counted instead of named.
+
+
+def planned_coverage(settings: Settings, labelled: bool, baseline: bool) -> list[str]:
+    """As far as the settings show it. Without labels, only a repair is held to anything but the relations."""
+    scored = labelled or settings.repair
+    covered = _covered(settings, labelled, baseline) if scored else _relations(settings)
+    return [*covered, f"Not tried: {listed(_untried(settings, scored))}."]
+
+
+def coverage(settings: Settings, facts: Facts, classes: Sequence[Row], baseline: bool) -> list[str]:
+    """The same, and the classes that had too few images. `classes` has a row for each that was scored."""
+    sentences = planned_coverage(settings, bool(classes), baseline)
+    images = {row["label"]: row["images"] for row in classes}
+    if few := [label for label, count in images.items() if count < LEAST_LOST]:
+        sentences.append(f"Classes of under {LEAST_LOST} images count only in the mean: {some_of(few, 3)}.")
+    if missing := [label for label in facts.all_classes if label not in images]:
+        sentences.append(f"Classes without a scored image were not tried: {some_of(missing, 3)}.")
+    return sentences
+
+
+def _covered(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:
+    check, ladders = (
+        settings.check,
+        {mode: degradation_of(mode, settings) for mode in settings.degraded_modes},
+    )
+    ends = [f"{mode} (to {each.describe(min(check.level, each.levels))})" for mode, each in ladders.items()]
+    degraded = ""
+    if ends and check.level > 1:
+        levels = {2: "level 2", 3: "levels 2 and 3"}.get(check.level, f"levels 2 to {check.level}")
+        degraded = (
+            f", and {levels} of {listed(ends) if len(ends) <= MOST_MODES else f'all {len(ends)} modes'}"
+        )
+    yield f"The check covers clean images{degraded}, in the mean and for each class."
+    if any(each.levels > check.level for each in ladders.values()):
+        later = (
+            "count only in the mean against the baseline" if baseline else "are measured, but cannot fail it"
+        )
+        yield f"Levels from {check.level + 1} on {later}{', except by your floors' * bool(check.floors)}."
+    if check.accuracy is None or not labelled:
+        instead = ", only to be no worse than the baseline" * baseline
+        yield f"It demands no least accuracy{instead}."
+
+
+def _relations(settings: Settings) -> Iterator[str]:
+    if settings.check.violation_rate is not None:
+        yield "The check covers only how often flips and shifts alter an answer."
+
+
+def _untried(settings: Settings, scored: bool) -> Iterator[str]:
+    if scored:
+        yield from (mode for mode in DEGRADATIONS if mode not in (CLEAN, "mixed", *ALEXNET, *settings.modes))
+        yield "degradations in combination" if "mixed" not in settings.modes else "most combinations"
+    else:
+        yield from ("accuracy", "any degradation")
+    if not settings.model.probe:
+        yield "whether one image always gets one answer"
+    yield "a real camera's faults, since all are simulated" if scored else "other images"

@@ -1,0 +1,109 @@
+"""Results: all that a report tells, typed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from eyechart.analysis.coverage import coverage
+from eyechart.analysis.findings import Findings
+from eyechart.analysis.outcome import Case, Outcome
+from eyechart.classify import Pair
+from eyechart.classify.variant import Variant
+from eyechart.core.tables import Row, Tables, records
+from eyechart.data.facts import Facts
+from eyechart.degrade.imagenet_c import FRAME
+from eyechart.degrade.ladder import Ladder
+from eyechart.degrade.modes import corruptions_of, degradation_of
+from eyechart.evaluate.checkable import uncheckable
+from eyechart.evaluate.differences import won_back
+from eyechart.rectify.rule import Rule
+from eyechart.repair.description import RepairDescription
+from eyechart.settings.sections import Dataset
+from eyechart.subjects.card import Card
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """The pipeline that was chosen, and how the way of choosing it scored on the outer folds."""
+
+    feature: str
+    classifier: str
+    adaptation: Variant | None
+    rectifier: Rule | None
+    backbone: bool
+    scores: dict[str, dict[str, float]]  # By mode.
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.feature, self.classifier)
+
+
+@dataclass(frozen=True)
+class Results:
+    settings: Dataset
+    facts: Facts
+    tables: Tables  # Under their public names.
+    cards: Sequence[Card]
+    recommendation: Recommendation | None = None
+    repair: RepairDescription | None = None
+
+    @cached_property
+    def subjects(self) -> list[Findings]:
+        """The subjects that the report is about, with any baseline."""
+        return [Findings.of(card, self.tables, self.settings) for card in self.cards if card.reported]
+
+    @property
+    def tested(self) -> list[Findings]:
+        return [each for each in self.subjects if not each.card.baseline]
+
+    @property
+    def baseline(self) -> Findings | None:
+        return next((each for each in self.subjects if each.card.baseline), None)
+
+    @property
+    def first(self) -> Findings:
+        """The subject that is shown wherever there is room for only one."""
+        return self.tested[0]
+
+    @property
+    def won_back(self) -> dict[str, Row]:
+        return won_back(self.tables["model_difference_levels"])
+
+    @cached_property
+    def check(self) -> Outcome:
+        prefix = "[{}] " if len(self.subjects) > 1 else ""
+        cases = [
+            Case(**vars(demand), model=each.card.name, text=prefix.format(each.card.name) + str(demand))
+            for each in self.subjects
+            for demand in each.demands
+        ]
+        errors = list(uncheckable(self.settings, bool(self.facts.classes), bool(self.baseline)))
+        covered = coverage(self.settings, self.facts, self.first.classes, bool(self.first.differences))
+        return Outcome.of(cases, errors, covered)
+
+    def rows(self, table: str) -> list[Row]:
+        return records(self.tables.get(table))
+
+    @property
+    def notes(self) -> Iterator[str]:
+        """What a reader should know about the images, and about the pictures that were made of them."""
+        facts, settings = self.facts, self.settings
+        if settings.generate:
+            yield f"These {settings.generate.kind} are generated, not real images."
+        yield from facts.notes
+        if facts.skipped:
+            yield f"Skipped: {', '.join(f'{kind} ({count})' for kind, count in facts.skipped.items())}."
+        frames = {card.frame for card in self.cards if not card.is_pipeline}
+        if len(frames) > 1:
+            yield "The models differ in their preprocessing, so each has its own size and framing."
+        if any(frame.framing == "crop" and facts.smallest_side < max(frame.shape) for frame in frames):
+            yield "Images that are too small for the crop are enlarged to fill it."
+        if corruptions_of(settings) and (frames != {FRAME}):
+            yield "The images are not framed as ImageNet-C's are, so corruption errors are not comparable."
+        for frame in {card.frame for card in self.cards if card.is_pipeline}:
+            for mode in settings.modes:
+                ladder = Ladder(degradation_of(mode, settings), frame).fitted(facts.smallest_side)
+                if ladder.frame != frame:
+                    yield f"To fit the smallest image, the pictures for {mode} are {ladder.frame}."
+                if (most := ladder.most_shrink) < float("inf"):
+                    yield f"To fit the smallest image, shrinking in {mode} stops at {most:.2f}x."

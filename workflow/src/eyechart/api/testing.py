@@ -1,0 +1,94 @@
+"""The stages that test a trained model, one after the other."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import joblib
+import pandas as pd
+from rich.console import Console
+from rich.progress import Progress
+
+from eyechart.analysis.public import public_tables
+from eyechart.analysis.results import Results
+from eyechart.api.arguments import settings_of
+from eyechart.api.result import Details, Result
+from eyechart.data.arrays import Arrays
+from eyechart.data.manifest import build_manifest
+from eyechart.degrade.framing import Frame
+from eyechart.degrade.pictures import Pictures
+from eyechart.errors import UnsteadyModel
+from eyechart.images import load_in
+from eyechart.report.brief import Brief, unsteady
+from eyechart.report.examples import examples
+from eyechart.report.figures.data import FigureData
+from eyechart.run.setup import Setup
+from eyechart.run.verification import tested_model, verify
+from eyechart.subjects.card import pictures_of
+from eyechart.subjects.kinds import Opener
+from eyechart.subjects.model_list import ModelList
+from eyechart.subjects.stream import Record, Stream, asked_rows
+from eyechart.subjects.subject import Subject
+
+PATIENCE = 2  # After this many seconds, a progress bar appears.
+
+
+def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Result:
+    """Find where a trained classifier breaks, and whether it passes the check.
+
+    Parameters
+    ----------
+    model : a callable from uint8 (n, height, width, 3) to labels or scores, a torch module, anything that
+        `--model` takes, or a list of these.
+    data : a folder, a CSV sheet, or the pair (images, labels). `labels` may be None.
+    baseline : the model in production, of the same kinds.
+    settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
+    """
+    chosen, threads = settings_of(settings, data, baseline is not None), joblib.cpu_count()
+    models = ModelList.of(model if isinstance(model, list | tuple) else [model], baseline, chosen.model)
+    arrays = None if chosen.path else Arrays(*data)
+    setup = Setup(chosen, models, arrays.listing(), arrays.read) if arrays else Setup(chosen, models)
+    subjects = [Opener(each, chosen, threads).open() for each in models]
+    assert setup.listing
+    manifest, facts = build_manifest(setup.listing, chosen, arrays.read if arrays else None)
+    read, paths = arrays.read if arrays else partial(load_in, window=facts.window), manifest["path"].tolist()
+    pictures = Pictures(lambda row: read(paths[row]), Frame(), chosen, facts)
+
+    try:
+        records = _ask(subjects, pictures, manifest, threads)
+    except UnsteadyModel as error:
+        return Result(unsteady(chosen.name, error))
+    tested = [
+        tested_model(record, partial(subjects.__getitem__, index), manifest, pictures)
+        for index, record in enumerate(records)
+    ]
+    stages, cards = verify(tested, manifest, pictures)
+    tables, shown = public_tables(stages, manifest, cards, setup.traits), pictures_of(cards, pictures)
+    results = Results(chosen, facts.with_notes(setup.notes, setup.skipped), tables, cards)
+    figure_data = FigureData(tables, dict(examples(shown, manifest, tables)), chosen, list(shown))
+    return Result(Brief.of(results), Details(results, figure_data, setup.traits))
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it from modules that import it.
+
+
+def _ask(
+    subjects: Sequence[Subject], pictures: Pictures, manifest: pd.DataFrame, threads: int
+) -> list[Record]:
+    settings = pictures.settings
+    asked = asked_rows(manifest["split"], settings)
+    progress, start = Progress(console=Console(stderr=True), transient=True), time.monotonic()
+    task = progress.add_task("eyechart")
+
+    def show(done: int, total: int) -> None:
+        progress.update(task, completed=done, total=total)
+        if time.monotonic() - start > PATIENCE:
+            progress.start()
+
+    stream = Stream(subjects, pictures, threads, show)
+    try:
+        stream.screen(asked)
+        return stream(settings.modes, range(len(manifest)), asked)
+    finally:
+        progress.live.stop()

@@ -1,0 +1,52 @@
+"""Calling a function from a user's Python file."""
+
+import contextlib
+import functools
+import importlib.util
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from eyechart.errors import InputError
+from eyechart.settings.specs import split_spec
+
+_GUEST = threading.RLock()  # The working folder and standard output belong to all threads.
+
+
+@contextlib.contextmanager
+def _as_guest(file: Path, name: str) -> Iterator[None]:
+    """Run the user's code in its own folder, off standard output, and blame it for its errors."""
+    try:
+        with _GUEST, contextlib.chdir(file.parent), contextlib.redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{name}: {type(error).__name__}: {error}") from error
+
+
+@functools.cache
+def _load_module(file: Path) -> Any:
+    sys.dont_write_bytecode = True
+    # As when Python runs it: a neighbour predict.py is theirs, not ours.
+    sys.path.insert(0, str(file.parent))
+    spec = importlib.util.spec_from_file_location(f"eyechart_part_{file.stem}", file)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    with _as_guest(file, str(file)):
+        spec.loader.exec_module(module)
+    return module
+
+
+def load_function(spec: str) -> Callable[..., Any]:
+    file, name = split_spec(spec)
+    file = file.resolve()
+    function = getattr(_load_module(file), name, None)
+    if not callable(function):
+        raise InputError(f"{file}: has no function named {name}")
+
+    def call(images: Any, *arguments: Any) -> Any:
+        with _as_guest(file, f"{spec}, given an array of shape {images.shape}"):
+            return function(images.copy(), *arguments)
+
+    return call

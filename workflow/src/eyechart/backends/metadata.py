@@ -1,0 +1,71 @@
+"""What an ONNX file says of itself: in our own entries, in ONNX's `Image.*` ones, or as Ultralytics does."""
+
+import ast
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from eyechart.backends.normalisation import RANGES, Normalisation
+from eyechart.errors import InputError
+from eyechart.settings.sections import Framing, Interpolation, KeptShare, Size
+from eyechart.settings.values import Label, Several
+
+_PIXEL_RANGES = {
+    "nominalrange_0_255": RANGES["0 to 255"],
+    "normalized_0_1": RANGES["0 to 1"],
+    "normalized_1_1": RANGES["-1 to 1"],
+    "nominalrange_16_235": Normalisation((-16 / 219,), (1 / 219,)),
+}
+
+
+class Metadata:
+    def __init__(self, path: str, entries: Mapping[str, str]):
+        self._path, self._entries = path, {key.casefold(): value for key, value in entries.items()}
+
+    @property
+    def classes(self) -> list[str] | None:
+        kind = list[Label] | dict[int, Label]
+        found = self._get("classes", kind) or self._get("id2label", kind)
+        found = found or self._get("names", kind, ast.literal_eval)
+        if isinstance(found, dict):
+            return [found.get(index, str(index)) for index in range(max(found) + 1)]
+        return found
+
+    @property
+    def normalisation(self) -> Normalisation | None:
+        """None unless the file says anything of it."""
+        mean, std = (self._get(key, Several[float]) for key in ("mean", "std"))
+        named = _PIXEL_RANGES.get(self._entries.get("image.nominalpixelrange", "").casefold())
+        bgr = self._entries.get("image.bitmappixelformat", "").casefold().startswith("bgr")
+        if mean or std:
+            return Normalisation().overlaid(mean, std, bgr)
+        return (named or Normalisation()).overlaid(None, None, bgr) if named or bgr else None
+
+    @property
+    def frame(self) -> dict[str, Any]:
+        """Those fields of a `Frame` that the file states."""
+        usual = (
+            {"framing": "centre", "interpolation": "bilinear"}
+            if self._entries.get("task") == "classify"
+            else {}
+        )
+        stated = {
+            "framing": self._get("framing", Framing, lambda text: text.strip('"')),
+            "shape": self._get("size", Size) or self._get("imgsz", Size),
+            "crop": self._get("crop", KeptShare),
+            "interpolation": self._get("interpolation", Interpolation, lambda text: text.strip('"')),
+        }
+        return usual | {key: value for key, value in stated.items() if value}
+
+    def _get(self, key: str, kind: Any, parse: Callable[[str], Any] = json.loads) -> Any:
+        if key not in self._entries:
+            return None
+        try:
+            return TypeAdapter(kind).validate_python(parse(self._entries[key]))
+        except (ValueError, SyntaxError) as error:
+            cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else "It must be JSON"
+            raise InputError(
+                f"{self._path}: the metadata entry {key} cannot be {self._entries[key][:80]}. {cause}."
+            ) from None

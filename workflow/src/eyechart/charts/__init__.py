@@ -1,1 +1,0 @@
-"""What all figures share: their style, and what they are drawn from."""

@@ -1,1 +1,0 @@
-"""Settings: the defaults, overlaid by the user's, and checked before any job starts."""

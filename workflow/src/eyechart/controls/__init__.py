@@ -1,0 +1,1 @@
+"""Control experiments, which fit classifiers of their own: shortcuts, look-alikes and seeded faults."""

@@ -1,0 +1,31 @@
+"""The subjects of a run, read back from the files of the jobs that tested them."""
+
+from eyechart.flow.job import Job
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eyechart.degrade.pictures import Pictures
+from eyechart.flow.files.predictions import load_predictions
+from eyechart.flow.files.records import load_record
+from eyechart.run.verification import tested_model
+from eyechart.subjects.card import RECOMMENDED, Card
+from eyechart.subjects.kinds import Opener
+from eyechart.subjects.tested import Tested
+
+
+def tested_subjects(job: Job, pictures: Pictures) -> Iterator[Tested]:
+    """The user's models, then the pipelines that are compared, and then the recommended one."""
+    given = job.given
+    for index, model in enumerate(given.models):
+        opener = Opener(model, job.settings, job.threads)
+        yield tested_model(load_record(job.input.records, index), opener.open, job.manifest, pictures)
+    if given.frame:
+        for pair, files in zip(
+            given.pairs, np.reshape(job.input.predictions, (len(given.pairs), -1)), strict=True
+        ):
+            card = Card(pair.columns["model"], "pipeline", given.frame, reported=False)
+            yield Tested(card, load_predictions(*files), pair.columns)
+        card = Card(RECOMMENDED, "pipeline", given.frame, reported=not given.models)
+        yield Tested(card, load_predictions(*job.input.shipped))

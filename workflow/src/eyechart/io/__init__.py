@@ -1,0 +1,1 @@
+"""Plumbing for files: what kind a file is, writing it whole or not at all, and CSV for spreadsheets."""

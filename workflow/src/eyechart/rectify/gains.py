@@ -1,0 +1,68 @@
+"""What rectification and adaptation gain for one subject, alone and together."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from eyechart.classify.variant import PLAIN, Variant
+from eyechart.core.folds import Folds, Votes
+from eyechart.core.predictions import ABSENT, ByMode, levels_with_blocks
+from eyechart.core.scores import gain, score
+from eyechart.core.tables import Row, Tables, keyed, stacked
+from eyechart.core.truth import Truth
+from eyechart.rectify.nested import Selector, fixed
+from eyechart.rectify.rule import fixed_rules
+from eyechart.rectify.tuning import tune
+from eyechart.settings.sections import Settings
+
+REPAIRS = {
+    (False, False): "plain",
+    (True, False): "adaptive",
+    (False, True): "rectified",
+    (True, True): "both",
+}
+
+
+@dataclass(frozen=True)
+class RectifierGains:
+    truth: Truth
+    folds: Folds
+    settings: Settings
+
+    def of_pipeline(self, mode: str, variants: Mapping[Variant, Votes], tuned: bool = True) -> Tables:
+        """The table `repairs`, scored on the levels whose blocks have voted."""
+        return keyed({"repairs": self._rows(variants, tuned)}, mode=mode)
+
+    def of_trained(self, predictions: ByMode) -> Tables:
+        """The same in every mode that has blocks. Predictions are needed on the training side too."""
+        return stacked(
+            self.of_pipeline(
+                mode, {PLAIN: Votes.of_trained(found.votes[0], self.folds)}, self.settings.model.rectify
+            )
+            for mode, found in predictions.items()
+            if len(levels_with_blocks(found.votes))
+        )
+
+    def _rows(self, variants: Mapping[Variant, Votes], tuned: bool) -> Iterator[Row]:
+        selector = Selector(self.truth, self.folds, self.settings.block_layout)
+        levels = levels_with_blocks(variants[PLAIN].outer)
+        variants = {
+            each: Votes(*(side[..., levels, :] for side in votes)) for each, votes in variants.items()
+        }
+        baseline = variants[PLAIN].outer[..., 0]
+        rectifiers = {"none": fixed(None), **{rule.name: fixed(rule) for rule in fixed_rules(self.settings)}}
+        rectifiers |= {"tuned": tune} if tuned else {}
+        for adapted in (False, True):
+            candidates = {each: votes for each, votes in variants.items() if bool(each.measures) == adapted}
+            for rectifier, choose_rule in rectifiers.items() if candidates else ():
+                # Only the tuned rectifier may use votes of a classifier that was trained on blocks.
+                allowed = candidates if adapted or rectifier == "tuned" else {PLAIN: variants[PLAIN]}
+                predicted, _ = selector.predict(allowed, choose_rule)
+                yield {
+                    "repair": REPAIRS[adapted, rectifier != "none"],
+                    "rectifier": rectifier,
+                    **score(predicted, self.truth),
+                    **gain(predicted, baseline, self.truth),
+                    "changed": np.mean((predicted != baseline)[baseline != ABSENT]),
+                }

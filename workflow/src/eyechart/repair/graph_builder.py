@@ -1,0 +1,115 @@
+"""Writing ONNX graphs as expressions, and running them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+from onnx import compose, helper, numpy_helper
+
+OPSET = 11  # The lowest that a repaired network has. What is sketched means the same in every later one.
+IR_VERSION = 6  # The lowest that goes with it.
+
+Tensor = str  # By its name.
+
+
+class GraphBuilder:
+    """`builder("Mul", x, 2.0)` adds a node and returns its output. Numbers and arrays become constants."""
+
+    def __init__(self, numbers: Iterator[int] | None = None):
+        self._numbers = numbers or count()
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+
+    def __call__(self, operator: str, *inputs: Any, **attributes: Any) -> Tensor:
+        (output,) = self.node(operator, inputs, [self.name()], **attributes)
+        return output
+
+    def name(self) -> Tensor:
+        return f"repair{next(self._numbers)}"
+
+    def inner(self) -> "GraphBuilder":
+        """For a subgraph, which may use this one's tensors."""
+        return GraphBuilder(self._numbers)
+
+    def node(
+        self, operator: str, inputs: Sequence[Any], outputs: list[Tensor], **attributes: Any
+    ) -> list[Tensor]:
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self._nodes.append(helper.make_node(operator, names, outputs, **attributes))
+        return outputs
+
+    def either(self, condition: Tensor, then: "Branch", otherwise: "Branch") -> list[Tensor]:
+        """Only the branch that is taken runs."""
+        graphs = []
+        for branch in (then, otherwise):
+            inner = self.inner()
+            graphs.append(inner.graph([], [inner("Identity", each) for each in branch(inner)]))
+        outputs = [self.name() for _ in graphs[0].output]
+        return self.node("If", [condition], outputs, then_branch=graphs[0], else_branch=graphs[1])
+
+    def include(self, graph: onnx.GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+        """Copy a graph in, under new names, and return its outputs."""
+        copy = compose.add_prefix_graph(graph, f"{self.name()}/")
+        for own, new in zip(graph.input, copy.input, strict=True):
+            self.node("Identity", [inputs[own.name]], [new.name])
+        self._nodes += copy.node
+        self._constants += copy.initializer
+        return [output.name for output in copy.output]
+
+    def graph(self, inputs: Sequence[Any], outputs: Sequence[Any]) -> onnx.GraphProto:
+        """Inputs and outputs are names, or declarations with a type."""
+        return helper.make_graph(
+            self._nodes, self.name(), declared(inputs), declared(outputs), self._constants
+        )
+
+    def _constant(self, value: Any) -> Tensor:
+        array = np.asarray(value)
+        array = array.astype(np.float32) if array.dtype == float else array
+        self._constants.append(numpy_helper.from_array(array, name := self.name()))
+        return name
+
+
+Branch = Callable[[GraphBuilder], list[Tensor]]
+
+
+def declared(tensors: Sequence[Any]) -> list[onnx.ValueInfoProto]:
+    return [helper.make_empty_tensor_value_info(each) if isinstance(each, str) else each for each in tensors]
+
+
+def type_code(kind: Any) -> int:
+    return helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+
+
+def in_model(graph: onnx.GraphProto, like: onnx.ModelProto | None = None) -> onnx.ModelProto:
+    """With the operator sets and functions of another model, where nodes come from that."""
+    if like is None:
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
+    version = max(like.ir_version, IR_VERSION)
+    return helper.make_model(
+        graph, opset_imports=like.opset_import, ir_version=version, functions=like.functions
+    )
+
+
+def session_options() -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.enable_cpu_mem_arena = False  # An output that is kept would hold on to the whole arena.
+    return options
+
+
+def runner(
+    graph: onnx.GraphProto, example: Mapping[str, np.ndarray], like: onnx.ModelProto | None = None
+) -> Callable[[Mapping[str, np.ndarray]], list[np.ndarray]]:
+    """Runs the graph on one thread, for inputs of the example's types and shapes."""
+    model, names = in_model(graph, like), [each.name for each in graph.input]
+    for each in model.graph.input:
+        each.type.CopyFrom(
+            helper.make_tensor_type_proto(type_code(example[each.name].dtype), example[each.name].shape)
+        )
+    session = onnxruntime.InferenceSession(
+        model.SerializeToString(), session_options(), ["CPUExecutionProvider"]
+    )
+    return lambda inputs: session.run(None, {name: inputs[name] for name in names})

@@ -1,0 +1,79 @@
+"""What the types cannot say: valid names, and settings that must agree."""
+
+from collections.abc import Collection, Iterable
+
+from eyechart.classify import CLASSIFIERS
+from eyechart.core.predictions import CLEAN, RELATED
+from eyechart.degrade import imagenet_c
+from eyechart.degrade.modes import MOST_LEVELS, degradation_of
+from eyechart.degrade.relations import RELATIONS
+from eyechart.degrade.table import DEGRADATIONS
+from eyechart.errors import InputError, nearest
+from eyechart.features import FEATURES
+from eyechart.settings.sections import Settings
+from eyechart.settings.specs import Kind, kind_of
+
+RESERVED = ("model", "recommended", RELATED)
+
+
+def check_settings(settings: Settings) -> None:
+    _check_names(settings)
+    if bool(settings.features) != bool(settings.classifiers):
+        raise InputError("features and classifiers: name at least one of each")
+    for mode in {*settings.levels, *settings.custom.degradations}:
+        if degradation_of(mode, settings).levels > MOST_LEVELS:
+            raise InputError(
+                f"levels: {mode} may have {MOST_LEVELS - 1} besides the original, which is level 1"
+            )
+    model = settings.model
+    if (model.baseline or model.others) and not model.path:
+        raise InputError("model: a baseline, or other models, need a model to be compared with; give --model")
+    if not all(each.path for each in (*model.others, *filter(None, [model.baseline]))):
+        raise InputError("model: each of `others`, and the baseline, needs a path")
+    if settings.repair:
+        _check_repair(settings)
+    if not settings.weights.separation + settings.weights.occlusion:
+        raise InputError("weights: at least one must be above 0")
+    for t1, t2 in settings.thresholds:
+        if t1 > t2:
+            raise InputError(f"thresholds: t1 may not exceed t2, as in [{t1:g}, {t2:g}]")
+    for classifier in settings.custom.classifiers.values():
+        from eyechart.classify.sklearn_names import sklearn_classifier  # Slow to import, and rarely needed.
+
+        sklearn_classifier(classifier.name, classifier.params)
+
+
+def _check_repair(settings: Settings) -> None:
+    model = settings.model
+    if not model.path or model.others or model.baseline or settings.features:
+        raise InputError("repair: it takes one --model, which is its own baseline, and no features")
+    if kind_of(model.path) not in (Kind.NETWORK, Kind.HUB):
+        raise InputError(f"repair: {model.path} cannot be repaired, as only networks can; export it to ONNX")
+    if settings.modes == [CLEAN]:
+        raise InputError("repair: name at least one of `modes` to repair")
+
+
+def _check_names(settings: Settings) -> None:
+    custom = settings.custom
+    kinds: dict[str, Collection[str]] = {
+        "features": FEATURES,
+        "degradations": [CLEAN],
+        "classifiers": CLASSIFIERS,
+    }
+    for kind, built_in in kinds.items():
+        if taken := [name for name in getattr(custom, kind) if name in (*built_in, *RESERVED)]:
+            raise InputError(f"custom.{kind}: the name {taken[0]} is taken")
+    for place, layer in (("", settings), ("recommend.", settings.recommend)):
+        parts = [part for name in layer.features for part in name.split("+")]
+        _known(f"{place}features", "feature", parts, [*FEATURES, *custom.features])
+        _known(f"{place}classifiers", "classifier", layer.classifiers, [*CLASSIFIERS, *custom.classifiers])
+    _known("modes", "mode", settings.modes, [*DEGRADATIONS, *custom.degradations, imagenet_c.ALL])
+    _known("levels", "mode", settings.levels, [*DEGRADATIONS.keys() - {CLEAN}, *custom.degradations])
+    _known("relations", "relation", settings.relations, RELATIONS)
+    _known("check.floors", "tested mode", [floor.mode for floor in settings.check.floors], settings.modes)
+
+
+def _known(place: str, noun: str, names: Iterable[str], valid: Collection[str]) -> None:
+    for name in names:
+        if name not in valid:
+            raise InputError(f"{place}: there is no {noun} {name!r}. {nearest(name, valid)}")

@@ -1,0 +1,79 @@
+"""The set-up of a run: its settings held against its images, before the long work starts."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from eyechart.analysis.contents import traits_of
+from eyechart.core.predictions import CLEAN
+from eyechart.data import kylberg
+from eyechart.data.listing import Listing, check_classes, list_images
+from eyechart.degrade.imagenet_c.photographs import frost_files
+from eyechart.degrade.modes import built_in
+from eyechart.errors import InputError
+from eyechart.images import load_pixels
+from eyechart.settings.sections import Dataset
+from eyechart.subjects.model_list import ModelList
+
+
+@dataclass
+class Setup:
+    """It refuses what cannot run, drops the modes that the images rule out, and fetches what others need."""
+
+    settings: Dataset
+    models: ModelList
+    listing: Listing | None = None  # By default that of `settings.path`. Other images are not there yet.
+    read: Callable[[str], np.ndarray] = load_pixels
+
+    def __post_init__(self) -> None:
+        settings = self.settings
+        if not settings.features and not self.models.tested:
+            raise InputError("there is nothing to test: name features and classifiers, or a model")
+        if settings.path:
+            self.listing = list_images(Path(settings.path), settings.columns.named)
+        if self.listing:
+            self.listing = kylberg.labelled_by_name(self.listing) if settings.kylberg_names else self.listing
+            check_classes(self.listing, folds=self.needed_folds, positive=settings.positive)
+        self.labelled = self.listing is None or self.listing.labelled
+        self.notes: list[str] = []
+        self._fit_modes()
+        has_baseline, trained = bool(self.models.baseline), bool(self.models.tested)
+        self.traits = traits_of(settings, labelled=self.labelled, trained=trained, baseline=has_baseline)
+
+    @property
+    def needed_folds(self) -> int | None:
+        return self.settings.folds if self.settings.features else None
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(self.listing.skipped) if self.listing else {}
+
+    def has_colour(self, glance: int | None = None) -> bool:
+        """Whether any image has colour, or any of about `glance` that are spread over the listing."""
+        listing, recipe = self.listing, self.settings.generate
+        if listing is None:  # The public sets are grey.
+            return recipe is not None and (recipe.colour or recipe.kind == "markers")
+        for entry in listing.entries[:: max(len(listing.entries) // glance, 1) if glance else 1]:
+            with suppress(InputError):  # The manifest lists all bad files at once.
+                if self.read(str(listing.root / entry.path)).ndim == 3:
+                    return True
+        return False
+
+    def _fit_modes(self) -> None:
+        settings = self.settings
+        if self.listing and not self.labelled:
+            if not (settings.relations or settings.repair):
+                raise InputError(
+                    f"{self.listing.origin}: images without labels need at least one of `relations`"
+                )
+            settings.modes, settings.positive = settings.modes if settings.repair else [CLEAN], None
+        if built_in("cast", settings) and not self.has_colour():
+            settings.modes.remove("cast")
+            self.notes.append("The mode cast is left out, as the images are grey.")
+            if settings.repair and settings.modes == [CLEAN]:
+                raise InputError("repair: the images are grey, so there is no cast to repair")
+        if built_in("frost", settings):
+            settings.frost = str(frost_files(settings.frost)[0].parent)

@@ -1,0 +1,56 @@
+"""The stage that turns what subjects have predicted into tables, the same for every kind of subject."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from eyechart.analysis.baseline import baseline_tables
+from eyechart.analysis.subjects import subject_tables
+from eyechart.controls.shortcut import shortcut_table
+from eyechart.core.predictions import AS_GIVEN, CLEAN
+from eyechart.core.tables import Tables, keyed, stacked
+from eyechart.core.truth import Truth, scored_rows
+from eyechart.data.folds import folds_of
+from eyechart.degrade.pictures import Pictures
+from eyechart.errors import InputError
+from eyechart.rectify.gains import RectifierGains
+from eyechart.subjects.advice import advice
+from eyechart.subjects.card import Card, pictures_of
+from eyechart.subjects.stream import Record
+from eyechart.subjects.subject import Subject
+from eyechart.subjects.tested import Tested
+from eyechart.subjects.true_scale import TrueScale
+
+
+def tested_model(
+    record: Record, reopen: Callable[[], Subject], manifest: pd.DataFrame, pictures: Pictures
+) -> Tested:
+    """Read a trained model's answers. It is opened again only if other inputs should be tried on it."""
+    settings, reopen = pictures.settings, cache(reopen)
+    if settings.positive not in (None, *pictures.facts.classes):
+        raise InputError(f"the sample holds no image of the positive class {settings.positive!r}")
+    truth, predictions = Truth.of(manifest, settings.positive), record.predictions(pictures.facts, settings)
+    card = replace(record.card, advice=list(advice(record.card, reopen, predictions[CLEAN], truth, pictures)))
+    return Tested(
+        card, {AS_GIVEN: predictions}, true_scale=TrueScale(reopen, pictures, truth, scored_rows(manifest))
+    )
+
+
+def verify(
+    subjects: Iterable[Tested], manifest: pd.DataFrame, pictures: Pictures
+) -> tuple[Tables, list[Card]]:
+    """The tables of each subject, those against the baseline, and the shortcut; and the subjects' cards."""
+    settings, parts, cards, trained = pictures.settings, [], [], []
+    for subject in subjects:  # Pipelines come one at a time, since there may be many.
+        parts.append(subject_tables(subject, manifest, settings))
+        cards.append(subject.card)
+        trained += [] if subject.card.is_pipeline else [subject]
+    if pictures.facts.classes:
+        truth, folds = Truth.of(manifest, settings.positive), folds_of(manifest, settings)
+        gains = RectifierGains(truth, folds, settings)
+        parts += [keyed(gains.of_trained(each.predictions), model=each.card.name) for each in trained]
+        first, *_ = pictures_of(cards, pictures).values()
+        parts.append({"shortcut": shortcut_table(manifest, first.original, truth, folds, settings.seed)})
+    return stacked([*parts, baseline_tables(trained, manifest, settings)]), cards

@@ -1,0 +1,69 @@
+"""How a part is named: `FILE.onnx`, `FILE.py:FUNCTION`, `FILE.eyechart`, `hub:ORG/NAME` or a hub's folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+
+from eyechart.errors import InputError
+from eyechart.settings.sections import Settings
+
+HUB = "hub:"
+
+
+class Kind(Enum):
+    NETWORK = "FILE.onnx"
+    FUNCTION = "FILE.py:FUNCTION"
+    SAVED = "FILE.eyechart"
+    HUB = "hub:ORG/NAME"
+
+
+def kind_of(spec: str) -> Kind:
+    file, function = split_spec(spec)
+    if function:
+        return Kind.FUNCTION
+    if spec.startswith(HUB) or file.is_dir():
+        return Kind.HUB
+    return Kind.SAVED if file.suffix.lower() == ".eyechart" else Kind.NETWORK
+
+
+def backbones(settings: Settings) -> list[str]:
+    """The names of the user's features that are pretrained backbones."""
+    return [name for name, feature in settings.custom.features.items() if kind_of(feature.path) is Kind.HUB]
+
+
+def at_revision(spec: str, revision: str) -> str:
+    return f"{spec.partition('@')[0]}@{revision}" if spec.startswith(HUB) else spec
+
+
+def split_spec(spec: str) -> tuple[Path, str]:
+    """The part's file, and its function if it has one."""
+    file, _, function = spec.rpartition(":")
+    if file.endswith(".py") and function.isidentifier():
+        return Path(file).expanduser(), function
+    return Path(spec).expanduser(), ""
+
+
+def locate(spec: str, base: Path, kinds: Sequence[Kind] = tuple(Kind)) -> str:
+    """The spec with an absolute path, which must exist and be of one of the `kinds`."""
+    file, function = split_spec(spec)
+    file = (base / file).resolve()
+    found = spec if spec.startswith(HUB) else f"{file}:{function}" if function else str(file)
+    kind = kind_of(found)
+    if kind not in kinds or (kind is Kind.NETWORK and not spec.lower().endswith(".onnx")):
+        raise InputError(f"{spec}: expected {' or '.join(each.value for each in kinds)}")
+    if kind is not Kind.HUB and not file.is_file():
+        raise InputError(f"{file}: no such file")
+    return found
+
+
+def short_names(specs: Sequence[str]) -> list[str]:
+    """What tables call each model: its file, with as many folders as tell it from the others."""
+    words = [[spec] if spec.startswith(HUB) else list(Path(spec).parts) for spec in specs]
+    names, seen = [], Counter[str]()
+    for own in words:
+        others = [each for each in words if each != own]
+        depth = next(n for n in range(1, len(own) + 2) if all(own[-n:] != each[-n:] for each in others))
+        seen[name := "/".join(own[-depth:])] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
