@@ -54,6 +54,16 @@ def numbered(sizes):
     return images, [f"c{label:02}" for label in labels]
 
 
+def sheet(data, folder, group_size):
+    """The images as files, in groups of neighbours within each class."""
+    rows = ["path,label,group"]
+    for index, (image, label) in enumerate(zip(*data, strict=True)):
+        Image.fromarray(image).save(folder / f"{index}.png")
+        rows.append(f"{index}.png,{label},{label}-{image[0, -1] // group_size}")
+    (folder / "sheet.csv").write_text("\n".join(rows))
+    return folder / "sheet.csv"
+
+
 def read(batch):
     """The class and the number of each picture, and whether it is blurred by 1 px or more."""
     grey = batch[..., 0].astype(int)
@@ -85,15 +95,25 @@ class TestMustFail:
 
     @pytest.mark.parametrize("mistakes", [lambda label, *_: label == 1, lambda *_: True])
     def test_the_same_on_eight_groups(self, mistakes, tmp_path):
-        rows = ["path,label,group"]
-        for index, (image, label) in enumerate(zip(*numbered([80, 80]), strict=True)):
-            Image.fromarray(image).save(tmp_path / f"{index}.png")
-            rows.append(f"{index}.png,{label},{index // 20}")
-        (tmp_path / "sheet.csv").write_text("\n".join(rows))
-        result = eyechart.test(model(mistakes), tmp_path / "sheet.csv", baseline=PERFECT, **BLUR)
+        result = eyechart.test(
+            model(mistakes), sheet(numbered([80, 80]), tmp_path, 20), baseline=PERFECT, **BLUR
+        )
         assert result.summary["data"]["sources"] == 8
         assert "clean against the baseline" in failed(result)
         assert result.tables["model_differences"]["worse"].all()
+
+    @pytest.mark.parametrize("baseline", [None, PERFECT])
+    def test_nearly_all_of_a_class_in_four_groups(self, baseline, tmp_path):
+        data = numbered([12] * 9 + [100])
+        losing = model(lambda label, number, _: (label == 9) & (number > 0))
+        assert not eyechart.test(losing, sheet(data, tmp_path, 25), baseline=baseline, **BLUR).passed
+
+    @pytest.mark.parametrize("modes", [["blur"], ["blur", "noise", "dark"]])
+    def test_half_of_a_class_however_many_modes_there_are(self, modes):
+        losing = model(lambda label, number, blurred: blurred & (label == 9) & (number < 13))
+        assert "loss of a single class under blur" in failed(
+            eyechart.test(losing, numbered([26] * 10), **BLUR | {"modes": modes})
+        )
 
     def test_one_of_ten_classes_of_eight_images_against_a_baseline(self):
         result = eyechart.test(
@@ -150,10 +170,16 @@ class TestMustPass:
         assert "cannot rule out a loss" in str(result) and "may replace" not in str(result)
 
 
+def test_a_model_that_guesses_like_its_baseline_is_not_recommended():
+    constant = model(lambda label, *_: label == 1)
+    steps = eyechart.test(constant, numbered([99, 99]), baseline=constant, **BLUR).summary["next_steps"]
+    assert "better than guessing" in steps[0] and "may replace" not in str(steps)
+
+
 def test_the_weakest_class_is_the_least_accurate_whatever_its_size():
     weak = model(lambda label, number, _: number < np.choose(label.clip(max=2), [1, 30, 0]))
     demand = eyechart.test(weak, numbered([2, 100, 100]), **BLUR).summary["check"]["demands"][1]
-    assert (demand["measured"], demand["value"]) == ("50.0% for c00 (2 images)", 0.5)
+    assert (demand["measured"], demand["value"]) == ("50.0% for c00 (2 images), which chance can explain", 0.5)
 
 
 def test_a_pass_says_what_it_covers_and_a_setting_moves_that(tmp_path):

@@ -69,14 +69,15 @@ def test_foreign_pictures_are_unknown_and_genuine_ones_keep_to_their_share():
     assert said(choice, features, truth).unknown.mean() > 0.95
 
 
-@pytest.mark.parametrize("count", [5, 39, 200])
-def test_the_limit_of_a_class_is_exceeded_by_about_its_share_at_most(count):
-    rng, truth = (
-        np.random.default_rng(0),
-        Truth(np.repeat([0, 1], [count, 100]), np.arange(count + 100), "ab"),
+@pytest.mark.parametrize("count", [9, 39, 200])
+def test_the_limit_of_a_class_is_exceeded_by_at_most_its_share_and_leaves_the_others_narrow(count):
+    rng, labels = np.random.default_rng(0), np.repeat([0, 1], [count, 20 * count])
+    truth = Truth(labels, np.arange(len(labels)), "ab")
+    far, near = np.transpose(
+        [distance_limits(rng.normal(3.0 * (labels == 0)), labels, truth, 0.1) for _ in range(300)]
     )
-    limits = [distance_limits(rng.normal([3, 0], size=(count + 100, 2)), truth, 0.1)[0] for _ in range(500)]
-    assert 0.06 < stats.norm.sf(limits, 3).mean() < 0.11
+    assert stats.norm.sf(far, 3).mean() == pytest.approx(0.1, abs=0.015)
+    assert 0.04 < stats.norm.sf(near).mean() < 0.11
 
 
 def test_a_rare_and_varied_class_is_not_flagged_more_than_its_share():
@@ -86,7 +87,7 @@ def test_a_rare_and_varied_class_is_not_flagged_more_than_its_share():
         features[labels == 2] += 3 * rng.normal(size=(counts[2], 40)) * rng.random((counts[2], 1))
         return features.astype(np.float32), Truth(labels, np.arange(len(labels)), ("a", "b", "c"))
 
-    choice, (features, truth) = shipped("lin", *drawn([200, 200, 30], 0)), drawn([1000] * 3, 1)
+    choice, (features, truth) = shipped("lin", *drawn([400, 400, 60], 0)), drawn([1000] * 3, 1)
     assert np.bincount(truth.labels, said(choice, features, truth).unknown).max() < 90
 
 
@@ -167,8 +168,8 @@ def test_a_left_out_class_is_flagged_only_if_it_is_unlike_the_others():
         np.random.default_rng(0).random((90, 3))
         + 9 * np.array([[0, 0, 1], [0, 0, 1], [1, 1, 0]])[truth.labels]
     )
-    beyond = distances > distance_limits(distances, truth, 0.05)
-    flagged = {row["label"]: row["unknown"] for row in left_out_rows(beyond, truth)}
+    limits = distance_limits(distances.min(axis=1), truth.labels, truth, 0.05)
+    flagged = {row["label"]: row["unknown"] for row in left_out_rows(distances, limits, truth)}
     assert flagged["apart"] == 1
     assert flagged["twin"] < 0.3
 

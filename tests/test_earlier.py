@@ -16,6 +16,12 @@ from networks import write_network
 from running import command, environment, eyechart, summary, textures, write_config
 
 
+def snakemake(config, folder):
+    (folder / "plain.yaml").write_text(yaml.safe_dump(config))
+    arguments = ["-m", "snakemake", "-s", ROOT / "Snakefile", "--configfile", "plain.yaml", "--cores", "1"]
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+
+
 def assert_no_pass_is_left(out):
     assert "check failed" in (out / "summary.md").read_text()
     assert ElementTree.parse(out / "junit.xml").findall("testsuite/testcase/failure")
@@ -49,6 +55,21 @@ def test_a_rerun_with_a_broken_file(file, folder):
     assert_no_pass_is_left(folder / "out")
 
 
+def test_a_rerun_with_a_mistyped_option(folder):
+    eyechart(*ARGUMENTS, "--sampel", "3", cwd=folder, status=2)
+    assert_no_pass_is_left(folder / "out")
+
+
+def test_plain_snakemake_with_a_model_that_is_gone(folder):
+    config = {
+        "datasets": [{"name": "mine", "path": "data"}],
+        "results": "out",
+        "model": {"path": "gone.onnx"},
+    }
+    assert "no such file" in snakemake(config, folder).stderr
+    assert_no_pass_is_left(folder / "out")
+
+
 def test_a_rerun_that_is_killed_and_the_one_after(folder):
     (folder / "slow.py").write_text("import time\nopen('started', 'w').close()\ntime.sleep(600)\n")
     arguments = [each.replace("net.onnx", "slow.py:predict") for each in ARGUMENTS]
@@ -76,9 +97,7 @@ def test_plain_snakemake_withdraws_the_outcome_and_keeps_the_model_that_it_would
     for name in ("model.eyechart", "repaired.onnx", "summary.json", "summary.md"):
         (out / name).write_text(f"check passed, {name}")
     config = {"datasets": [{"name": "mine", "path": str(data)}], "results": "out"}
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--configfile", "config.yaml"]
-    assert subprocess.run([*snakemake, "--cores", "1"], cwd=tmp_path, capture_output=True).returncode
+    assert snakemake(config, tmp_path).returncode
     assert_no_pass_is_left(out)
     for name in ("model.eyechart", "repaired.onnx"):
         assert (out / "earlier" / name).read_text() == f"check passed, {name}"

@@ -35,7 +35,7 @@ def read(data, *batches, classes=None, count=2):
     """Each batch is recorded apart, as in shards."""
     recorder = Recorder("mine")
     answers = np.concatenate([recorder(batch, count) for batch in batches])
-    return Meaning(Card("mine", Frame(), classes), list(data))({"": answers}, recorder.words)[""]
+    return Meaning(Card("mine", "function", Frame(), classes), list(data))({"": answers}, recorder.words)[""]
 
 
 def labels(*arguments, **options):

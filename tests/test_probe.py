@@ -28,6 +28,10 @@ def standardised(batch):
         return centred(batch) / means(batch).std(axis=0)
 
 
+def masked(batch):
+    return (means(batch) + np.random.default_rng().normal(0, 10, (len(batch), 3))) * [1, 1, 0] - [0, 0, 1e6]
+
+
 def as_labels(model):
     return lambda batch: np.array(["blue", "green", "red"])[model(batch).argmax(axis=1)]
 
@@ -39,6 +43,7 @@ UNSTEADY = {
         lambda: lambda batch: means(batch) + np.random.default_rng().normal(size=(len(batch), 3)),
         CALLS,
     ),
+    "noise beside a masked logit": (lambda: masked, CALLS),
     "the batch's mean": (lambda: centred, BATCH),
     "the batch's mean behind labels": (lambda: as_labels(centred), BATCH),
     "the batch's spread": (lambda: standardised, BATCH),
@@ -54,6 +59,25 @@ def test_an_unsteady_model_fails_at_once_and_the_cause_is_named(make, cause, tmp
     assert cause in repr(result) and cause in str(result) and cause in result._repr_html_()
     assert cause in result.report(tmp_path / "report.html").read_text()
     assert sum(shown) < 250  # The whole test takes 3,720 pictures.
+
+
+def test_a_threshold_at_the_batchs_mean_fails_on_unbalanced_classes_too():
+    images, labels = hues(190, names=("red", "blue"))
+
+    def model(batch):
+        return np.where(means(batch)[:, 0] > means(batch)[:, 0].mean(), "blue", "red")
+
+    assert BATCH in repr(eyechart.test(model, (images[:200], labels[:200]), **QUICK))
+
+
+def test_a_model_may_reuse_its_output_buffer():
+    buffer = np.empty((32, 3))
+
+    def model(batch):
+        buffer[: len(batch)] = means(batch)
+        return buffer[: len(batch)]
+
+    assert eyechart.test(model, hues(), **QUICK).passed
 
 
 def test_an_unsteady_baseline_is_no_yardstick():

@@ -5,7 +5,7 @@ from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression
 
 from eyechart.core.blocks import Blocks
-from eyechart.core.predictions import Predictions
+from eyechart.core.predictions import Ranking
 from eyechart.papers.metamorphic.study_two import metrics, net_gain
 from eyechart.rectify.estimator import TunedRectifier
 from eyechart.rectify.rule import Rule, Weights, overrule, rectify, rho
@@ -51,7 +51,7 @@ def test_pictures_without_blocks_keep_their_labels(positive):
 
 def test_an_overruled_label_leads_and_keeps_its_own_score():
     scores = np.array([[[0.7, 0.2, 0.1]] + [[0.1, 0.2, 0.7]] * 8])
-    overrule(found := Predictions.of_scores(scores, "abc"), Rule(0.2, 0.5), BLOCKS, None)
+    overrule(found := Ranking.of_scores(scores, "abc"), Rule(0.2, 0.5), BLOCKS, None)
     assert list(found.classes[0, 0, :3]) == [2, 0, 1]
     assert found.scores[0, 0, :3] == pytest.approx([0.1, 0.7, 0.2])
 

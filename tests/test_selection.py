@@ -18,7 +18,8 @@ from eyechart.core.folds import Votes, make_folds, subsample_sides
 from eyechart.core.predictions import ABSENT
 from eyechart.core.samples import Samples
 from eyechart.core.truth import Truth
-from eyechart.evaluate.levels import falls_off_at, level_rows
+from eyechart.evaluate.levels import level_rows
+from eyechart.evaluate.losses import falls_off_at
 from eyechart.model.recommend import Recommender
 from eyechart.papers.adaptation.calibration import rank_correlations
 from eyechart.papers.adaptation.experiment import mcnemar_p

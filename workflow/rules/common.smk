@@ -17,7 +17,7 @@ from eyechart.analysis.contents import FAULTS, POSITIVE, tables_for
 from eyechart.core.home import CAPTIONS
 from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
-from eyechart.flow.earlier import make_way
+from eyechart.flow.earlier import make_way, withdraw_named
 from eyechart.flow.params import job_params
 from eyechart.flow.plan import Plan, parts_of
 from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPAIRED_FILE, REPORTS, figures_for
@@ -30,6 +30,7 @@ try:
     RESULTS, DATASETS = resolve(prepared(WRITTEN, ORIGIN.parent, str(ORIGIN)), str(ORIGIN))
     PLANS = {settings.name: Plan(RESULTS, settings) for settings in DATASETS}
 except InputError as error:
+    withdraw_named(config)
     print(error, file=sys.stderr)
     sys.exit(2)
 

@@ -14,5 +14,5 @@ with Job(snakemake) as job:
     )
     stream = Stream(subjects, pictures, job.threads, job.progress)
     if job.given.screen:
-        stream.screen(asked)
+        stream.screen(job.column("label"), asked)
     save_records(job.output.records, stream(job.given.asked, job.rows, asked))

@@ -16,7 +16,7 @@ with Job(snakemake) as job:
     given.path = job.input.exported[0] if job.input.exported else given.path
     subject, network = Opener(model, job.settings, job.threads).open(), Network(given.path)
     pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts)
-    screen(subject, pictures, (job.manifest["split"] == "train").to_numpy())
+    screen(subject, pictures, job.column("label"), (job.manifest["split"] == "train").to_numpy())
 
     normalisation = network.normalisation(given.mean, given.std, given.bgr)
     description = repair(

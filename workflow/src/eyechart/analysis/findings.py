@@ -106,7 +106,7 @@ class Findings:
         rows = [row for row in self.rows("model_levels") if row.get("confidence") is not None]
 
         def gap(row: Row) -> float:
-            return row["confidence"] - row["accuracy_high"]
+            return row["confidence"] - row[f"{BALANCED}_high"]
 
         least = max([OVERCONFIDENT, *(gap(row) for row in rows if row["mode"] == CLEAN)])
         return max((row for row in rows if row["gain_high"] < 0 and gap(row) > least), key=gap, default=None)

@@ -88,7 +88,7 @@ def _ask(
 
     stream = Stream(subjects, pictures, threads, show)
     try:
-        stream.screen(asked)
+        stream.screen(manifest["label"].tolist(), asked)
         return stream(settings.modes, range(len(manifest)), asked)
     finally:
         progress.live.stop()

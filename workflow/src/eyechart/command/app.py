@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
+import argparse
 import os
 import sys
 import warnings
@@ -29,7 +30,20 @@ def main() -> None:
     end = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     with plain_errors():
+        if words[:1] == ["run"] and "--help" not in words:
+            _withdraw_outcomes(words[:end], words[end + 1 :])
         app(words[:end], prog_name="eyechart", obj=words[end + 1 :])
+
+
+def _withdraw_outcomes(words: Sequence[str], snakemake_options: Sequence[str]) -> None:
+    """This comes before the options are checked, since a mistake in them must not leave an earlier pass."""
+    from eyechart.command.folder import withdraw_outcomes
+    from eyechart.command.launch import only_looks
+
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--out", type=Path, nargs="?")
+    if (out := parser.parse_known_args(words)[0].out) and not only_looks(snakemake_options):
+        withdraw_outcomes(out)
 
 
 @app.callback(invoke_without_command=True)
@@ -98,12 +112,10 @@ def run(
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Test a classifier, and write the report, the tables and a model."""
-    from eyechart.command.folder import check_folder, withdraw_outcomes
-    from eyechart.command.launch import Launch, only_looks
+    from eyechart.command.folder import check_folder
+    from eyechart.command.launch import Launch
     from eyechart.command.options import configure
 
-    if not only_looks(context.obj or []):
-        withdraw_outcomes(out)
     flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
     models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
     others = {

@@ -86,8 +86,9 @@ class Launch:
         try:
             explain_failure(course, self.out, self._own("log"))
         except UnsteadyModel as error:
+            logs = [Path(job.logs[0]) for job in course.failed]
             for plan, folder in zip(self.plans, self._folders, strict=True):
-                if not (folder / "summary.json").exists():
+                if any(log.is_relative_to(plan.folder / "logs") for log in logs):
                     write_stopped(folder, unsteady(plan.name, error))
                     conclude(folder / "summary.json")
             return CHECK_FAILED

@@ -64,7 +64,7 @@ def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -
 
     classes = classes[classes["mode"] == CLEAN].sort_values("accuracy", kind="stable")
     floor, missed = CLASS_SHARE * least, 1 - classes["accuracy"]
-    clear = (classes["accuracy_high"] < least) & (missed * classes["sources"] >= LEAST_LOST - ROUNDING)
+    clear = (classes["accuracy_high"] < least) & (missed * classes["images"] >= LEAST_LOST - ROUNDING)
     failed = (classes["accuracy"] < floor - ROUNDING) & (clear | is_large_for_class(classes, missed))
     lowest, rows = classes.iloc[0], classes[classes["accuracy"] == classes["accuracy"].iloc[0]]
     measured = f"{lowest['accuracy']:.1%}" + (f" for {_named(rows)}" if len(rows) < len(classes) else "")
@@ -141,7 +141,11 @@ def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
 
 def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) -> pd.DataFrame:
     """Mark each loss that is more than is tolerated, and that is large or clear."""
-    clear = holm(changes["p_worse"].to_numpy()) <= RISK * settings.verify.alpha
+    if "label" in changes:  # A class's outcome must not turn on how many other modes and levels there are.
+        p = changes.groupby(["mode", "eval_level"])["p_worse"].transform(lambda own: holm(own.to_numpy()))
+    else:
+        p = holm(changes["p_worse"].to_numpy())
+    clear = p <= RISK * settings.verify.alpha
     beyond, counts = changes["gain"] < -tolerated - ROUNDING, changes["large_loss"] | clear
     return changes.assign(failed=beyond & counts, excused=beyond & ~counts)
 

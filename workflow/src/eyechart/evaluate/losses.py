@@ -11,19 +11,17 @@ from eyechart.core.truth import Truth
 FALL = 0.05  # A smaller loss of balanced accuracy is borne, however clear it is.
 LARGE = 0.13  # A greater loss of balanced accuracy counts, however few the images.
 # A class of a few images moves by tens of points with each mistake, so its losses are also counted.
-LEAST_LOST = 5  # This many of its sources, or of its images if none stays right, make a loss large.
-FULL_CLASS = 8  # With this many sources, it is always a large loss if no image stays right.
+LEAST_LOST = 5  # A class that loses half of its images has a large loss if they are at least this many.
+FULL_CLASS = 8  # With this many images, it is always a large loss if none stays right.
 
 
 def is_large_for_class(classes: pd.DataFrame, loss: pd.Series) -> pd.Series:
-    """Whether each class has lost most of its images, or all that were right.
+    """Whether each class has lost half of its images, or all that were right.
 
-    `classes` has the columns accuracy, images and sources.
+    `classes` has the columns accuracy and images.
     """
-    lost_sources, lost_images = ((loss * classes[count]).round(6) for count in ("sources", "images"))
-    most = (loss > 0.5) & (lost_sources >= LEAST_LOST)
-    enough = (lost_images >= LEAST_LOST) | (classes["sources"] >= FULL_CLASS)
-    return most | ((classes["accuracy"] == 0) & (loss > 0) & enough)
+    half = (loss.round(6) >= 0.5) & ((loss * classes["images"]).round(6) >= LEAST_LOST)
+    return half | ((classes["accuracy"] == 0) & (loss > 0) & (classes["images"] >= FULL_CLASS))
 
 
 def class_changes(predicted: np.ndarray, reference: np.ndarray, truth: Truth) -> pd.DataFrame:

@@ -31,11 +31,11 @@ class Fold(NamedTuple):
     outside: Outcomes
 
 
-def trust_tables(folds: Sequence[Fold], final: Outcomes, beyond: np.ndarray) -> Tables:
-    """`final` are the shipped model's outcomes out of fold, and `beyond` is as for `left_out_rows`."""
+def trust_tables(folds: Sequence[Fold], final: Outcomes, distances: np.ndarray, limits: np.ndarray) -> Tables:
+    """The last three are the shipped model's: its outcomes and distances out of fold, and its limits."""
     return {
         "unattended": pd.DataFrame(unattended_rows(folds, final), columns=COLUMNS),
-        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out_rows(beyond, final.truth)]),
+        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out_rows(distances, limits, final.truth)]),
     }
 
 
@@ -70,13 +70,10 @@ def least_score(said: Outcomes, kind: str, target: float) -> float | None:
     return None
 
 
-def left_out_rows(beyond: np.ndarray, truth: Truth) -> Iterator[Row]:
-    """How often each class would be unknown, had it been left out.
-
-    `beyond` is whether each image lies beyond the limit of each class, out of fold.
-    """
-    flagged = (beyond | (truth.labels[:, None] == np.arange(beyond.shape[1]))).all(axis=1)
-    return _by_class(LEFT_OUT, flagged, truth)
+def left_out_rows(distances: np.ndarray, limits: np.ndarray, truth: Truth) -> Iterator[Row]:
+    """How often each class would be unknown, had it been left out. `distances` are (images, classes)."""
+    others = np.where(truth.labels[:, None] == np.arange(len(limits)), np.inf, distances)
+    return _by_class(LEFT_OUT, others.min(axis=1) > limits[others.argmin(axis=1)], truth)
 
 
 def _genuine_rows(folds: Sequence[Fold]) -> Iterator[Row]:

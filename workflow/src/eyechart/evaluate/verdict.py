@@ -157,7 +157,8 @@ def _excuse(violated: list[Row], controls: Iterable[np.ndarray], truth: Truth, b
     for votes in controls:
         tests = class_tests(votes, truth, blocks, with_p=False)
         for row in violated:
-            if tests[row["relation"]][row["label"]].effect >= 0.5:
+            effect = tests[row["relation"]][row["label"]].effect
+            if effect > 0.5 or (effect == 0.5 and row["relation"] == PAIRED):  # Only that one may tie.
                 row |= {"verdict": "inconclusive", "p": np.nan, "enlarging": True}
         if all(row["enlarging"] for row in violated):
             return

@@ -1,15 +1,18 @@
 """Moving an earlier run's outputs to `earlier/`, so that none passes for this run's and no model is lost."""
 
 import filecmp
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from eyechart.analysis.contents import TABLES
 from eyechart.io.store import write_json, write_text
 from eyechart.report.brief import Brief, unfinished
 from eyechart.report.ci import as_junit, as_markdown
 from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPORTS
+from eyechart.settings.sections import Config
 
 EARLIER = "earlier"
 
@@ -20,6 +23,14 @@ def withdraw_outcome(folder: Path) -> None:
         for name in REPORTS:
             _put_away(folder, name)
         _write_for_ci(folder, unfinished(folder.resolve().name))
+
+
+def withdraw_named(config: Mapping[str, Any]) -> None:
+    """Withdraw the outcomes of the data sets that a config names, though it has an error."""
+    with suppress(TypeError, KeyError):  # The error may lie in these very settings.
+        for dataset in config["datasets"]:
+            pattern = str(config.get("results", Config.model_fields["results"].default))
+            withdraw_outcome(Path(pattern.replace("{dataset}", str(dataset["name"]))))
 
 
 def write_stopped(folder: Path, brief: Brief) -> None:

@@ -46,12 +46,14 @@ def fit_confidence(
     labels = found.votes
     confidence = Confidence(
         sums.novelty(),
-        distance_limits(clean, own, settings.unknown.share),
+        distance_limits(clean.min(axis=1), labels[:, 0], own, settings.unknown.share),
         *_calibrate(seen, labels == own.labels[:, None]),
     )
     return ConfidenceFit(
         confidence,
-        Outcomes(own, labels[:, 0], confidence.chance(seen[:, 0]), confidence.is_unknown(clean)),
+        Outcomes(
+            own, labels[:, 0], confidence.chance(seen[:, 0]), confidence.is_unknown(clean, labels[:, 0])
+        ),
         clean,
     )
 

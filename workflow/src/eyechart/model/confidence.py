@@ -7,7 +7,7 @@ from scipy import special
 
 from eyechart.core.predictions import Ranking
 from eyechart.core.truth import Truth
-from eyechart.model.novelty import FAR, Novelty
+from eyechart.model.novelty import Novelty
 
 _TINY = np.finfo(np.float32).tiny
 
@@ -15,7 +15,7 @@ _TINY = np.finfo(np.float32).tiny
 @dataclass(frozen=True)
 class Confidence:
     novelty: Novelty
-    limit: np.ndarray | float  # By class, or one for all. A picture beyond every class's limit is unknown.
+    limit: np.ndarray | float  # A picture is unknown beyond this distance. It is by answer, or one for all.
     weights: np.ndarray  # Of the three `signs`, in the log odds that a label is right.
     offset: float
 
@@ -26,10 +26,11 @@ class Confidence:
         others = found.scores[..., 1:] + _TINY
         found.scores[..., 1:] = others / np.nansum(others, axis=-1, keepdims=True) * (1 - chance[..., None])
         found.scores[..., 0] = chance
-        return self.is_unknown(distances)
+        return self.is_unknown(distances, found.votes)
 
-    def is_unknown(self, distances: np.ndarray) -> np.ndarray:
-        return (distances - self.limit).min(axis=-1) > 0
+    def is_unknown(self, distances: np.ndarray, answers: np.ndarray) -> np.ndarray:
+        """From each picture's distances to all classes, and the class that it was given."""
+        return distances.min(axis=-1) > np.broadcast_to(self.limit, distances.shape[-1])[answers]
 
     def chance(self, seen: np.ndarray) -> np.ndarray:
         return special.expit(seen @ self.weights + self.offset)
@@ -47,22 +48,23 @@ def signs(found: Ranking, distances: np.ndarray) -> np.ndarray:
     return np.stack([np.arcsinh(lead / 4), np.tanh(rival - own), own], axis=-1)
 
 
-def distance_limits(distances: np.ndarray, truth: Truth, share: float) -> np.ndarray:
-    """For each class, the distance that at most that share of its further images will exceed.
+def distance_limits(distances: np.ndarray, answers: np.ndarray, truth: Truth, share: float) -> np.ndarray:
+    """For each answer, the distance beyond which a picture is unknown. From images that were out of fold.
 
-    `distances` are (images, classes), and out of fold. The limit is a quantile of a class's own distances.
-    If it has too few sources to show that quantile, the limit is at least that of a normal distribution.
+    All limits start where that share of all images lies beyond them. Each class that would be flagged more
+    often then raises the limits of the answers that its images get. A varied class thus leaves the other
+    limits narrow, which is what keeps foreign pictures out.
     """
-    own = distances[np.arange(len(distances)), truth.labels]
-    own = np.where(own < FAR, own, distances.min(axis=1))  # No image was left of its class to measure from.
-    members = {label: truth.labels == label for label in np.unique(truth.labels).tolist()}
-    pooled = sum(own[each].var() * each.sum() for each in members.values()) / max(len(own) - len(members), 1)
-    limits = np.zeros(distances.shape[1])
-    for label, each in members.items():
-        sources = len(np.unique(truth.sources[each]))
-        level = np.ceil((sources + 1) * (1 - share) - 1e-9) / sources
-        limits[label] = np.quantile(own[each], min(level, 1), method="inverted_cdf")
-        if level > 1:
-            reach = special.ndtri(1 - share) * np.sqrt(max(pooled, own[each].var()) * (1 + 1 / sources))
-            limits[label] = max(limits[label], own[each].mean() + reach)
+    limits = np.full(len(truth.classes), _quantile(distances, share))
+    for label in np.argsort(np.bincount(truth.labels), kind="stable"):
+        if len(rows := np.flatnonzero(truth.labels == label)):
+            excess = distances[rows] - limits[answers[rows]]
+            accepted = rows[excess <= _quantile(excess, share)]
+            np.maximum.at(limits, answers[accepted], distances[accepted])
     return limits
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """The value that at most that share of further ones will exceed, or the highest if there are too few."""
+    rank = int(np.ceil((len(values) + 1) * (1 - share)))
+    return float(np.sort(values)[min(rank, len(values)) - 1])

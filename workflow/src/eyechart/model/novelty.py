@@ -10,7 +10,6 @@ from eyechart.classify.pipeline import learn_scaler
 SHRINKAGE = 0.2  # Of a class's correlations, towards none.
 FLOOR = 0.1  # Of a class's mean variance, which is added to that of every feature.
 MOST_ENTRIES = 2**24  # Of all whitening matrices together. Past this, classes share one.
-FAR = np.log(1e6)  # The distance to a class that has no images.
 CHUNK = 256  # Images at a time.
 
 
@@ -36,7 +35,7 @@ class Novelty:
                 centres = self.centres[label].astype(float)
                 nearest = (np.square(centres).sum(axis=1) - 2 * points @ centres.T).min(axis=1)
                 squares[:, label] = np.einsum("ij,ij->i", points, points) + nearest
-        squares = np.nan_to_num(squares / len(self.mean), nan=np.exp(FAR))
+        squares = np.nan_to_num(squares / len(self.mean), nan=1e6)
         return np.log(squares.clip(min=0) + 1e-3).reshape(*features.shape[:-1], -1)
 
 

@@ -114,8 +114,8 @@ def overconfidence(subject: Findings) -> Iterator[str]:
     if row := subject.overconfidence:
         yield (
             f"{subject.name} stays sure while it goes wrong: at {row['mode']} level {row['eval_level']} "
-            f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, and "
-            f"{row['accuracy']:.0%} of its answers are right."
+            f"({row['strength']}) its mean confidence is {row['confidence']:.0%}, and its balanced "
+            f"accuracy {row[BALANCED]:.0%}."
         )
 
 

@@ -59,7 +59,9 @@ def _baseline(subject: Findings) -> Iterator[str]:
 
 def _replacement(subject: Findings) -> Iterator[str]:
     if (clean := subject.differences.get(CLEAN)) and not subject.settings.repair and subject.meets_demands:
-        if -clean["gain_low"] > LARGE:
+        if subject.clean and subject.clean[BALANCED] < subject.clean["chance"] + LARGE:
+            yield f"Check how {subject.name} and its baseline are fed: both are little better than guessing."
+        elif -clean["gain_low"] > LARGE:
             yield f"Test on more distinct parts before {subject.name} replaces {clean['baseline']}."
         else:
             yield f"{subject.name} may replace {clean['baseline']}, as far as the check covers."

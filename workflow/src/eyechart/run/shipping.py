@@ -97,7 +97,7 @@ def _trust_tables(recommender: Recommender, by_fold: Sequence[Choice], final: Ch
         for choice, split in zip(by_fold, recommender.folds.splits(), strict=True)
     ]
     confidence, clean, distances = final.calibration
-    return trust_tables(folds, clean, distances > confidence.limit)
+    return trust_tables(folds, clean, distances, np.asarray(confidence.limit))
 
 
 def _refit_table(choice: Choice, recommender: Recommender, names: Sequence[str]) -> pd.DataFrame:

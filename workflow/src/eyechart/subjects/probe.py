@@ -1,5 +1,7 @@
 """Whether a subject gives one picture one answer, whenever it is asked and whatever else is in the batch."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from eyechart.core.predictions import ABSENT
@@ -24,11 +26,12 @@ def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray) -> 
                 "causes are dropout or random augmentation that is left on, as in training mode"
             )
     # Each picture goes in twice, since normalising by the batch often refuses a batch of one.
-    outputs = [subject(np.stack([picture, picture])) for picture in batch[:ALONE]]
-    try:
-        change = _change(answers[:ALONE], np.concatenate([record(each, 2)[:1] for each in outputs]))
-    except InputError:  # It divided by the spread of two equal pictures.
-        change = np.inf
+    alone = []
+    for picture in batch[:ALONE]:
+        output = subject(np.stack([picture, picture]))
+        with suppress(InputError):  # It has divided by the spread of two equal pictures.
+            alone.append(record(output, 2)[0])
+    change = _change(answers[:ALONE], np.array(alone)) if len(alone) == len(batch[:ALONE]) else np.inf
     if change > BETWEEN_BATCHES:
         raise UnsteadyModel(
             f"the answer of {name} to an image depends on the rest of its batch. The usual causes are batch "
@@ -37,10 +40,10 @@ def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray) -> 
 
 
 def _change(first: np.ndarray, second: np.ndarray) -> float:
-    """The share of labels that differ, or the greatest change of a score as a share of the scores' range."""
+    """The share of labels that differ, or the greatest change of a score as a share of the widest lead."""
     if first["kind"][0] == Said.SCORES:
         before, after = _leads(first, first["best"]), _leads(second, first["best"])
-        return float(np.abs(after - before).max() / max(before.max(), LEAST_RANGE))
+        return float(np.abs(after - before).max() / max(before[:, 1].max(), LEAST_RANGE))
     before, after = first["number"], second["number"]
     if (before % 1).any():
         return float(np.abs(after - before).max() / max(np.ptp(before), LEAST_RANGE))

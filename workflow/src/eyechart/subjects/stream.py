@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from eyechart.core.blocks import Fill, block_indices, crop
+from eyechart.core.folds import subsample
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, ByMode, Predictions, Ranking
 from eyechart.data.facts import Facts
@@ -58,13 +59,14 @@ class Record:
         return by_mode
 
 
-def screen(subject: Subject, pictures: Pictures, asked: np.ndarray) -> None:
+def screen(subject: Subject, pictures: Pictures, labels: Sequence[str], asked: np.ndarray) -> None:
     """Before the long work: refuse a subject that does not fit the data, and fail one whose answers vary."""
     meaning, pictures = Meaning.of(subject.card, pictures.facts), replace(pictures, frame=subject.card.frame)
     meaning.require_fit()
     subject.require_scale(pictures.facts.window)
-    # The manifest is in the order of the images' digests, so its first rows are a random sample.
-    clean = (((CLEAN, row, 0, 0), pictures.original(row)) for row in np.flatnonzero(asked).tolist())
+    rows = np.flatnonzero(asked)
+    rows = rows[subsample(np.asarray(labels)[rows], BATCH, BATCH, pictures.settings.seed)]  # Even by class.
+    clean = (((CLEAN, row, 0, 0), pictures.original(row)) for row in rows.tolist())
     _, batch = next(_batches(clean))
     answers = Recorder(subject.card.name)(subject(batch), len(batch))
     meaning.require_fit(answers)
@@ -95,9 +97,9 @@ class Stream:
             found[subject.card.frame, subject.fill].append(subject)
         return found
 
-    def screen(self, asked: np.ndarray) -> None:
+    def screen(self, labels: Sequence[str], asked: np.ndarray) -> None:
         for subject in self.subjects:
-            screen(subject, self.pictures, asked)
+            screen(subject, self.pictures, labels, asked)
 
     def __call__(self, modes: Sequence[str], rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
