@@ -36,7 +36,8 @@ sample: null # Use a seeded, stratified subset of this many images.
 kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png. A set is a group.
 columns: {path: null, label: null, group: null, split: null} # A sheet's own names for these, or `none`.
 intensity: null # [black, white] in images of over 8 bits. By default it is found from their values.
-look_alikes: true # Count recompressed copies, video frames and exposures of one part as one source.
+look_alikes: true # Count copies, video frames, exposures and overlapping crops of one part as one source.
+group_pattern: null # A regular expression that takes the group from each path, such as 'part(\d+)'.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
 framing: null # By default what a model states, or else `resize`.

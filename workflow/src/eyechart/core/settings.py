@@ -24,6 +24,7 @@ from eyechart.core.values import (
     Maybe,
     Named,
     Parameters,
+    Pattern,
     Section,
     Several,
     Share,
@@ -224,6 +225,7 @@ class Settings(Section):
     columns: Columns = setting({}, "The columns of a sheet, where they have other names.")
     intensity: Maybe[Intensity] = setting(None, "The values of black and white in images of over 8 bits.")
     look_alikes: bool = setting(True, "Whether images that look alike count as one source.")
+    group_pattern: Maybe[Pattern] = setting(None, "A regular expression that takes the group from the path.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")

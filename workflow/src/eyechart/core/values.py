@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import unicodedata
 from contextlib import suppress
 from typing import Annotated, Any, Self, TypeVar
@@ -94,6 +95,14 @@ def rising(pair: list[float]) -> list[float]:
     return pair
 
 
+def _compiling(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is no regular expression: {error}") from None
+    return pattern
+
+
 def _distinct(items: list[T]) -> list[T]:
     if twice := [item for place, item in enumerate(items) if item in items[:place]]:
         raise ValueError(f"{twice[0]!r} is named twice")
@@ -106,6 +115,7 @@ Distinct = Annotated[Several[T], AfterValidator(_distinct)]
 
 Text = Annotated[str, BeforeValidator(_text)]
 Label = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+Pattern = Annotated[Text, AfterValidator(_compiling)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
 Named = Annotated[dict[Name, T], BeforeValidator(_mapping)]
 Parameters = Annotated[dict[str, Any], BeforeValidator(lambda value: _scalar(_mapping(value)))]
