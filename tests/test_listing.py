@@ -233,5 +233,5 @@ class TestClasses:
 
     def test_groups_are_counted_once(self, tmp_path):
         listing = from_sheet(tmp_path, "path,label,group\n1.png,a,g\n2.png,a,g\n3.png,b,\n4.png,b,\n")
-        with pytest.raises(InputError, match=r"2 groups .* but 'a' has 1$"):
+        with pytest.raises(InputError, match=r"2 groups .* but 'a' has 1\. .* distinct parts"):
             check_classes(listing, folds=2, positive=None)

@@ -110,7 +110,7 @@ def test_duplicates_link_groups_in_a_chain(tmp_path):
 
 def test_classes_are_checked_again_after_merging(tmp_path):
     listing = list_images(write(tmp_path, {"a/1.png": 1, "a/2.png": 1, "b/3.png": 3, "b/4.png": 4}))
-    with pytest.raises(InputError, match=r"'a' has 1$"):
+    with pytest.raises(InputError, match=r"'a' has 1\. .* distinct parts"):
         check_manifest(build_manifest(listing)[0], tmp_path, folds=2, positive=None)
 
 

@@ -74,6 +74,7 @@ rule index:
             "seed",
             "kylberg_names",
             "look_alikes",
+            "group_pattern",
             "intensity",
             "columns",
             "repair",

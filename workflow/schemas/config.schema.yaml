@@ -163,6 +163,7 @@ $defs:
         - {type: 'null'}
         default: null
         description: Seeded, generated images.
+      group_pattern: {$ref: '#/properties/group_pattern'}
       imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
       intensity: {$ref: '#/properties/intensity'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
@@ -593,6 +594,12 @@ properties:
     - {type: 'null'}
     default: null
     description: A folder with ImageNet-C's photographs of frost.
+  group_pattern:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A regular expression that takes the group from the path.
   imagenet_c_framing:
     anyOf:
     - {type: boolean}

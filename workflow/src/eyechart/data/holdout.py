@@ -19,7 +19,8 @@ def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> p
         tested = table.loc[table["split"] == "test", "source"]
         if (count := table.loc[~table["source"].isin(tested), "source"].nunique()) < LEAST_USED:
             raise InputError(
-                f"{origin}: a repair needs {LEAST_USED} distinct training images, and there are {count}"
+                f"{origin}: a repair needs {LEAST_USED} distinct training images, and there are {count}. "
+                "Pictures of one part count once."
             )
         return table["split"]
     sources = table.drop_duplicates("source")
@@ -27,7 +28,7 @@ def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> p
         raise InputError(
             f"{origin}: a repair needs at least {LEAST_USED + LEAST_SCORED} distinct images, "
             f"and does best with {int(np.ceil(settings.repair_images / MOST_SHARE))} or more. "
-            f"There are {len(sources)}, counting copies, look-alikes and groups as one."
+            f"There are {len(sources)}. They must show distinct parts: look-alikes and groups count once."
         )
     count = min(settings.repair_images, int(MOST_SHARE * len(sources)))
     used = sources["source"].iloc[subsample(sources["label"].to_numpy(str), count, 0, settings.seed)]

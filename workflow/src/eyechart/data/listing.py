@@ -160,5 +160,6 @@ def _check_sizes(listing: Listing, folds: int, classes: list[str]) -> None:
         grouped = any(entry.group not in ("", entry.path) for entry in listing.entries)
         unit = "groups or distinct images" if grouped else "images"
         raise InputError(
-            f"{listing.origin}: each class needs at least {needed} {unit} {purpose}, but {some_of(small)}"
+            f"{listing.origin}: each class needs at least {needed} {unit} {purpose}, but {some_of(small)}. "
+            "They must show distinct parts: pictures of one part count once."
         )

@@ -11,10 +11,10 @@ import pandas as pd
 from eyechart.core.folds import subsample
 from eyechart.core.settings import Settings
 from eyechart.core.truth import scored_rows
-from eyechart.data import kylberg, sources
+from eyechart.data import kylberg, names, sources
 from eyechart.data.entries import Entry, Listing
 from eyechart.data.holdout import sides_for_repair
-from eyechart.data.likeness import signature
+from eyechart.data.likeness import thumbnail
 from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
 from eyechart.data.summary import summarise
 from eyechart.errors import InputError, collected, some_of
@@ -49,6 +49,9 @@ def build_manifest(
         listing = kylberg.labelled_by_name(listing)
     check_labels(listing)
     table = _tabulate(listing)
+    if settings.group_pattern:
+        taken = names.by_pattern(table["name"], settings.group_pattern, listing)
+        table["group"] = sources.linked(taken, table["group"])
     _check_groups(table, listing)
     if settings.sample is not None:
         table = _sample(table, settings.sample, settings.seed, every_class=fitting)
@@ -74,6 +77,8 @@ def build_manifest(
         table.loc[table["split"] == "test", "source"]
     )
     facts = summarise(table.assign(split=own_split), listing, window)
+    if not settings.look_alikes:
+        facts["notes"].append("Look-alikes were not sought, so pictures of one part may count as several.")
     return table[COLUMNS], facts | {"scored": len(scored_rows(table))}
 
 
@@ -81,17 +86,25 @@ def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, p
     """`check_classes` on what is left after sampling and after merging duplicates."""
     rows = manifest[["name", "label", "known_group", "split"]].itertuples(index=False)
     check_classes(Listing(origin, origin, tuple(map(Entry._make, rows)), {}), folds=folds, positive=positive)
-    trained = (
-        manifest["source"]
-        .where((manifest["split"] != "test") & ~manifest["idle"])
-        .groupby(manifest["label"])
-        .nunique()
-    )
-    if folds and (few := list(trained.index[trained < MIN_TRAINING_SOURCES])):
+    if folds:
+        _check_sources(manifest, origin, folds)
+
+
+def _check_sources(manifest: pd.DataFrame, origin: Path, folds: int) -> None:
+    tested = manifest["split"] == "test"
+    counts = manifest["source"].where(~tested & ~manifest["idle"]).groupby(manifest["label"]).nunique()
+    needed, purpose = folds, f"for {folds} folds"
+    if tested.any():
+        needed, purpose = MIN_TRAINING_SOURCES, "to train on, apart from those on the test side"
+    elif (manifest["part"] != "").any():  # Kylberg's classes have four samples, which make four folds.
+        needed, purpose = MIN_TRAINING_SOURCES, "to cross-validate"
+    if few := [f"{label!r} has {count}" for label, count in counts.items() if count < needed]:
+        fewer_folds = f", or set `folds: {counts.min()}`" if counts.min() >= MIN_TRAINING_SOURCES else ""
         raise InputError(
-            f"{origin}: too few images of {some_of(map(repr, few))} are left to train on, once look-alikes "
-            "count as one and those of test images are left out. If they do show different things, set "
-            "`look_alikes: false`."
+            f"{origin}: the {len(manifest)} images are only {manifest['source'].nunique()} sources, since "
+            f"copies, video frames and other pictures of one part count once. Each class needs {needed} "
+            f"{purpose}, but {some_of(few)}. Add pictures of distinct parts{fewer_folds}. The column `group` "
+            "of manifest.csv shows what was joined; if those are distinct parts, set `look_alikes: false`."
         )
 
 
@@ -149,14 +162,14 @@ def _inspect(
         raise InputError(
             "\n  ".join([f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:", *faults])
         )
-    columns = ["digest", "width", "height", "colour", "signature"]
+    columns = ["digest", "width", "height", "colour", "thumbnail"]
     return pd.DataFrame(list(rows.values()), list(rows), columns), window
 
 
 def _describe(pixels: np.ndarray) -> tuple[Any, ...]:
     digest = hashlib.sha256(str(pixels.shape).encode())
     digest.update(pixels.data)
-    return digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, signature(pixels)
+    return digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, thumbnail(pixels)
 
 
 def _leaks(table: pd.DataFrame, listing: Listing) -> pd.Series:

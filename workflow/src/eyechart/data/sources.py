@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from eyechart.data.likeness import look_alikes
+from eyechart.data.names import originals
 
 
 def linked(groups: pd.Series, *links: Sequence[str] | pd.Series) -> pd.Series:
@@ -22,10 +23,13 @@ def linked(groups: pd.Series, *links: Sequence[str] | pd.Series) -> pd.Series:
 
 
 def alike(table: pd.DataFrame) -> pd.Series:
-    """For look-alikes that are not known to be one source, the least name among them; else ""."""
+    """For images that are one source by their looks or names, the least name among them; else "".
+
+    It is also "" where they are known to be one source anyway.
+    """
     distinct = table.drop_duplicates("digest")
-    first = look_alikes(np.stack(distinct["signature"].tolist()), distinct["label"].factorize()[0])
-    clusters = table.groupby(table["digest"].map(dict(zip(distinct["digest"], first, strict=True))))
+    looks = dict(zip(distinct["digest"], look_alikes(distinct["thumbnail"].tolist()), strict=True))
+    clusters = table.groupby(linked(table["digest"].map(looks), originals(table)))
     return clusters["name"].transform("min").where(clusters["known_group"].transform("nunique") > 1, "")
 
 

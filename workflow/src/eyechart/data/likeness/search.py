@@ -1,0 +1,72 @@
+"""The search from end to end: propose pairs, compare them, and group the pictures."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from eyechart.data.likeness.candidates import Candidate, Index
+from eyechart.data.likeness.comparison import Match, compare
+from eyechart.data.likeness.grouping import RIVALS, grouped
+from eyechart.data.likeness.landmarks import Landmarks
+from eyechart.data.likeness.outlines import Outlines
+from eyechart.data.likeness.speckle import speckle
+from eyechart.data.likeness.thumbnails import Thumbnail
+
+ROUNDS = 8
+
+
+def look_alikes(thumbnails: Sequence[Thumbnail]) -> np.ndarray:
+    """A number for each picture, which is the same for pictures of the same thing.
+
+    The nearest partners of a picture may all be its own copies. So a group of copies that has grown asks
+    again, for partners in other groups.
+    """
+    search = _Search(thumbnails)
+    landmarks, outlines = (Index(view.descriptors) for view in search.views)
+    speckles = Index(np.array([speckle(each.grey) for each in thumbnails]))
+    groups, asking = np.arange(len(thumbnails)), np.ones(len(thumbnails), bool)
+    for _ in range(ROUNDS):
+        first_choices = speckles.candidates(groups, asking, 1)
+        # Within a fixture all outlines are alike, so theirs is no first choice.
+        last_choices = [each._replace(rank=RIVALS) for each in outlines.candidates(groups, asking, 1)]
+        search.examine([*first_choices, *landmarks.candidates(groups, asking, RIVALS), *last_choices])
+        before, groups = groups, np.array([search.copies[row] for row in range(len(groups))])
+        asking = np.bincount(groups)[groups] != np.bincount(before)[before]
+        if not asking.any():
+            break
+    return grouped(search.matches, len(groups))
+
+
+class _Search:
+    """The comparisons so far."""
+
+    def __init__(self, thumbnails: Sequence[Thumbnail]):
+        greys = [each.grey for each in thumbnails]
+        self.thumbnails, self.views = thumbnails, (Landmarks(greys), Outlines(greys))
+        self.matches: dict[tuple[int, int], Match] = {}
+        self.tried: set[tuple[int, int]] = set()
+        self.copies = DisjointSet(range(len(thumbnails)))
+
+    def examine(self, candidates: Iterable[Candidate]) -> None:
+        """Compare the best candidates first, and spare those that can tell nothing new."""
+        rivals: defaultdict[int, set[int]] = defaultdict(set)
+        for rank, first, second in sorted(candidates):
+            one, other = self.copies[first], self.copies[second]
+            in_fixture = min(len(rivals[one]), len(rivals[other])) >= RIVALS
+            if one == other or (rank and in_fixture) or not (match := self._match(first, second)):
+                continue
+            if match.difference:
+                rivals[one].add(other)
+                rivals[other].add(one)
+            elif match.alike:
+                self.copies.merge(first, second)
+
+    def _match(self, first: int, second: int) -> Match | None:
+        if (first, second) not in self.tried:
+            self.tried.add((first, second))
+            poses = (view.pose(first, second) for view in self.views)
+            if match := compare(self.thumbnails[first], self.thumbnails[second], poses):
+                self.matches[first, second] = match
+        return self.matches.get((first, second))
