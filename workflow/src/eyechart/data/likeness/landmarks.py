@@ -76,7 +76,14 @@ def _evened(picture: np.ndarray) -> np.ndarray:
 
 
 def _fitted(starts: np.ndarray, ends: np.ndarray, flipped: bool) -> np.ndarray:
-    """The least-squares pose from the starts, which are already mirrored if it is `flipped`, to the ends."""
-    turn = np.vdot(starts - starts.mean(), ends) / (len(starts) * starts.var())
-    columns = np.array([turn, turn * (-1j if flipped else 1j), ends.mean() - turn * starts.mean()])
-    return np.array([columns.real, columns.imag], float)
+    """The pose from the starts, which are already mirrored if it is `flipped`, to the ends.
+
+    It is fitted by least squares, each time with less weight on the matches that it misses.
+    """
+    weights = np.ones(len(starts))
+    for _ in range(4):
+        start, end = weights @ starts / weights.sum(), weights @ ends / weights.sum()
+        turn = weights @ ((starts - start).conj() * (ends - end)) / (weights @ np.abs(starts - start) ** 2)
+        weights = 1 / (0.25 + np.abs(turn * (starts - start) + end - ends) ** 2)
+    columns = np.array([turn, turn * (-1j if flipped else 1j), end - turn * start])
+    return np.array([columns.real, columns.imag])

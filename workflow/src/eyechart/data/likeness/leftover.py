@@ -74,7 +74,9 @@ def _moved(pair: Overlay, differing: np.ndarray) -> np.ndarray:
     correlation = fft.fftshift(fft.irfft2(own * other.conj(), shape))
     shift = np.unravel_index(correlation.argmax(), shape) - np.array(shape) // 2
     structure, left = _unexplained(first, np.roll(second, shift, (0, 1)))
-    thing = shrunk(grown(differing, 2) & (left < 0.35 * structure), 2)
-    if not shift.any() or thing.sum() < 0.05 * differing.sum():  # So little agrees by chance.
+    # A regular print also fits after a shift, but no better than it does in place.
+    fits = left < np.minimum(0.35 * structure, 0.6 * _unexplained(first, second)[1])
+    thing = shrunk(grown(differing, 2) & fits, 2)
+    if thing.sum() < 0.05 * differing.sum():  # So little agrees by chance.
         return np.zeros_like(thing)
     return grown(thing | np.roll(thing, -shift, (0, 1)), 13)
