@@ -31,6 +31,7 @@ COLUMNS = [
     "idle",  # A training image that is not trained on, as its source is on the test side.
 ]
 SAMPLE_FLOOR = 10
+FEWEST_FOLDS = 3  # Nested cross-validation needs so many.
 
 
 def build_manifest(
@@ -99,7 +100,7 @@ def _check_sources(manifest: pd.DataFrame, origin: Path, folds: int) -> None:
     elif (manifest["part"] != "").any():  # Kylberg's classes have four samples, which make four folds.
         needed, purpose = MIN_TRAINING_SOURCES, "to cross-validate"
     if few := [f"{label!r} has {count}" for label, count in counts.items() if count < needed]:
-        fewer_folds = f", or set `folds: {counts.min()}`" if counts.min() >= MIN_TRAINING_SOURCES else ""
+        fewer_folds = f", or set `folds: {counts.min()}`" if counts.min() >= FEWEST_FOLDS else ""
         raise InputError(
             f"{origin}: the {len(manifest)} images are only {manifest['source'].nunique()} sources, since "
             f"copies, video frames and other pictures of one part count once. Each class needs {needed} "

@@ -52,7 +52,7 @@ def _offset(fixed: np.ndarray, moving: np.ndarray, pose: np.ndarray) -> float:
 
 
 def _refined(fixed: np.ndarray, moving: np.ndarray, pose: np.ndarray) -> np.ndarray:
-    """Inverse compositional alignment (Baker and Matthews, 2004). It is many times as quick as OpenCV's."""
+    """Inverse compositional alignment (Baker and Matthews, 2004). It is quicker than OpenCV's ECC."""
     overlap = _overlap(moving, pose, fixed.shape)
     if overlap.sum() < LEAST_OVERLAP:
         return pose

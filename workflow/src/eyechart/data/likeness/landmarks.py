@@ -57,12 +57,7 @@ class Landmarks:
         starts, arms = self.spots[first, here], self.arms[first, here]
         starts, arms = np.where(flips, starts.conj(), starts), np.where(flips, arms.conj(), arms)
         ends, turns = self.spots[second, there], self.arms[second, there] / arms
-
-        reach = ends - ends[:, None]
-        miss = np.abs(turns[:, None] * (starts - starts[:, None]) - reach)
-        agree = (miss < 1.5 + 0.2 * np.abs(reach)) & (np.abs(turns / turns[:, None] - 1) < 0.35)
-        agree &= flips == flips[:, None]
-        chosen = agree[agree.sum(axis=1).argmax()]
+        chosen = _consensus(starts, ends, turns, flips)
         if len(set(starts[chosen])) < QUORUM:
             return None
         return _fitted(starts[chosen], ends[chosen], flips[chosen][0])
@@ -73,6 +68,15 @@ def _evened(picture: np.ndarray) -> np.ndarray:
     grain = band(picture, 0.4, 1.5)
     grain = blurred(grain / np.sqrt(blurred(grain**2, 1.5) + FAINTEST), 1.5)
     return (128 + 28 * relief(picture, 7) + 22 * grain / (grain.std() + 0.01)).clip(0, 255).astype(np.uint8)
+
+
+def _consensus(starts: np.ndarray, ends: np.ndarray, turns: np.ndarray, flips: np.ndarray) -> np.ndarray:
+    """The most matches that follow the pose of any one of them. A turn is a complex factor, with its zoom."""
+    reach = ends - ends[:, None]
+    miss = np.abs(turns[:, None] * (starts - starts[:, None]) - reach)
+    follows = (miss < 1.5 + 0.2 * np.abs(reach)) & (np.abs(turns / turns[:, None] - 1) < 0.35)
+    follows &= flips == flips[:, None]
+    return follows[follows.sum(axis=1).argmax()]
 
 
 def _fitted(starts: np.ndarray, ends: np.ndarray, flipped: bool) -> np.ndarray:

@@ -14,11 +14,10 @@ WHITE = 0.055  # The power of white noise in the band of structure, over that in
 LEAST_PART = 0.04  # The share of the overlap that a part must cover. A clock in a corner covers less.
 
 # What copies may leave: a multiple of their noise, a power in grey levels, and a share of their structure.
-# The first of each pair holds for a sparse design, which says little about a part. The second, which allows
-# for compression, holds where pictures are blotchy, much of their detail agrees, or structure fills them
-# evenly.
-FORGIVEN = (3, 8), (0.02, 0.3), (0.005, 0.08)
-SHARES, EVENNESS = (0.45, 0.65), (0.15, 0.3)  # Where the first ends, and where the second begins.
+# A sparse design says little about a part, so it is judged strictly. Leniency allows for compression.
+STRICT, LENIENT = (3, 0.02, 0.005), (8, 0.3, 0.08)
+# Leniency grows over these ranges of the detail that agrees, and of how evenly structure fills the picture.
+SHARES, EVENNESS = (0.45, 0.65), (0.15, 0.3)
 
 
 def leftover(pair: Overlay, share: float, blotchy: bool) -> float:
@@ -32,8 +31,8 @@ def leftover(pair: Overlay, share: float, blotchy: bool) -> float:
     structure, left = _unexplained(*_bands(pair, seen, *STRUCTURE))
     noise = WHITE * _quantile(_unexplained(*_bands(pair, seen, *GRAIN))[1][seen], 0.5)
     evenness = _quantile(structure[seen], 0.25) / (structure[seen].mean() + 1e-6)
-    trust = max(blotchy, np.interp(share, SHARES, (0, 1)), np.interp(evenness, EVENNESS, (0, 1)))
-    multiple, floor, misfit = (low + float(trust) * (high - low) for low, high in FORGIVEN)
+    leniency = max(blotchy, np.interp(share, SHARES, (0, 1)), np.interp(evenness, EVENNESS, (0, 1)))
+    multiple, floor, misfit = (STRICT + leniency * np.subtract(LENIENT, STRICT)).tolist()
     excess = ((left - multiple * noise - floor) / (structure + floor) - misfit).clip(0) * seen
     if np.count_nonzero(excess) > LEAST_PART * seen.sum():
         excess[_moved(pair, excess > 0)] = 0

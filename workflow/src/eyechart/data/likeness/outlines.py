@@ -13,12 +13,13 @@ LEAST_CORRELATION = 0.5
 # The eight mirrorings and quarter turns, as matrices on (x, y), and the order in which each reads an outline.
 _TURNS = np.array([np.diag([x, y])[::swap] for swap in (1, -1) for x in (1, -1) for y in (1, -1)])
 _CENTRE = (SIDE - 1) / 2
-_ORDERS = ([1, SIDE] @ (_TURNS @ (np.indices((SIDE, SIDE)).reshape(2, -1)[::-1] - _CENTRE) + _CENTRE)).astype(
-    int
-)
+_PIXELS = np.indices((SIDE, SIDE)).reshape(2, -1)[::-1] - _CENTRE
+_ORDERS = [1, SIDE] @ (_TURNS @ _PIXELS + _CENTRE).astype(int)
 
 
 class Outlines:
+    """The outlines of all pictures, each in its eight positions."""
+
     def __init__(self, thumbnails: Sequence[np.ndarray]):
         self.sizes = np.array([picture.shape[::-1] for picture in thumbnails])
         self.descriptors = np.zeros((len(thumbnails), len(_TURNS), SIDE**2), np.int8)
