@@ -1,7 +1,7 @@
 """Every figure in the docs that depends on how real images are split: python benchmarks/real_data.py DATA OUT
 
-DATA holds the folders kylberg6, kth-tips, neu, artcodes, objects and imagenet. Name parts after OUT to
-measure only those. Each part prints its figures into OUT/PART.txt, and a second call resumes the runs. The
+DATA holds a folder for each set that is named below. Name parts after OUT to measure only
+those. Each part prints its figures into OUT/PART.txt, and a second call resumes the runs. The
 last three parts need the extra `hub`.
 """
 
@@ -12,9 +12,11 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 BACKBONE = ("--features", "hub:facebook/dinov2-small")
+COUNTED = ("solar-cells", "imagenet", "kylberg6", "neu", "kth-tips")
 RESNET_FEATURES = """
 custom: {features: {resnet: {path: resnet.onnx}}}
 features: [resnet]
+distinct_pattern: scale_
 framing: crop
 modes: [blur, noise]
 """
@@ -34,6 +36,8 @@ def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
         scoring = [HERE / "unattended.py", out / name, data / "neu", *foreign]
         return [run("neu", name, "--sample", 240, *options), scoring]
 
+    counting = [[HERE / "look_alikes.py", "sources", data / name] for name in COUNTED]
+    tiles = [HERE / "look_alikes.py", "sources", data / "tiles", "--parts", data / "tile-parts.csv"]
     yield "neu", claims("neu", "neu", "--config", "kth-tips", "--", "--config", "block_levels=1,5,9")
     yield "kth-tips", claims("kth-tips", "kth-tips", "--config", "kth-tips")
     yield "shipped", promises("shipped")
@@ -41,6 +45,7 @@ def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
     shuffles = [HERE / "shuffles.py", out / "kylberg6"]
     yield "kylberg6", [*claims("kylberg6", "kylberg6", "--config", "kylberg6"), shuffles]
     yield "artcodes", claims("artcodes/samples.csv", "artcodes", "--config", "artcodes")
+    yield "sources", [tiles, *counting]
     yield "objects", [run("objects", "objects"), run("objects", "objects-backbone", *BACKBONE)]
     yield "backbone", promises("backbone", *BACKBONE)
     export = [HERE / "export.py", "features", "microsoft/resnet-18", out / "resnet.onnx"]

@@ -179,7 +179,10 @@ def test_a_model_that_guesses_like_its_baseline_is_not_recommended():
 def test_the_weakest_class_is_the_least_accurate_whatever_its_size():
     weak = model(lambda label, number, _: number < np.choose(label.clip(max=2), [1, 30, 0]))
     demand = eyechart.test(weak, numbered([2, 100, 100]), **BLUR).summary["check"]["demands"][1]
-    assert (demand["measured"], demand["value"]) == ("50.0% for c00 (2 images), which chance can explain", 0.5)
+    assert (demand["measured"], demand["value"]) == (
+        "50.0% for c00 (2 images), which chance can explain",
+        0.5,
+    )
 
 
 def test_a_pass_says_what_it_covers_and_a_setting_moves_that(tmp_path):

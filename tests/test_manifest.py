@@ -10,7 +10,6 @@ from eyechart.data.listing import list_images
 from eyechart.data.manifest import check_manifest
 from eyechart.errors import InputError
 from eyechart.images import load_in
-from eyechart.images.depth import window_of
 from eyechart.io.spreadsheet import to_csv
 from eyechart.settings.sections import Settings
 
@@ -91,15 +90,15 @@ def test_rows_do_not_depend_on_names_or_formats(tmp_path):
 def test_shape_is_part_of_a_picture(tmp_path):
     pictures = {"a.png": np.zeros((2, 6), np.uint8), "b.png": np.zeros((3, 4), np.uint8)}
     _, summary = from_folder(tmp_path, pictures)
-    assert (summary["sources"], summary["classes"], summary["smallest_side"]) == (2, {}, 2)
+    assert (summary.sources, summary.classes, summary.smallest_side) == (2, {}, 2)
 
 
 def test_duplicates_share_a_source_and_conflicts_are_named(tmp_path):
     manifest, summary = from_folder(tmp_path, {"a/1.png": 1, "a/2.bmp": 1, "a/3.png": 2, "b/4.png": 2})
     assert by_name(manifest, "group") == ["a/1.png", "a/1.png", "a/3.png", "a/3.png"]
-    assert summary["duplicates"] == [["a/1.png", "a/2.bmp"], ["a/3.png", "b/4.png"]]
-    assert summary["conflicts"] == [["a/3.png", "b/4.png"]]
-    assert any("different labels" in note and "(a/3.png, b/4.png)" in note for note in summary["notes"])
+    assert summary.duplicates == [["a/1.png", "a/2.bmp"], ["a/3.png", "b/4.png"]]
+    assert summary.conflicts == [["a/3.png", "b/4.png"]]
+    assert any("different labels" in note and "(a/3.png, b/4.png)" in note for note in summary.notes)
 
 
 def test_duplicates_link_groups_in_a_chain(tmp_path):
@@ -110,7 +109,7 @@ def test_duplicates_link_groups_in_a_chain(tmp_path):
 
 def test_classes_are_checked_again_after_merging(tmp_path):
     listing = list_images(write(tmp_path, {"a/1.png": 1, "a/2.png": 1, "b/3.png": 3, "b/4.png": 4}))
-    with pytest.raises(InputError, match=r"'a' has 1$"):
+    with pytest.raises(InputError, match=r"'a' has 1\. .* distinct parts"):
         check_manifest(build_manifest(listing)[0], tmp_path, folds=2, positive=None)
 
 
@@ -137,8 +136,8 @@ def test_a_leaked_test_image_moves_with_its_group(tmp_path):
     rows = [(1, "", "train"), (1, "g", "test"), (2, "g", "test"), (3, "", "test")]
     manifest, summary = from_rows(tmp_path, *rows)
     assert by_name(manifest, "split") == ["train", "train", "train", "test"]
-    assert summary["moved"] == ["1.png", "2.png"]
-    assert any("2 test images (1.png, 2.png)" in note for note in summary["notes"])
+    assert summary.moved == ["1.png", "2.png"]
+    assert any("2 test images (1.png, 2.png)" in note for note in summary.notes)
     with pytest.raises(InputError, match="no test image is left"):
         from_rows(tmp_path, *rows[:3])
 
@@ -158,17 +157,17 @@ def test_deep_images_share_one_scale(tmp_path):
     dark, bright = np.array([[0, 819]], np.uint16), np.array([[0, 4095]], np.uint16)
     pictures = {"dark.png": dark, "bright.tif": bright, "plain.png": np.array([[0, 51]], np.uint8)}
     _, summary = from_folder(tmp_path, pictures)
-    assert summary["white"] == 4095
-    assert summary["duplicates"] == [["dark.png", "plain.png"]]
-    assert load_in(tmp_path / "bright.tif", window_of(summary)).tolist() == [[0, 255]]
+    assert summary.white == 4095
+    assert summary.duplicates == [["dark.png", "plain.png"]]
+    assert load_in(tmp_path / "bright.tif", summary.window).tolist() == [[0, 255]]
 
 
 def test_a_sample_is_seeded_stratified_and_keeps_small_classes(tmp_path):
     labels = ["big"] * 120 + ["half"] * 60 + ["rare"] * 6
     listing = list_images(write(tmp_path, {f"{label}/{i}.png": i for i, label in enumerate(labels)}))
     manifest, summary = build_manifest(listing, sample=51)
-    assert summary["classes"] == {"big": 30, "half": 15, "rare": 6}
-    assert "51 of 186" in summary["notes"][0]
+    assert summary.classes == {"big": 30, "half": 15, "rare": 6}
+    assert "51 of 186" in summary.notes[0]
     assert build_manifest(listing, sample=9)[1]["classes"] == {"big": 3, "half": 3, "rare": 3}
     assert build_manifest(listing, sample=999)[1]["images"] == 186
     assert not build_manifest(listing, sample=51, seed=1)[0].equals(manifest)

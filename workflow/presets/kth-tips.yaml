@@ -1,6 +1,9 @@
 # The experiments of Gadermayr and Uhl on KTH-TIPS, with our features for the recommended model.
 datasets:
   - {name: kth-tips, download: kth-tips}
+# Each class is one physical sample, seen from nine distances, so most of its pictures are one source. As in the
+# paper, they are split anyway. Images with other names are searched for look-alikes as usual.
+distinct_pattern: 'scale_\d+_im_\d+'
 framing: crop
 modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]

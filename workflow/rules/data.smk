@@ -62,6 +62,8 @@ rule index:
             "seed",
             "kylberg_names",
             "look_alikes",
+            "group_pattern",
+            "distinct_pattern",
             "intensity",
             "columns",
             "repair",

@@ -150,6 +150,7 @@ $defs:
       classifiers: {$ref: '#/properties/classifiers'}
       columns: {$ref: '#/properties/columns'}
       custom: {$ref: '#/properties/custom'}
+      distinct_pattern: {$ref: '#/properties/distinct_pattern'}
       download:
         anyOf:
         - enum: [kylberg, kylberg6, kth-tips]
@@ -168,6 +169,7 @@ $defs:
         - {type: 'null'}
         default: null
         description: Seeded, generated images.
+      group_pattern: {$ref: '#/properties/group_pattern'}
       imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
       intensity: {$ref: '#/properties/intensity'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
@@ -576,6 +578,12 @@ properties:
     - {type: 'null'}
     default: null
     description: The data sets.
+  distinct_pattern:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: Paths that match are never taken for look-alikes.
   faults:
     $ref: '#/$defs/Faults'
     default: {}
@@ -599,6 +607,12 @@ properties:
     - {type: 'null'}
     default: null
     description: A folder with ImageNet-C's photographs of frost.
+  group_pattern:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A regular expression that takes the group from the path.
   imagenet_c_framing:
     anyOf:
     - {type: boolean}

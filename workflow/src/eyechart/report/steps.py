@@ -96,8 +96,8 @@ def _release(subject: Findings) -> Iterator[str]:
     """The steps for a trained model that fails the check."""
     if _inaccurate(subject):
         yield (
-            f"Check that {subject.name} is fed as it was trained: its size, framing, input range and order of "
-            "classes. If so, improve it on clean images first, or set check.accuracy to what your task needs."
+            f"Check that {subject.name} is fed as it was trained: its size, framing, input range and order "
+            "of classes. If so, improve it on clean images first, or set check.accuracy to what you need."
         )
     elif not subject.meets_demands:
         yield f"Do not release {subject.name} until it meets the failed demands."

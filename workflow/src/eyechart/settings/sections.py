@@ -26,6 +26,7 @@ from eyechart.settings.values import (
     Maybe,
     Named,
     Parameters,
+    Pattern,
     Section,
     Several,
     Share,
@@ -232,6 +233,8 @@ class Settings(Section):
     columns: Columns = setting({}, "The columns of a sheet, where they have other names.")
     intensity: Maybe[Intensity] = setting(None, "The values of black and white in images of over 8 bits.")
     look_alikes: bool = setting(True, "Whether images that look alike count as one source.")
+    group_pattern: Maybe[Pattern] = setting(None, "A regular expression that takes the group from the path.")
+    distinct_pattern: Maybe[Pattern] = setting(None, "Paths that match are never taken for look-alikes.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")
