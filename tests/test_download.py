@@ -57,7 +57,7 @@ def test_kylberg_arrives_with_its_classes_and_samples(site, tmp_path):
     with serve(site) as address:
         listing = list_images(fetch(address.rstrip("/"), tmp_path))
     manifest, summary = build_manifest(listing, Settings(kylberg_names=True))
-    assert summary["classes"] == dict.fromkeys(KYLBERG_CLASSES, 4)
+    assert summary.classes == dict.fromkeys(KYLBERG_CLASSES, 4)
     assert listing.skipped == {}
     assert manifest["part"].value_counts().to_dict() == dict.fromkeys("abcd", 28)
     assert "rice1/rice1.b-p001.png" in set(manifest["name"])

@@ -286,7 +286,7 @@ def test_the_exposures_of_a_real_tile_are_one_source(real_data):
 
 @pytest.mark.parametrize(("name", "least"), [("solar-cells", 190), ("imagenet", 492), ("kylberg6", 240)])
 def test_distinct_real_things_stay_apart(real_data, name, least):
-    assert build_manifest(list_images(real_data / name), Settings())[1]["sources"] >= least
+    assert build_manifest(list_images(real_data / name), Settings())[1].sources >= least
 
 
 def test_copies_do_not_teach_labels_that_are_random(tmp_path):

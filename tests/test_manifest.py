@@ -1,4 +1,4 @@
-import json
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -59,11 +59,10 @@ def test_columns_and_summary(tmp_path):
         "height": 6,
     }
     assert list(manifest["source"]) == [0, 1, 2]
-    assert json.loads(json.dumps(summary)) == {
+    assert asdict(summary) == {
         "images": 3,
         "sources": 3,
         "classes": {"01": 2, "b": 1},
-        "unbalanced": True,
         "scored": 3,
         "all_classes": ["01", "b"],
         "black": None,
@@ -76,6 +75,7 @@ def test_columns_and_summary(tmp_path):
         "look_alikes": 0,
         "idle": [],
         "test_look_alikes": 0,
+        "skipped": {},
         "notes": [],
     }
 
@@ -168,8 +168,8 @@ def test_a_sample_is_seeded_stratified_and_keeps_small_classes(tmp_path):
     manifest, summary = build_manifest(listing, sample=51)
     assert summary.classes == {"big": 30, "half": 15, "rare": 6}
     assert "51 of 186" in summary.notes[0]
-    assert build_manifest(listing, sample=9)[1]["classes"] == {"big": 3, "half": 3, "rare": 3}
-    assert build_manifest(listing, sample=999)[1]["images"] == 186
+    assert build_manifest(listing, sample=9)[1].classes == {"big": 3, "half": 3, "rare": 3}
+    assert build_manifest(listing, sample=999)[1].images == 186
     assert not build_manifest(listing, sample=51, seed=1)[0].equals(manifest)
     with pytest.raises(InputError, match="sample of 2 is too small"):
         build_manifest(listing, sample=2)
@@ -196,7 +196,7 @@ def test_kylberg_names_give_class_and_part_wherever_files_lie(tmp_path):
 def test_kylbergs_samples_are_groups_where_a_class_has_several(tmp_path):
     names = [f"{label}-{part}-p00{number}.png" for label in "xy" for part in "ab" for number in (1, 2)]
     assert (
-        from_folder(tmp_path / "1", dict(zip(names, range(8), strict=True)), kylberg_names=True)[1]["sources"]
+        from_folder(tmp_path / "1", dict(zip(names, range(8), strict=True)), kylberg_names=True)[1].sources
         == 4
     )
     assert (
@@ -229,6 +229,6 @@ def test_the_input_is_not_written_to(tmp_path):
 
 def test_real_groups_and_duplicates(real_data):
     _, artcodes = build_manifest(list_images(real_data / "artcodes" / "samples.csv"))
-    assert (artcodes["classes"], artcodes["sources"]) == ({"artcode": 34, "other": 116}, 23 + 116)
+    assert (artcodes.classes, artcodes.sources) == ({"artcode": 34, "other": 116}, 23 + 116)
     _, neu = build_manifest(list_images(real_data / "neu"))
-    assert neu["duplicates"] == [["patches/patches_101.jpg", "patches/patches_105.jpg"]]
+    assert neu.duplicates == [["patches/patches_101.jpg", "patches/patches_105.jpg"]]

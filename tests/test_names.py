@@ -89,7 +89,7 @@ def test_a_pattern_that_does_not_fit_is_refused(tmp_path, names, cause):
 
 def test_the_pattern_works_from_python_but_not_on_arrays(tmp_path):
     result = eyechart.test(means, write_hues(tmp_path), **QUICK, group_pattern=r"\d")
-    assert result.summary.data["sources"] == 9
+    assert result.summary["data"]["sources"] == 9
     with pytest.raises(InputError, match="no paths"):
         eyechart.test(means, hues(), **QUICK, group_pattern=r"\d")
 

@@ -123,7 +123,7 @@ def test_the_report_of_a_repair(run):
     with opened(out / "report.html", summary(out)) as page:
         assert "Try repaired.onnx in place of net.onnx" in page.inner_text("#steps")
         assert "simulated degradations" in page.inner_text("#repair")
-        assert cells(page, "#repair", 0)[:2] == ["accuracy on clean images", "size of the file"]
+        assert cells(page, "#repair", 0)[:2] == ["balanced accuracy on clean images", "size of the file"]
         levels = summary(out)["difference_levels"][2:]
         assert cells(page, "#repair details", 3) == list(map(points, levels))
 
@@ -150,7 +150,7 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     found, used = summary(out)["repair"], pd.read_csv(out / "manifest.csv").query("split == 'train'")
     assert (found["fitted_on"], found["chosen_on"], len(used)) == (36, 12, 48)
     assert table(out, "model_confusion").query("model == 'repaired.onnx'")["images"].sum() == 32
-    assert [layer["name"] for layer in found["layers"]] == ["edges", "sums"]
+    assert [layer["name"] for layer in found.layers] == ["edges", "sums"]
     assert table(out, "model_differences").set_index("mode").loc["blur", "gain_low"] > 0.1
     assert planned(*arguments) == set()
 
@@ -176,7 +176,7 @@ def test_a_repair_that_cannot_help_leaves_the_answers_as_they_were(tmp_path):
     network = write_network(tmp_path / "net.onnx", ("n", 3, 40, 40), 100 * np.eye(3), classes=list(HUES))
     target, found = repaired(network, np.stack(hues(11)[0]), levels=(1, 3))
 
-    assert [route["treatment"] for route in found["routes"]] == ["original"] * 2
+    assert [route["treatment"] for route in found.routes] == ["original"] * 2
     batch = as_input(blurred(hues(3, seed=1)[0], 7))
     assert np.array_equal(plainly(target, batch)[0], plainly(network, batch)[0])
 
@@ -208,7 +208,7 @@ def test_any_form_of_network_is_repaired(form, tmp_path):
     )
     assert np.mean(outputs[0].argmax(axis=1) == np.tile(labels, 2)) > 0.9
     assert len(outputs) == 1 + ("two" in form)
-    assert bool(found["layers"]) == (form != "quantised")
+    assert bool(found.layers) == (form != "quantised")
     if form == "any size":
         other = as_input(blurred(images)[:, :20])
         assert plainly(target, other)[0] == pytest.approx(plainly(network.path, other)[0], abs=1e-5)
