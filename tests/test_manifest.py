@@ -200,9 +200,9 @@ def test_kylbergs_samples_are_groups_where_a_class_has_several(tmp_path):
         == 4
     )
     assert (
-        from_folder(tmp_path / "2", dict(zip(names[:6], range(6), strict=True)), kylberg_names=True)[1][
-            "sources"
-        ]
+        from_folder(tmp_path / "2", dict(zip(names[:6], range(6), strict=True)), kylberg_names=True)[
+            1
+        ].sources
         == 6
     )
 
