@@ -28,8 +28,9 @@ from eyechart.images import load_pixels
 from eyechart.settings.sections import Settings, Trained
 from eyechart.subjects.classes import imagenet
 from eyechart.subjects.kinds import Opener
+from eyechart.subjects.model_list import ListedModel
 
-# Reads a corruption, a severity and pictures; writes the corrupted ones, and the time that they took.
+# This script reads a corruption, a severity and pictures. It writes the time taken and the results.
 PEER = """
 import sys, time, warnings, cv2, numpy as np
 warnings.simplefilter("ignore")
@@ -40,8 +41,8 @@ while line := sys.stdin.buffer.readline():
     name, severity, count = line.decode().split()
     pictures = np.ndarray((int(count), 224, 224, 3), np.uint8, sys.stdin.buffer.read(int(count) * 150528))
     start = time.process_time()
-    made = [corrupt(picture, int(severity), name) for picture in pictures]
-    sys.stdout.buffer.write(np.float64(time.process_time() - start).tobytes() + np.stack(made).tobytes())
+    corrupted = [corrupt(picture, int(severity), name) for picture in pictures]
+    sys.stdout.buffer.write(np.float64(time.process_time() - start).tobytes() + np.stack(corrupted).tobytes())
     sys.stdout.buffer.flush()
 """
 
@@ -73,8 +74,8 @@ def cases(peer: subprocess.Popen, pictures: np.ndarray) -> Iterator[tuple[str, i
     for name in arguments.only or ALEXNET:
         both(peer, pictures[:1], name, 1)  # Imports and compiles.
         for severity in SEVERITIES:
-            for side, (made, seconds) in both(peer, pictures, name, severity).items():
-                yield name, severity, side, made, seconds
+            for side, (corrupted, seconds) in both(peer, pictures, name, severity).items():
+                yield name, severity, side, corrupted, seconds
 
 
 def speed(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
@@ -89,9 +90,13 @@ def speed(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
 def likeness(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
     """The largest gap over the severities, in percent of the peer's value."""
     rows = []
-    for name, severity, side, made, _ in cases(peer, pictures):
-        made = made.astype(np.int16)
-        measures = made.mean(), np.abs(made - pictures).mean(), np.abs(np.diff(made, axis=2)).mean()
+    for name, severity, side, corrupted, _ in cases(peer, pictures):
+        corrupted = corrupted.astype(np.int16)
+        measures = (
+            corrupted.mean(),
+            np.abs(corrupted - pictures).mean(),
+            np.abs(np.diff(corrupted, axis=2)).mean(),
+        )
         rows.append((side, name, severity, *measures))
     table = pd.DataFrame(rows, columns=["side", "name", "severity", "brightness", "distance", "roughness"])
     table = table.set_index(["side", "name", "severity"])
@@ -99,11 +104,11 @@ def likeness(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
 
 
 def accuracy(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
-    """In percent, over the five severities, with intervals by photo."""
-    subject = Opener("model", Trained(path=arguments.model), Settings(), threads=1).open()
+    """The accuracy in percent over the five severities, with intervals by photo."""
+    subject = Opener(ListedModel(Trained(path=arguments.model), name="model"), Settings()).open()
     wordnet, right = np.array([each.wordnet for each in imagenet()]), {"peer": {}, "ours": {}}
-    for name, _, side, made, _ in cases(peer, pictures):
-        answers = wordnet[np.asarray(subject(made)).argmax(axis=1)]
+    for name, _, side, corrupted, _ in cases(peer, pictures):
+        answers = wordnet[np.asarray(subject(corrupted)).argmax(axis=1)]
         right[side].setdefault(name, []).append(answers == [path.parent.name for path in paths])
     photos, rows = np.arange(len(pictures)), {}
     for label, names in [*((name, [name]) for name in ALEXNET), ("all", ALEXNET)]:

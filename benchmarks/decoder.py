@@ -21,7 +21,7 @@ from eyechart.images import load
 
 
 def warped(grey: np.ndarray, move: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    """Move the four corners, on a canvas that holds them all and has the shade of the picture's edge."""
+    """Move the four corners, in a picture that holds them all and has the shade of the picture's edge."""
     height, width = grey.shape
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
     moved = move(corners).astype(np.float32)
@@ -32,29 +32,29 @@ def warped(grey: np.ndarray, move: Callable[[np.ndarray], np.ndarray]) -> np.nda
 
 
 def rotated(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """Turned by any angle."""
+    """Turn the picture by any angle."""
     turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1)[:, :2]
     return warped(grey, lambda corners: corners @ turn)
 
 
 def tilted(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """In perspective: each corner moves by up to 12% of the width and height."""
+    """Show the picture in perspective. Each corner moves by up to 12% of the width and height."""
     return warped(grey, lambda corners: corners + rng.uniform(-0.12, 0.12, (4, 2)) * corners[2])
 
 
 def shaded(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """Lit from one side, with 30% of the light on the other, and sensor noise of sigma 4."""
+    """Light the picture from one side, with 30% of the light on the other, and add noise of sigma 4."""
     light = np.linspace(0.3, 1, grey.shape[1])
     return (grey * light + rng.normal(0, 4, grey.shape)).round().clip(0, 255).astype(np.uint8)
 
 
 def compressed(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """Saved as a JPEG of quality 20."""
+    """Save the picture as a JPEG of quality 20."""
     return cv2.imdecode(cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 20])[1], cv2.IMREAD_GRAYSCALE)
 
 
 def distant(grey: np.ndarray, rng: Generator) -> np.ndarray:
-    """At most 800 px long, anywhere on a generated mottled background of 3200 x 2400."""
+    """Place the picture, at most 800 px long, anywhere on a generated mottled background of 3200 x 2400."""
     zoom = min(800 / max(grey.shape), 1)
     small = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     mottle = rng.integers(40, 216, (60, 80), np.uint8)
@@ -84,11 +84,11 @@ def report(name: str, outcomes: pd.Series) -> None:
 
 
 def score(markers: pd.DataFrame, images: list[np.ndarray]) -> pd.DataFrame:
-    """The markers with what was `read`, whether the listed code is `found`, and if any is `extra`."""
+    """Add what was `read`, whether the listed code is among it, and whether any code is `extra`."""
     pairs = [(code, read(image)) for code, image in zip(markers.code, images, strict=True)]
     return markers.assign(
         read=[" ".join(sorted(codes)) or "nothing" for _, codes in pairs],
-        found=[code in codes for code, codes in pairs],
+        listed_read=[code in codes for code, codes in pairs],
         extra=[bool(codes - {code}) for code, codes in pairs],
     )
 
@@ -109,18 +109,18 @@ def main() -> None:
     plain = score(markers, list(markers.image))
     seconds = (time.process_time() - start) / len(markers)
     by_model = plain.code_from == "model-labelled"
-    report("listed code read", plain.found)
-    report("  codes from the source project", plain.found[~by_model])
-    report("  model-labelled codes", plain.found[by_model])
+    report("listed code read", plain.listed_read)
+    report("  codes from the source project", plain.listed_read[~by_model])
+    report("  model-labelled codes", plain.listed_read[by_model])
     report("markers with any other reading", plain.extra)
-    for row in plain[plain.extra | ~plain.found].itertuples():
+    for row in plain[plain.extra | ~plain.listed_read].itertuples():
         print(f"  {row.path}: listed {row.code}, read {row.read}")
 
     rng = np.random.default_rng(arguments.seed)
-    readable = plain[plain.found]
+    readable = plain[plain.listed_read]
     for name, change in CHANGES.items():
         changed = score(readable, [change(image, rng) for image in readable.image])
-        report(f"still read when {name}", changed.found)
+        report(f"still read when {name}", changed.listed_read)
         report("  with any other reading", changed.extra)
 
     for name, options in {

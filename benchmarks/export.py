@@ -27,13 +27,13 @@ app = typer.Typer()
 
 @app.command()
 def classifier(name: str, target: Path) -> None:
-    """With its preprocessing in the metadata."""
+    """Export a classifier with its preprocessing in the metadata."""
     export(f"hub:{name}", target)
 
 
 @app.command()
 def int8(source: Path, photos: Path, target: Path) -> None:
-    """Static quantisation with onnxruntime's defaults, calibrated on the photos."""
+    """Quantise statically with onnxruntime's defaults, calibrated on the photos."""
     network = Network(str(source))
     frame, normalisation = Frame(**network.metadata.frame, shape=network.size), network.normalisation()
     pictures = (with_channels(frame(load_pixels(path))[None], colour=True) for path in find_images([photos]))
@@ -47,7 +47,7 @@ def int8(source: Path, photos: Path, target: Path) -> None:
 
 @app.command()
 def features(name: str, target: Path) -> None:
-    """The pooled output of a ResNet of transformers, for any size."""
+    """Export the pooled output of a ResNet of transformers, for any size."""
 
     class Pooled(torch.nn.Sequential):
         def forward(self, images: torch.Tensor) -> torch.Tensor:

@@ -94,10 +94,10 @@ if __name__ == "__main__":
     parser.add_argument("subject", metavar="COUNT|DATA")
     parser.add_argument("--fixture", action="store_true")
     parser.add_argument("--parts", type=Path)
-    given = parser.parse_args()
+    arguments = parser.parse_args()
     cv2.setNumThreads(1)
     with threadpool_limits(1):
-        if given.what == "speed":
-            speed(int(given.subject), given.fixture)
+        if arguments.what == "speed":
+            speed(int(arguments.subject), arguments.fixture)
         else:
-            sources(Path(given.subject), given.parts)
+            sources(Path(arguments.subject), arguments.parts)

@@ -1,6 +1,6 @@
 """A repaired network under plain onnxruntime, on photos that its run never saw and off its own ladder.
 
-    python benchmarks/repair.py ORIGINAL.onnx ALL_LEVELS.onnx PHOTOS
+    python benchmarks/repair.py ORIGINAL.onnx REPAIRED.onnx PHOTOS
 
 PHOTOS has a folder for each of some ImageNet classes. Pillow and NumPy make the degradations.
 """
@@ -34,7 +34,7 @@ if __name__ == "__main__":
     pictures = [frame(np.asarray(Image.open(path).convert("RGB"))) for path in paths]
     indices = by_name(classes, imagenet())
     labels, options = [indices[name][0] for name in classes], onnxruntime.SessionOptions()
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Or each would slow the other.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Spinning slows the other.
     sessions = [onnxruntime.InferenceSession(file, options) for file in files]
 
     print("| blur | noise | original | repaired | same scores | time |\n|---|---|---|---|---|---|")

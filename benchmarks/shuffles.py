@@ -1,6 +1,6 @@
 """How often `separation` falsely holds under 200 label shuffles: python benchmarks/shuffles.py DIR
 
-DIR is a finished run with the feature lbp. Its sources are dealt into two classes at random, since a verdict
+DIR is a finished run with the feature lbp. Its sources are split into two classes at random, since a verdict
 on many classes needs them all and hardly ever holds by chance.
 """
 
@@ -34,9 +34,10 @@ if __name__ == "__main__":
         truth = Truth(labels, sources, ("negative", "positive"), positive=1)
         folds = make_folds(truth, np.zeros(len(labels), bool), folds=5, repeats=1, seed=seed)
         for name in ("lin", "nn"):
-            found = CrossValidation(build_classifier(name), samples, truth, folds).outer()
+            predictions = CrossValidation(build_classifier(name), samples, truth, folds).outer()
             for allowance in (False, True):
-                separation = judge(replace(found, cross_validated=allowance), truth, Blocks(), ALPHA)[0][0]
+                marked = replace(predictions, cross_validated=allowance)
+                separation = judge(marked, truth, Blocks(), ALPHA)[0][0]
                 rows.append((name, allowance, separation["verdict"] == "holds"))
     table = pd.DataFrame(rows, columns=["classifier", "allowing for folds", "holds"])
     print(table.groupby(["classifier", "allowing for folds"]).sum())

@@ -35,7 +35,7 @@ def smeared(model: eyechart.model.Model, paths: list[Path], frame: Frame | None)
 
 
 def seconds(model: Path, *images: Path) -> float:
-    """Of the whole command, at its best of three."""
+    """The time of the whole command, as the best of three."""
     times = []
     for _ in range(3):
         start = time.monotonic()

@@ -12,14 +12,14 @@ from typing import Any
 from eyechart.errors import InputError
 from eyechart.settings.specs import split_spec
 
-_GUEST = threading.RLock()  # The working folder and standard output belong to all threads.
+_LOCK = threading.RLock()  # The working folder and standard output belong to all threads.
 
 
 @contextlib.contextmanager
-def _as_guest(file: Path, name: str) -> Iterator[None]:
+def _as_user_code(file: Path, name: str) -> Iterator[None]:
     """Run the user's code in its own folder, off standard output, and blame it for its errors."""
     try:
-        with _GUEST, contextlib.chdir(file.parent), contextlib.redirect_stdout(sys.stderr):
+        with _LOCK, contextlib.chdir(file.parent), contextlib.redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
         raise InputError(f"{name}: {type(error).__name__}: {error}") from error
@@ -28,12 +28,12 @@ def _as_guest(file: Path, name: str) -> Iterator[None]:
 @functools.cache
 def _load_module(file: Path) -> Any:
     sys.dont_write_bytecode = True
-    # As when Python runs it: a neighbour predict.py is theirs, not ours.
+    # The file's folder comes first, as when Python runs it, so that `import predict` finds the user's module.
     sys.path.insert(0, str(file.parent))
     spec = importlib.util.spec_from_file_location(f"eyechart_part_{file.stem}", file)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    with _as_guest(file, str(file)):
+    with _as_user_code(file, str(file)):
         spec.loader.exec_module(module)
     return module
 
@@ -46,7 +46,7 @@ def load_function(spec: str) -> Callable[..., Any]:
         raise InputError(f"{file}: has no function named {name}")
 
     def call(images: Any, *arguments: Any) -> Any:
-        with _as_guest(file, f"{spec}, given an array of shape {images.shape}"):
+        with _as_user_code(file, f"{spec}, given an array of shape {images.shape}"):
             return function(images.copy(), *arguments)
 
     return call

@@ -42,9 +42,8 @@ class HubFolder:
 
     def __init__(self, spec: str):
         self.spec = spec
-        if missing := [
-            name for name in ("torch", "timm", "transformers") if not importlib.util.find_spec(name)
-        ]:
+        libraries = ("torch", "timm", "transformers")
+        if missing := [name for name in libraries if not importlib.util.find_spec(name)]:
             raise InputError(
                 f'{spec}: needs {", ".join(missing)}: pip install ".[hub]" in eyechart\'s folder'
             )
@@ -71,7 +70,7 @@ class HubFolder:
         gpu = torch.accelerator.current_accelerator(check_available=True) if device != "cpu" else None
         if device == "gpu" and gpu is None:
             raise InputError(f"{self.spec}: model.device is gpu, but torch has none")
-        with self._blamed("cannot be loaded"):
+        with self.blamed("cannot be loaded"):
             config = json.loads((self.path / "config.json").read_bytes())
             module = self._timm(backbone) if "architecture" in config else self._transformers(backbone)
             return module.eval().to(gpu or "cpu"), preprocessing_of(module)
@@ -105,58 +104,56 @@ class HubFolder:
         from huggingface_hub import snapshot_download
 
         name, _, revision = self.spec.removeprefix(HUB).partition("@")
-        with self._blamed("cannot be downloaded"):
+        with self.blamed("cannot be downloaded"):
             return Path(snapshot_download(name, revision=revision or None, allow_patterns=_FILES))
 
     @contextmanager
-    def _blamed(self, what: str) -> Iterator[None]:
+    def blamed(self, what: str) -> Iterator[None]:
+        """Turn any error into an `InputError` that names the model and says `what` went wrong."""
         try:
             yield
-        except Exception as error:  # Three libraries, whose errors share no base class.
+        except Exception as error:  # The errors of the libraries share no base class.
             raise InputError(f"{self.spec}: {what}: {' '.join(str(error).split())[:400]}") from error
 
 
 def preprocessing_of(module: Any) -> Preprocessing:
     """The class names and the preprocessing of a module of timm or transformers."""
-    if stated := getattr(module, "pretrained_cfg", None):
-        return _of_timm(stated)
+    if config := getattr(module, "pretrained_cfg", None):
+        return _of_timm(config)
     labels = getattr(getattr(module, "config", None), "id2label", None)
     if not labels:
         return Preprocessing()
     names = [labels[index] for index in sorted(labels)]
     classes = None if all(name.startswith("LABEL_") for name in names) else names
-    return (
-        Preprocessing(classes, *_of_processor(module.name_or_path))
-        if module.name_or_path
-        else Preprocessing(classes)
-    )
+    if not module.name_or_path:
+        return Preprocessing(classes)
+    return Preprocessing(classes, *_of_processor(module.name_or_path))
 
 
-def _of_timm(stated: dict[str, Any]) -> Preprocessing:
+def _of_timm(config: dict[str, Any]) -> Preprocessing:
     frame = {
-        "framing": {"center": "centre", "squash": "resize"}[stated.get("crop_mode") or "center"],
-        "shape": stated["input_size"][1:],
-        "crop": stated.get("crop_pct") or 0.875,
-        "interpolation": stated.get("interpolation") or "bicubic",
+        "framing": {"center": "centre", "squash": "resize"}[config.get("crop_mode") or "center"],
+        "shape": config["input_size"][1:],
+        "crop": config.get("crop_pct") or 0.875,
+        "interpolation": config.get("interpolation") or "bicubic",
     }
-    return Preprocessing(stated.get("label_names"), frame, Normalisation(stated["mean"], stated["std"]))
+    return Preprocessing(config.get("label_names"), frame, Normalisation(config["mean"], config["std"]))
 
 
 def _of_processor(name: str) -> tuple[dict[str, Any], Normalisation]:
-    """Families differ in how they spell their normalisation, so it is read off three plain pictures."""
+    """Read the normalisation off three plain pictures, since each family of models stores it differently."""
     from transformers import AutoImageProcessor
 
     processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
     plain = [Image.new("RGB", (64, 64), colour) for colour in ("black", "white", "red")]
     batch = np.asarray(processor(plain, return_tensors="pt")["pixel_values"], float)
     black, white, red = batch[:, :, batch.shape[2] // 2, batch.shape[3] // 2]
-    normalisation = Normalisation(
-        (black / (black - white)).tolist(), (1 / (white - black)).tolist(), bool(red[0] == black[0])
-    )
+    mean, std = black / (black - white), 1 / (white - black)
+    normalisation = Normalisation(mean.tolist(), std.tolist(), bgr=bool(red[0] == black[0]))
 
     shorter, height = (processor.size.get(key) for key in ("shortest_edge", "height"))
     share = getattr(processor, "crop_pct", None)
-    warped = share and (shorter or 0) >= 384  # ConvNeXt's rule, which ResNets share.
+    warped = share and (shorter or 0) >= 384  # This is ConvNeXt's rule, and ResNets share it.
     frame = {
         "framing": "centre" if shorter and not warped else "resize",
         "shape": batch.shape[2:],

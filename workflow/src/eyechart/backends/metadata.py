@@ -1,4 +1,4 @@
-"""What an ONNX file says of itself: in our own entries, in ONNX's `Image.*` ones, or as Ultralytics does."""
+"""The metadata of an ONNX file: our own entries, ONNX's `Image.*` entries, and those of Ultralytics."""
 
 import ast
 import json
@@ -27,15 +27,15 @@ class Metadata:
     @property
     def classes(self) -> list[str] | None:
         kind = list[Label] | dict[int, Label]
-        found = self._get("classes", kind) or self._get("id2label", kind)
-        found = found or self._get("names", kind, ast.literal_eval)
-        if isinstance(found, dict):
-            return [found.get(index, str(index)) for index in range(max(found) + 1)]
-        return found
+        names = self._get("classes", kind) or self._get("id2label", kind)
+        names = names or self._get("names", kind, ast.literal_eval)
+        if isinstance(names, dict):
+            return [names.get(index, str(index)) for index in range(max(names) + 1)]
+        return names
 
     @property
     def normalisation(self) -> Normalisation | None:
-        """None unless the file says anything of it."""
+        """The normalisation that the file states, or None if it says nothing about it."""
         mean, std = (self._get(key, Several[float]) for key in ("mean", "std"))
         named = _PIXEL_RANGES.get(self._entries.get("image.nominalpixelrange", "").casefold())
         bgr = self._entries.get("image.bitmappixelformat", "").casefold().startswith("bgr")
@@ -46,18 +46,15 @@ class Metadata:
     @property
     def frame(self) -> dict[str, Any]:
         """Those fields of a `Frame` that the file states."""
-        usual = (
-            {"framing": "centre", "interpolation": "bilinear"}
-            if self._entries.get("task") == "classify"
-            else {}
-        )
+        is_ultralytics = self._entries.get("task") == "classify"
+        defaults = {"framing": "centre", "interpolation": "bilinear"} if is_ultralytics else {}
         stated = {
             "framing": self._get("framing", Framing, lambda text: text.strip('"')),
             "shape": self._get("size", Size) or self._get("imgsz", Size),
             "crop": self._get("crop", KeptShare),
             "interpolation": self._get("interpolation", Interpolation, lambda text: text.strip('"')),
         }
-        return usual | {key: value for key, value in stated.items() if value}
+        return defaults | {key: value for key, value in stated.items() if value}
 
     def _get(self, key: str, kind: Any, parse: Callable[[str], Any] = json.loads) -> Any:
         if key not in self._entries:

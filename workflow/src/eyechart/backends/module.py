@@ -10,7 +10,7 @@ from eyechart.errors import InputError
 
 
 def is_module(model: object) -> bool:
-    """Without importing torch, which is optional."""
+    """Whether the model is a torch module. This does not import torch, which is optional."""
     return any(kind.__module__ == "torch.nn.modules.module" for kind in type(model).__mro__)
 
 
@@ -22,16 +22,16 @@ class Module:
 
         self._module, self._name, self._options = module, name, options or {}
         weights = [each for each in module.parameters() if each.is_floating_point()]
-        self._like = weights[0] if weights else torch.zeros(0)
-        first_convolution_is_grey = self._like.ndim == 4 and self._like.shape[1] == 1
+        self._first_weight = weights[0] if weights else torch.zeros(0)
+        first_convolution_is_grey = self._first_weight.ndim == 4 and self._first_weight.shape[1] == 1
         self.channels = 1 if first_convolution_is_grey else 3
-        place = self._like.device
+        place = self._first_weight.device
         self.device = "CPU" if place.type == "cpu" else f"GPU ({place.type})"
 
     def __call__(self, images: np.ndarray, normalisation: Normalisation) -> Any:
         import torch
 
-        batch = torch.from_numpy(normalisation(images, self.channels)).to(self._like)
+        batch = torch.from_numpy(normalisation(images, self.channels)).to(self._first_weight)
         training = [each for each in self._module.modules() if each.training]
         try:
             with torch.no_grad():

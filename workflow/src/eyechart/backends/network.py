@@ -26,12 +26,13 @@ class Inlet(NamedTuple):
     unbatched: bool  # Whether it takes one image, without an axis for the batch.
 
     def parts(self, batch: np.ndarray, step: int) -> Iterator[np.ndarray]:
-        """A batch in parts of the fixed size, of which the last is filled up, or else of `step` images."""
+        """Split a batch into parts of the fixed size, filling up the last, or else into parts of `step`."""
         for start in range(0, len(batch), self.batch or step):
             part = batch[start : start + (self.batch or step)]
             yield part if self.batch in (None, len(part)) else np.resize(part, (self.batch, *part.shape[1:]))
 
     def given(self, part: np.ndarray) -> dict[str, np.ndarray]:
+        """The inputs that onnxruntime takes for one part of a batch."""
         return {self.name: part[0] if self.unbatched else part}
 
 
@@ -56,16 +57,12 @@ class Network:
         unbatched = len(inputs[0].shape) == 3
         axes = [1] * unbatched + list(inputs[0].shape)
         shape = [size if isinstance(size, int) and size > 0 else None for size in axes]
-        if (
-            len(inputs) != 1
-            or len(shape) != 4
-            or not {shape[1], shape[3]} & {1, 3, None}
-            or kind not in _TYPES
-        ):
-            found = ", ".join(f"{entry.type} {entry.shape}" for entry in inputs)
+        is_image = len(shape) == 4 and {shape[1], shape[3]} & {1, 3, None}
+        if len(inputs) != 1 or not is_image or kind not in _TYPES:
+            actual = ", ".join(f"{entry.type} {entry.shape}" for entry in inputs)
             raise InputError(
                 f"{self.path}: expected one float or uint8 input of shape (n, channels, height, width) or "
-                f"(n, height, width, channels) with 1 or 3 channels, found {found}"
+                f"(n, height, width, channels) with 1 or 3 channels, found {actual}"
             )
         named_last = shape[3] is None and (shape[1] is not None or str(axes[3]).casefold().startswith("c"))
         first = shape[1] in (1, 3) or not (shape[3] in (1, 3) or named_last)
@@ -82,7 +79,7 @@ class Network:
     def normalisation(
         self, mean: list[float] | None = None, std: list[float] | None = None, bgr: bool | None = None
     ) -> Normalisation:
-        """What is given, or else what the file states, or else 0 to 1."""
+        """The normalisation from the arguments, or else from the file, or else the range 0 to 1."""
         if self.takes_pixels and (mean or std):
             raise InputError(f"{self.path}: takes uint8 pixels, so mean and std do not apply")
         normalisation = (self.metadata.normalisation or Normalisation()).overlaid(mean, std, bgr)
@@ -90,14 +87,11 @@ class Network:
         return normalisation
 
     def batch(self, images: np.ndarray, normalisation: Normalisation) -> np.ndarray:
-        """RGB images (n, height, width, 3) in the network's size, range, type and order of axes."""
+        """Convert RGB images (n, height, width, 3) to the network's size, range, type and order of axes."""
         if self.size and self.size != images.shape[1:3]:
             images = np.stack([resize(image, self.size) for image in images])
-        batch = (
-            normalisation.planes(images, self.channels)
-            if self.takes_pixels
-            else normalisation(images, self.channels)
-        )
+        convert = normalisation.planes if self.takes_pixels else normalisation
+        batch = convert(images, self.channels)
         batch = batch if self.inlet.channels_first else batch.transpose(0, 2, 3, 1)
         return np.ascontiguousarray(batch, self.inlet.type)
 
@@ -141,7 +135,7 @@ def _open(path: str, threads: int, device: str) -> Any:
     onnxruntime = _library("onnxruntime", path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # It only burns time here.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Spinning only wastes time.
     options.log_severity_level = 4
     gpus = [name for name in _GPUS if device != "cpu" and name in onnxruntime.get_available_providers()]
     try:

@@ -1,7 +1,7 @@
-"""What a network with a floating-point input is fed."""
+"""How pixels are scaled for a network with a floating-point input."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from eyechart.images import to_grey
 
 @dataclass(frozen=True)
 class Normalisation:
-    """`(pixel / 255 - mean) / std`, with the values in the network's own order of channels."""
+    """The scaling `(pixel / 255 - mean) / std`, with the values in the network's own order of channels."""
 
     mean: Sequence[float] = (0,)
     std: Sequence[float] = (1,)
@@ -25,10 +25,9 @@ class Normalisation:
     def overlaid(
         self, mean: Sequence[float] | None, std: Sequence[float] | None, bgr: bool | None
     ) -> "Normalisation":
-        """With whichever of the three is given."""
-        return replace(
-            self, mean=mean or self.mean, std=std or self.std, bgr=self.bgr if bgr is None else bgr
-        )
+        """A copy in which each argument that is given replaces the present value."""
+        bgr = self.bgr if bgr is None else bgr
+        return Normalisation(mean or self.mean, std or self.std, bgr)
 
     def require_fit(self, channels: int, owner: str) -> None:
         for name, values in (("mean", self.mean), ("std", self.std)):
@@ -38,13 +37,13 @@ class Normalisation:
             raise InputError(f"{owner}: mean must be finite and std above 0, not {self.mean} and {self.std}")
 
     def planes(self, images: np.ndarray, channels: int) -> np.ndarray:
-        """RGB images (n, height, width, 3) as uint8 (n, channels, height, width)."""
+        """Convert RGB images (n, height, width, 3) to uint8 (n, channels, height, width)."""
         if channels == 1:
             return to_grey(images)[:, None]
         return images.transpose(0, 3, 1, 2)[:, :: -1 if self.bgr else 1]
 
     def __call__(self, images: np.ndarray, channels: int = 3) -> np.ndarray:
-        """The same as float32, normalised."""
+        """Convert RGB images (n, height, width, 3) to normalised float32 (n, channels, height, width)."""
         mean, std = (
             np.resize(np.array(values, np.float32), channels)[:, None] for values in (self.mean, self.std)
         )

@@ -16,7 +16,7 @@ SMALLEST = 4  # Pixels in a side of a block.
 # (top, left, bottom, right) as shares of the image: the top, bottom, left and right halves.
 HALVES = ((0, 0, 0.5, 1), (0.5, 0, 1, 1), (0, 0, 1, 0.5), (0, 0.5, 1, 1))
 
-# Turns a block into what a model is shown, given the height and width of the whole picture.
+# A fill turns a block into what a model is shown, given the height and width of the whole picture.
 Fill = Callable[[np.ndarray, Sequence[int]], np.ndarray]
 
 
@@ -55,7 +55,7 @@ class Blocks:
 
 
 def to_pixels(shares: np.ndarray, height: int, width: int) -> np.ndarray:
-    """Boxes of top, left, bottom and right, the last two exclusive."""
+    """Convert shares to boxes of top, left, bottom and right in pixels. The last two are exclusive."""
     return np.floor(shares * (height, width, height, width) + 1e-9).astype(np.int64)
 
 
@@ -74,8 +74,8 @@ def enlarged(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
 
 def tiled(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
     """The block at its own scale, mirrored until it fills the picture. A texture keeps its coarseness."""
-    room = [(0, side - own) for side, own in zip((*shape, *block.shape[2:]), block.shape, strict=True)]
-    return np.pad(block, room, "symmetric")
+    padding = [(0, full - side) for full, side in zip((*shape, *block.shape[2:]), block.shape, strict=True)]
+    return np.pad(block, padding, "symmetric")
 
 
 def padded(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
@@ -87,5 +87,8 @@ def padded(block: np.ndarray, shape: Sequence[int]) -> np.ndarray:
 
 
 def block_indices(mode: str, block_levels: Sequence[int], available: int) -> np.ndarray:
-    """Where in a ladder pictures are cut into blocks. Levels past its end stand for its last."""
+    """The indices of the levels whose pictures are cut into blocks.
+
+    A level past the end of the ladder stands for its last level.
+    """
     return np.unique(np.minimum([] if mode == RELATED else block_levels, available)).astype(int) - 1

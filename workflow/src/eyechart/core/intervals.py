@@ -1,4 +1,4 @@
-"""95% intervals that count each source once, and keep their promise with few sources.
+"""95% intervals that count each source once, and keep their coverage when there are few sources.
 
 A few sources may all happen to agree, and then say nothing of how far others would not. So the spread is
 always taken with two imagined sources added, one at each end of what is possible, much as Agresti and Coull
@@ -15,8 +15,8 @@ Weights = np.ndarray | None
 
 class Spread(NamedTuple):
     mean: float
-    variance: float  # Of the mean, with the two imagined sources.
-    sources: float  # How many of one size would tell as much.
+    variance: float  # The variance of the mean, with the two imagined sources added.
+    sources: float  # The effective number: this many sources of equal size would tell as much.
 
     @classmethod
     def of(
@@ -52,8 +52,8 @@ def wilson(share: float, size: float, sources: float) -> tuple[float, float]:
 def rate(name: str, events: np.ndarray, sources: np.ndarray, weights: Weights = None) -> dict[str, float]:
     """A share, with Wilson's interval at the sample size that its spread implies."""
     share, variance, count = Spread.of(events, sources, (0, 1), weights)
-    tempered = (share * count + 1) / (count + 2)
-    return with_interval(name, share, *wilson(share, tempered * (1 - tempered) / variance, count))
+    adjusted = (share * count + 1) / (count + 2)
+    return with_interval(name, share, *wilson(share, adjusted * (1 - adjusted) / variance, count))
 
 
 def bounded_mean(
@@ -61,5 +61,5 @@ def bounded_mean(
 ) -> dict[str, float]:
     """The mean of values that lie between two `ends`, with a t interval."""
     mean, variance, count = Spread.of(values, sources, ends, weights)
-    reach = t_quantile(count) * np.sqrt(variance)
-    return with_interval(name, mean, max(mean - reach, ends[0]), min(mean + reach, ends[1]))
+    margin = t_quantile(count) * np.sqrt(variance)
+    return with_interval(name, mean, max(mean - margin, ends[0]), min(mean + margin, ends[1]))

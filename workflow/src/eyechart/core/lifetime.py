@@ -1,10 +1,10 @@
-"""Sparing short processes the garbage collector."""
+"""Less garbage collection in short processes."""
 
 import atexit
 import gc
 
 
 def expect_short_life() -> None:
-    """Sweeping the libraries' objects, as they load and at the end, would be a third of a short job."""
+    """Collect rarely. Sweeping the libraries' objects at import and exit takes a third of a short job."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

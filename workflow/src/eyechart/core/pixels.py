@@ -14,7 +14,7 @@ def resize(
     box: tuple[float, ...] | None = None,
     interpolation: str = "bicubic",
 ) -> np.ndarray:
-    """Anti-aliased resampling of the image, or of its part (left, top, right, bottom)."""
+    """Resample the image, or its `box` (left, top, right, bottom), with anti-aliasing."""
     height, width = shape
     if box is None and image.shape[:2] == (height, width):
         return image

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 ABSENT = -1  # In place of a class, where none was predicted.
-BEST = 5  # Classes that are kept for each picture, however many there are.
+BEST = 5  # The number of classes that are kept for each picture, however many there are.
 
 CLEAN = "clean"  # The mode whose one level is the original. It is level 1 of every other mode too.
-RELATED = "relations"  # Handled like a mode, whose further levels are the label-free relations.
+RELATED = "relations"  # This is handled like a mode whose further levels are the label-free relations.
 WHOLE = 0  # The first view of a picture is the whole of it, and the others are its blocks.
 
 # How a subject was trained. The recommended pipeline is scored in each of the last three ways.
@@ -121,13 +121,11 @@ class Predictions:
 
 
 ByMode = Mapping[str, Predictions]
-ByTraining = Mapping[
-    str, ByMode
-]  # The simplest training comes first, and each is compared with those before.
+ByTraining = Mapping[str, ByMode]  # The simplest training comes first. Each is compared with those before it.
 
 
 def best_columns(scores: np.ndarray) -> np.ndarray:
-    """Where the highest scores lie along the last axis. The first of equal ones leads."""
+    """The columns of the highest scores along the last axis. Of equal scores, the first ranks higher."""
     return np.argsort(-scores, axis=-1, kind="stable")[..., :BEST]
 
 

@@ -19,9 +19,8 @@ class Samples:
     def of_views(cls, views: np.ndarray, measures: np.ndarray | None = None) -> "Samples":
         """Samples at one level, from features (images, views, d) and measures (images, 3)."""
         measures = np.zeros((len(views), len(MEASURES)), np.float32) if measures is None else measures
-        return cls(
-            views[:, None, 0], views[:, None, 1:], np.arange(int(views.shape[1] > 1)), measures[:, None]
-        )
+        block_levels = np.arange(int(views.shape[1] > 1))
+        return cls(views[:, None, 0], views[:, None, 1:], block_levels, measures[:, None])
 
     @property
     def views(self) -> tuple[int, int]:
@@ -36,7 +35,7 @@ class Samples:
         return np.append(np.arange(levels), cut), np.append(np.zeros(levels, int), block)
 
     def pictures(self, images: np.ndarray) -> np.ndarray:
-        """Features (images, places, d)."""
+        """The features of all pictures of some images, as (images, places, d)."""
         blocks = self.blocks[images].reshape(len(images), -1, self.whole.shape[-1])
         return np.concatenate([self.whole[images], blocks], axis=1)
 
@@ -46,7 +45,7 @@ class Samples:
         return replace(self, **cut, blocks=self.blocks[:, :0, :0], block_levels=self.block_levels[:0])
 
 
-# By feature and mode, with the blocks of the given levels only, or of all that have some.
+# This gives the samples of a feature and a mode, with the blocks of the listed levels, or of all for None.
 SampleSource = Callable[[str, str, Sequence[int] | None], Samples]
 
 

@@ -27,9 +27,8 @@ def balanced_accuracy(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
     """The mean accuracy of the classes that are scored, and what guessing would reach."""
     predicted, labels, sources = truth.flatten(predicted)
     interval = rate("balanced_accuracy", predicted == labels, sources, _class_weights(labels))
-    return {key: round(value, DIGITS) for key, value in interval.items()} | {
-        "chance": 1 / len(np.unique(labels))
-    }
+    chance = 1 / len(np.unique(labels))
+    return {key: round(value, DIGITS) for key, value in interval.items()} | {"chance": chance}
 
 
 def merit(predicted: np.ndarray, truth: Truth) -> float:
@@ -50,14 +49,14 @@ def gain(
 
 
 def p_worse(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> float:
-    """The chance of so great a loss of balanced accuracy, were the two equally good."""
+    """The chance of a loss of balanced accuracy at least this large, if the two were equally good."""
     changes, labels, sources = _changes(predicted, baseline, truth)
     by_source = np.bincount(sources, changes * _class_weights(labels))
     return float(clustered_mcnemar_p(by_source.sum(), by_source @ by_source))
 
 
 def _changes(predicted: np.ndarray, baseline: np.ndarray, truth: Truth) -> tuple[np.ndarray, ...]:
-    """For each prediction: 1 if it became right, -1 if it became wrong, or 0; its label; and its source."""
+    """For each prediction, its change (1 if it became right, -1 if wrong, else 0), label and source."""
     after, labels, sources = truth.flatten(predicted)
     return (after == labels).astype(float) - (baseline[predicted != ABSENT] == labels), labels, sources
 

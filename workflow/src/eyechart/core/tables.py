@@ -23,13 +23,13 @@ def keyed(tables: Mapping[str, pd.DataFrame | Iterable[Row]], **keys: str) -> Ta
 
 
 def stacked(parts: Iterable[Tables]) -> Tables:
-    """Tables of one name below each other."""
-    found = defaultdict(list)
+    """Concatenate the tables that share a name."""
+    by_name = defaultdict(list)
     for name, table in (item for part in parts for item in part.items()):
-        found[name].append(table)
+        by_name[name].append(table)
     return {
         name: pd.concat([table for table in tables if len(table)] or tables, ignore_index=True)
-        for name, tables in found.items()
+        for name, tables in by_name.items()
     }
 
 

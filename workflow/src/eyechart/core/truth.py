@@ -32,11 +32,10 @@ class Truth:
 
     def flatten(self, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The prediction, label and source of every prediction that was made."""
-        made = predicted != ABSENT
-        labels, sources = (
-            np.broadcast_to(per[:, None], made.shape)[made] for per in (self.labels, self.sources)
-        )
-        return predicted[made], labels, sources
+        answered = predicted != ABSENT
+        labels = np.broadcast_to(self.labels[:, None], answered.shape)
+        sources = np.broadcast_to(self.sources[:, None], answered.shape)
+        return predicted[answered], labels[answered], sources[answered]
 
 
 class Outcomes(NamedTuple):

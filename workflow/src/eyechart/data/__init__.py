@@ -1,1 +1,1 @@
-"""From a folder, a sheet, a download or generated textures to one manifest."""
+"""Turning a folder, a sheet, a download or generated textures into one manifest."""

@@ -22,21 +22,16 @@ class Arrays:
 
     def listing(self) -> Listing:
         labels = [""] * len(self.images) if self.labels is None else self._names()
-        return Listing(
-            ORIGIN, Path(), tuple(Entry(str(index), label) for index, label in enumerate(labels)), {}
-        )
+        entries = tuple(Entry(str(index), label) for index, label in enumerate(labels))
+        return Listing(ORIGIN, Path(), entries, {})
 
     def read(self, path: str) -> np.ndarray:
         image = self.images[int(path)]
         if isinstance(image, Image.Image) and image.mode[0] not in "IF":
             return pixels_of(image)
         image = np.asarray(image)
-        if (
-            image.dtype != np.uint8
-            or image.shape[2:] not in ((), (1,), (3,), (4,))
-            or image.ndim < 2
-            or not image.size
-        ):
+        is_picture = image.ndim >= 2 and image.shape[2:] in ((), (1,), (3,), (4,))
+        if image.dtype != np.uint8 or not is_picture or not image.size:
             raise InputError(
                 f"image {path}: expected uint8 (height, width) or (height, width, 3), "
                 f"not {image.dtype} {image.shape}"

@@ -13,9 +13,9 @@ KYLBERG_CLASSES = (
 
 @dataclass(frozen=True)
 class Dataset:
-    address: str  # Up to the archives' file names.
+    address: str  # The address without an archive's file name.
     archives: dict[str, str | None]  # File name to checksum, where one is known.
-    classes: int  # Shared equally among the archives.
+    classes: int  # Each archive holds an equal number of these.
     per_class: int
     class_from: Literal["file name", "folder"]
 

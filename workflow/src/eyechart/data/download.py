@@ -38,8 +38,8 @@ def download(
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder}: the folder for {name} is not empty")
     # Without checksums, only the address tells a mirror's archives from the real ones.
-    shelf = cache / f"{name}-{hashlib.sha256(dataset.address.encode()).hexdigest()[:8]}"
-    fetcher = pooch.create(shelf, dataset.address, registry=dataset.archives, retry_if_failed=RETRIES)
+    archive_dir = cache / f"{name}-{hashlib.sha256(dataset.address.encode()).hexdigest()[:8]}"
+    fetcher = pooch.create(archive_dir, dataset.address, registry=dataset.archives, retry_if_failed=RETRIES)
 
     staging = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(staging, ignore_errors=True)  # A killed run may have left one.
@@ -47,7 +47,10 @@ def download(
         for file_name in dataset.archives:
             try:
                 archive = Path(fetcher.fetch(file_name))
-            except (OSError, ValueError) as error:  # The network or the disk; a wrong checksum.
+            except (
+                OSError,
+                ValueError,
+            ) as error:  # The network or the disk failed, or the checksum is wrong.
                 raise _failure(name, fetcher.get_url(file_name), error) from error
             try:
                 _unpack(archive, staging, dataset)
@@ -93,8 +96,8 @@ def _unpack(archive: Path, folder: Path, dataset: Dataset) -> None:
 
     classes = dataset.classes // len(dataset.archives)
     if list(counts.values()) != [dataset.per_class] * classes:
-        found = some_of(f"{count} of {label}" for label, count in counts.items()) or "none"
-        raise _BadArchive(f"expected {classes} x {dataset.per_class} images, but found {found}")
+        actual = some_of(f"{count} of {label}" for label, count in counts.items()) or "none"
+        raise _BadArchive(f"expected {classes} x {dataset.per_class} images, but found {actual}")
 
 
 def _label(member: PurePosixPath, dataset: Dataset) -> str:

@@ -26,16 +26,14 @@ class Listing:
     root: Path
     entries: tuple[Entry, ...]
     skipped: dict[str, int]
-    notes: tuple[
-        str, ...
-    ] = ()  # What was left out or taken for granted, for the user to see before the work.
+    notes: tuple[str, ...] = ()  # What was left out or assumed. The user sees these before the work starts.
 
     @property
     def labelled(self) -> bool:
         return any(entry.label for entry in self.entries)
 
     def sides(self) -> list[str]:
-        """Per entry, "train" or "test", or "" throughout if nothing is held out.
+        """The side of each entry: "train" or "test", or "" throughout if nothing is held out.
 
         Validation images are the test side when there is no other, and else they train.
         """
@@ -46,7 +44,10 @@ class Listing:
         return ["test" if entry.split == held_out else "train" for entry in self.entries]
 
     def fingerprint(self, by_content: bool = True) -> str:
-        """A digest that changes with any entry or file. Sizes and dates serve a set too large to read."""
+        """A digest that changes with any entry or file.
+
+        Without `by_content` it uses the sizes and dates of the files, for a set that is too large to read.
+        """
         digest = hashlib.sha256(ascii((str(self.root), self.notes)).encode())
         for entry in sorted(self.entries):
             digest.update(ascii((*entry, _state(self.root / entry.path, by_content))).encode())
@@ -64,5 +65,5 @@ def _state(path: Path, by_content: bool) -> object:
 
 
 def composed(text: str) -> str:
-    """One spelling for accents, which macOS stores apart from their letters."""
+    """The text in Unicode's composed form, since macOS stores accents apart from their letters."""
     return unicodedata.normalize("NFC", text)

@@ -1,4 +1,4 @@
-"""From the names in a sheet to the files that they mean."""
+"""Finding the files that the names in a sheet refer to."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -13,14 +13,14 @@ from eyechart.errors import InputError, some_of
 
 
 class Finder:
-    """A name may lack its extension and, as on Kaggle, the folders between the sheet and the image."""
+    """Finds files by names that may lack their extension and, as on Kaggle, their folders."""
 
     def __init__(self, sheet: Path):
         self._sheet, self._root = sheet, sheet.parent.resolve()
         self._folders: dict[PurePosixPath, dict[str, list[str]]] = {}
 
     def __call__(self, names: Sequence[str]) -> list[str | None]:
-        """Each as a path from the sheet's folder, or None where no file fits."""
+        """The path of each name's file from the sheet's folder, or None where no file fits."""
         return [self._find(forward(name)) if name else None for name in names]
 
     def _find(self, name: str) -> str | None:
@@ -38,19 +38,19 @@ class Finder:
 
     def _stems_in(self, folder: PurePosixPath) -> dict[str, list[str]]:
         if folder not in self._folders:
-            found = self._folders[folder] = defaultdict[str, list[str]](list)
+            by_stem = self._folders[folder] = defaultdict[str, list[str]](list)
             for file in sorted((self._root / folder).glob("*")):
                 if file.suffix.lower() in IMAGE_SUFFIXES:
-                    found[composed(file.stem)].append(str(folder / file.name))
+                    by_stem[composed(file.stem)].append(str(folder / file.name))
         return self._folders[folder]
 
     @cached_property
     def _anywhere(self) -> dict[str, list[str]]:
-        paths, found = list(walk(self._root, Counter())), defaultdict(list)
+        paths, by_name = list(walk(self._root, Counter())), defaultdict(list)
         for path in map(PurePosixPath, sorted(set(paths) - find_masks(self._root, paths))):
             for key in {path.name, path.stem}:
-                found[composed(key)].append(str(path))
-        return found
+                by_name[composed(key)].append(str(path))
+        return by_name
 
 
 def forward(name: str) -> str:

@@ -12,8 +12,7 @@ from eyechart.data.splits import ends_in_a_side, sides_of
 from eyechart.errors import InputError, some_of
 from eyechart.io.filetypes import READABLE, kind_of_file
 
-# Files with these endings are listed unopened. So one that cannot be read is an error, and not quietly left
-# out.
+# Files with these endings are listed unopened, so an unreadable one is an error and is not quietly skipped.
 IMAGE_SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".pgm", ".ppm", ".pnm"),
     *(".gif", ".avif", ".heic", ".heif", ".jp2", ".dcm", ".exr", ".jxl", ".tga"),
@@ -85,7 +84,7 @@ def _children(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def _take_splits(parents: list[list[str]], root: Path) -> list[str]:
-    """The side of each image, whose folder is taken out of its parents: as in train/cat, or in cat/train.
+    """Return the side of each image, as in train/cat or cat/train, and remove that folder from its parents.
 
     One such name among others is a class, as in car and train, or valid and invalid.
     """
@@ -109,12 +108,12 @@ def _unwrap_sides(parents: list[list[str]], splits: list[str]) -> None:
     for names, split in zip(parents, splits, strict=True):
         by_side[split].append(names)
     by_side.pop("", None)
-    for own in by_side.values():
-        _unwrap(own, lambda name: name.casefold() in NO_CLASS or ends_in_a_side(name))
-    firsts = [{names[0] for names in own if names} for own in by_side.values()]
+    for side in by_side.values():
+        _unwrap(side, lambda name: name.casefold() in NO_CLASS or ends_in_a_side(name))
+    firsts = [{names[0] for names in side if names} for side in by_side.values()]
     if classes := set().union(*(each for each in firsts if len(each) > 1)):
-        for own in by_side.values():
-            _unwrap(own, lambda name: name not in classes)
+        for side in by_side.values():
+            _unwrap(side, lambda name: name not in classes)
 
 
 def _unwrap(parents: list[list[str]], is_wrapper: Callable[[str], bool]) -> None:

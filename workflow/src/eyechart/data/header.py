@@ -1,4 +1,7 @@
-"""Which columns of a sheet hold the paths, labels, groups and split. None that plainly does is overlooked."""
+"""Choosing the columns of a sheet that hold the paths, labels, groups and split.
+
+A column that plainly holds one of these is never ignored in silence.
+"""
 
 import difflib
 import re
@@ -7,7 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, nearest
 
-Columns = Mapping[str, Sequence[str]]  # The cells of each, by its name in lower case.
+Columns = Mapping[str, Sequence[str]]  # The cells of each column, by its name in lower case.
+Find = Callable[[Sequence[str]], Sequence[str | None]]  # It gives the file that each cell names, if any.
 
 NONE = "none"
 PATH_NAMES = (
@@ -27,10 +31,8 @@ def tidied(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().strip('"').strip().casefold())
 
 
-def choose_columns(
-    columns: Columns, named: Mapping[str, str], finds: Callable[[Sequence[str]], Sequence[str | None]]
-) -> dict[str, str]:
-    """The name of the column for each role that has one. `finds` gives the files that cells name."""
+def choose_columns(columns: Columns, named: Mapping[str, str], find: Find) -> dict[str, str]:
+    """The name of the column for each role that has one."""
     chosen = {role: tidied(name) for role, name in named.items()}
     for role, name in chosen.items():
         if name != NONE and name not in columns:
@@ -38,11 +40,11 @@ def choose_columns(
                 f"columns.{role} is {named[role]!r}, which is not in the header. {nearest(name, columns)}"
             )
     chosen = {role: role for role in ("path", "label", "group", "split") if role in columns} | chosen
-    chosen["path"] = chosen.get("path") or _path_column(columns, finds)
+    chosen["path"] = chosen.get("path") or _path_column(columns, find)
     labels = columns.get(chosen.get("label", ""), ())
     for role in ("label", "split", "group"):
         unused = [name for name in columns if name not in chosen.values() and role not in chosen]
-        if suspect := next((name for name in unused if _plainly(role, name, columns[name], labels)), None):
+        if suspect := next((name for name in unused if _suggests(role, name, columns[name], labels)), None):
             raise InputError(
                 f"the header has {suspect!r} but no {role!r}. If that is the {role}, rename it or set "
                 f"`columns: {{{role}: {suspect}}}` in a config. If not, set `columns: {{{role}: {NONE}}}`."
@@ -50,18 +52,18 @@ def choose_columns(
     return {role: name for role, name in chosen.items() if name in columns}
 
 
-def _path_column(columns: Columns, finds: Callable[[Sequence[str]], Sequence[str | None]]) -> str:
-    found = {name: tuple(finds(columns[name])) for name in PATH_NAMES if name in columns}
-    complete = {files: name for name, files in reversed(found.items()) if all(files)}
+def _path_column(columns: Columns, find: Find) -> str:
+    files_of = {name: tuple(find(columns[name])) for name in PATH_NAMES if name in columns}
+    complete = {files: name for name, files in reversed(files_of.items()) if all(files)}
     if len(complete) > 1:
         raise InputError(
             f"the columns {' and '.join(sorted(complete.values()))} each name images, and not the same ones. "
             "Rename the right one to path, or set `columns: {path: NAME}` in a config."
         )
-    return max(found, key=lambda name: sum(map(bool, found[name])))
+    return max(files_of, key=lambda name: sum(map(bool, files_of[name])))
 
 
-def _plainly(role: str, name: str, cells: Sequence[str], labels: Sequence[str]) -> bool:
+def _suggests(role: str, name: str, cells: Sequence[str], labels: Sequence[str]) -> bool:
     """Whether a column that is not used looks as if it should be."""
     if difflib.get_close_matches(role, [name], cutoff=0.75):
         return True

@@ -9,12 +9,12 @@ from eyechart.core.folds import subsample
 from eyechart.errors import InputError
 from eyechart.settings.sections import LEAST_REPAIR_IMAGES, Settings
 
-LEAST_USED, LEAST_SCORED = LEAST_REPAIR_IMAGES, 8  # Sources.
+LEAST_USED, LEAST_SCORED = LEAST_REPAIR_IMAGES, 8  # Both count sources.
 MOST_SHARE = 0.75
 
 
 def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> pd.Series:
-    """The user's own split, or else whole sources of each class in proportion on the training side."""
+    """The user's own split, or else a split by source whose training side keeps the classes' shares."""
     if {"train", "test"} <= set(table["split"]):
         tested = table.loc[table["split"] == "test", "source"]
         if (count := table.loc[~table["source"].isin(tested), "source"].nunique()) < LEAST_USED:

@@ -9,22 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from eyechart.data.entries import Entry, Listing, composed
+from eyechart.data.entries import Entry as Entry
+from eyechart.data.entries import Listing, composed
 from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
 from eyechart.data.metadata import with_metadata
 from eyechart.data.sheet import list_sheet
 from eyechart.errors import InputError, collected, nearest, some_of
-
-__all__ = [
-    "Entry",
-    "Listing",
-    "check_classes",
-    "check_labels",
-    "dataset_name",
-    "find_images",
-    "images_in",
-    "list_images",
-]
 
 MIN_TRAINING_SOURCES = 2
 ARRAYS = (".npy", ".npz")
@@ -50,7 +40,7 @@ def list_images(data: Path, columns: Mapping[str, str] | None = None) -> Listing
 
 
 def _without_unlabelled_sides(listing: Listing) -> Listing:
-    """Such as a competition's test images, which can be neither trained on nor scored."""
+    """Drop sides without labels, such as a competition's test images, which cannot be used in any way."""
     labelled = {entry.split for entry in listing.entries if entry.label}
     bare = {entry.split for entry in listing.entries if entry.split and entry.split not in labelled}
     if not labelled or not bare:
@@ -67,22 +57,20 @@ def dataset_name(data: Path) -> str:
 
 def find_images(paths: Iterable[Path]) -> list[Path]:
     """Files as given, and the images at any depth of each folder."""
-    found = []
+    files = []
     for path in paths:
-        if not path.is_dir():
-            found.append(path)
-        elif inside := [path / name for name in walk(path, Counter())]:
-            found += inside
-        else:
+        images = [path / name for name in walk(path, Counter())] if path.is_dir() else [path]
+        if not images:
             raise InputError(f"{path}: no images found")
-    return found
+        files += images
+    return files
 
 
 def images_in(paths: Iterable[Path], faults: list[str]) -> Iterator[Path]:
     """The files, and the images in the folders. A path that holds none adds to the `faults`."""
-    for given in paths:
+    for path in paths:
         with collected(faults):
-            yield from find_images([given])
+            yield from find_images([path])
 
 
 def check_labels(listing: Listing) -> None:

@@ -27,12 +27,12 @@ from eyechart.settings.sections import Settings
 COLUMNS = [
     *("path", "name", "label", "split", "part", "digest", "width", "height"),
     "known_group",  # The user's group, joined with those that hold the very same picture.
-    "alike",  # Names the look-alikes that an image is one of.
+    "alike",  # The name of the set of look-alikes that the image belongs to.
     *("group", "source"),  # All of these joined, as a name and as a number.
     "idle",  # A training image that is not trained on, as its source is on the test side.
 ]
 SAMPLE_FLOOR = 10
-FEWEST_FOLDS = 3  # Nested cross-validation needs so many.
+FEWEST_FOLDS = 3  # Nested cross-validation needs this many.
 
 
 def build_manifest(
@@ -58,28 +58,24 @@ def build_manifest(
     if settings.sample is not None:
         table = _sample(table, settings.sample, settings.seed, every_class=fitting)
 
-    described, window = _inspect(
-        table["path"], read, Window(*settings.intensity) if settings.intensity else None, listing
-    )
-    table = table.join(described)
-    table = table.sort_values(["digest", "name"], ignore_index=True)
+    window = Window(*settings.intensity) if settings.intensity else None
+    described, window = _inspect(table["path"], read, window, listing)
+    table = table.join(described).sort_values(["digest", "name"], ignore_index=True)
     table["part"] = [kylberg.parse_name(name)[1] for name in table["name"]] if settings.kylberg_names else ""
-    table["known_group"] = sources.linked(
-        table["group"].mask(table["group"] == "", table["name"]), table["digest"]
-    )
+    group_or_name = table["group"].mask(table["group"] == "", table["name"])
+    table["known_group"] = sources.linked(group_or_name, table["digest"])
     table["moved"] = _leaks(table, listing)
     table.loc[table["moved"], "split"] = "train"
     sought = settings.look_alikes & ~names.matching(table["name"], settings.distinct_pattern)
     table["alike"] = sources.alike(table[sought]).reindex(table.index, fill_value="") if sought.any() else ""
     table["group"] = sources.linked(table["known_group"], table["alike"], sources.samples(table))
     table["source"] = pd.factorize(table["group"])[0]
-    own_split = table["split"]
-    if settings.repair and not (sides := sides_for_repair(table, settings, listing.origin)).equals(own_split):
-        table["split"], own_split = sides, ""
-    table["idle"] = (table["split"] == "train") & table["source"].isin(
-        table.loc[table["split"] == "test", "source"]
-    )
-    facts = summarise(table.assign(split=own_split), listing, window, len(scored_rows(table)))
+    original = table["split"]
+    if settings.repair and not (sides := sides_for_repair(table, settings, listing.origin)).equals(original):
+        table["split"], original = sides, ""
+    test_sources = table.loc[table["split"] == "test", "source"]
+    table["idle"] = (table["split"] == "train") & table["source"].isin(test_sources)
+    facts = summarise(table.assign(split=original), listing, window, len(scored_rows(table)))
     if not sought.all():
         among = f"among {(~sought).sum()} of the images" if sought.any() else "at all"
         facts.notes.append(f"Look-alikes were not sought {among}, so one part may count as several.")
@@ -87,7 +83,7 @@ def build_manifest(
 
 
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:
-    """`check_classes` on what is left after sampling and after merging duplicates."""
+    """Run `check_classes` on what is left after sampling and after merging duplicates."""
     rows = manifest[["name", "label", "known_group", "split"]].itertuples(index=False)
     check_classes(Listing(origin, origin, tuple(map(Entry._make, rows)), {}), folds=folds, positive=positive)
     if folds:
@@ -113,16 +109,8 @@ def _check_sources(manifest: pd.DataFrame, origin: Path, folds: int) -> None:
 
 
 def _tabulate(listing: Listing) -> pd.DataFrame:
-    entries = listing.entries
-    table = pd.DataFrame(
-        {
-            "path": [str(listing.root / entry.path) for entry in entries],
-            "name": [entry.path for entry in entries],
-            "label": [entry.label for entry in entries],
-            "group": [entry.group for entry in entries],
-            "split": listing.sides(),
-        }
-    )
+    table = pd.DataFrame(list(listing.entries)).rename(columns={"path": "name"})
+    table = table.assign(path=[str(listing.root / name) for name in table["name"]], split=listing.sides())
     return table.sort_values(["name", "label", "split"], ignore_index=True)
 
 
@@ -136,7 +124,7 @@ def _check_groups(table: pd.DataFrame, listing: Listing) -> None:
 
 
 def _sample(table: pd.DataFrame, size: int, seed: int, every_class: bool) -> pd.DataFrame:
-    """Deal SAMPLE_FLOOR images to each class on each side, then fill up towards their true shares."""
+    """Take SAMPLE_FLOOR images of each class on each side, then fill up towards their true shares."""
     strata = table.groupby(["label", "split"])
     if size < (needed := strata.ngroups if every_class else 2):
         raise InputError(f"A sample of {size} is too small: it takes {needed} to tell the classes apart.")
@@ -163,9 +151,8 @@ def _inspect(
             with collected(faults):
                 rows[index] = _describe(load_in(paths[index], window))
     if faults:
-        raise InputError(
-            "\n  ".join([f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:", *faults])
-        )
+        heading = f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:"
+        raise InputError("\n  ".join([heading, *faults]))
     columns = ["digest", "width", "height", "colour", "thumbnail"]
     return pd.DataFrame(list(rows.values()), list(rows), columns), window
 

@@ -15,8 +15,8 @@ _WORDS = r"masks?|gt|ground[ _-]?truths?|seg|segmentations?|annotations?|labels?
 _FOLDER = re.compile(rf"(.*[ _-])?({_WORDS}|trimaps)|segmentation(class|object)", re.IGNORECASE)
 _CERTAIN_FOLDER = re.compile(r"ground[ _-]?truths?", re.IGNORECASE)
 _AFFIX = re.compile(rf"^({_WORDS})[ _.-]|[ _.-]({_WORDS})([ _-]?\d)?$", re.IGNORECASE)
-SAMPLE = 9  # Files of one kind that are opened.
-FEW_VALUES, THEIR_SHARE = 4, 0.9  # A mask has so few values in so many of its pixels; its edges may be soft.
+SAMPLE = 9  # This many files of each suspected kind are opened.
+FEW_VALUES, THEIR_SHARE = 4, 0.9  # A few values fill this share of a mask, whose edges may be soft.
 
 
 def find_masks(root: Path, paths: Sequence[str]) -> set[str]:
@@ -27,19 +27,18 @@ def find_masks(root: Path, paths: Sequence[str]) -> set[str]:
     masks, suspects = set(), defaultdict(list)
     for path, file in files.items():
         plain = _AFFIX.sub("", file.stem)
-        if any(map(_CERTAIN_FOLDER.fullmatch, file.parts[:-1])) or (
-            plain != file.stem and (file.parent, plain) in stems
-        ):
+        beside_its_image = plain != file.stem and (file.parent, plain) in stems
+        if beside_its_image or any(map(_CERTAIN_FOLDER.fullmatch, file.parts[:-1])):
             masks.add(path)
         elif folder := next(filter(_FOLDER.fullmatch, file.parts[:-1]), None):
             suspects["folder", folder].append(path)
         elif plain != file.stem:
             suspects["name", file.stem.replace(plain, "")].append(path)
-        elif len(stems[file.parent, file.stem]) > 1:  # As 001.png beside 001.jpg.
+        elif len(stems[file.parent, file.stem]) > 1:  # For example, 001.png lies beside 001.jpg.
             suspects["twin", file.suffix].append(path)
-    found = {path for each in suspects.values() if _are_flat(root, each) for path in each}
-    rest = [path for path in paths if path not in found and path not in masks]
-    return masks | found if found and rest and not _are_flat(root, rest) else masks  # Drawings are flat too.
+    flat = {path for each in suspects.values() if _are_flat(root, each) for path in each}
+    rest = [path for path in paths if path not in flat and path not in masks]
+    return masks | flat if flat and rest and not _are_flat(root, rest) else masks  # Drawings are flat too.
 
 
 def _are_flat(root: Path, paths: Sequence[str]) -> bool:

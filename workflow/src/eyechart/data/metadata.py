@@ -1,5 +1,6 @@
 """A folder that describes its images in files named metadata.csv, as Hugging Face's do."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ NAME = "metadata.csv"
 
 
 def with_metadata(listing: Listing, named: Mapping[str, str]) -> Listing:
-    """What the sheets say, and the rest from the folders. Images that a sheet omits are left out."""
+    """Combine what the sheets say with what the folders say. Images that a sheet omits are left out."""
     by_path, sheets, described = {entry.path: entry for entry in listing.entries}, [], dict[str, Entry]()
     for sheet in sorted([*listing.root.glob(NAME), *listing.root.glob(f"*/{NAME}")]):
         with suppress(NoHeader):
@@ -25,28 +26,20 @@ def with_metadata(listing: Listing, named: Mapping[str, str]) -> Listing:
     _require_agreement(listing, by_path, described)
     others = [entry for entry in listing.entries if entry.path not in described]
     omitted = [entry for entry in others if any(map(Path(entry.path).is_relative_to, sheets))]
-    entries = [
-        Entry(
-            path, *(said or seen for said, seen in zip(entry[1:], by_path.get(path, entry)[1:], strict=True))
-        )
-        for path, entry in described.items()
-    ]
+    entries = [_completed(path, entry, by_path.get(path, entry)) for path, entry in described.items()]
     note = f"Left out, as {NAME} does not list them: {some_of((each.path for each in omitted), 3)}."
-    return replace(
-        listing,
-        entries=(*entries, *sorted(set(others) - set(omitted))),
-        skipped={
-            kind: count - len(sheets) * (kind == ".csv files")
-            for kind, count in listing.skipped.items()
-            if (kind, count) != (".csv files", len(sheets))
-        },
-        notes=(*listing.notes, *[note] * bool(omitted)),
-    )
+    notes = (*listing.notes, note) if omitted else listing.notes
+    skipped = dict(Counter(listing.skipped) - Counter({".csv files": len(sheets)}))
+    entries += sorted(set(others) - set(omitted))
+    return replace(listing, entries=tuple(entries), skipped=skipped, notes=notes)
 
 
-def _require_agreement(
-    listing: Listing, by_path: Mapping[str, Entry], described: Mapping[str, Entry]
-) -> None:
+def _completed(path: str, row: Entry, folder: Entry) -> Entry:
+    """A row of a sheet, with its empty cells filled in from the image's folders."""
+    return Entry(path, row.label or folder.label, row.group or folder.group, row.split or folder.split)
+
+
+def _require_agreement(listing: Listing, by_path: dict[str, Entry], described: dict[str, Entry]) -> None:
     """Folders that are named like the sheet's classes or sides must hold just those."""
     for field in ("label", "split"):
         pairs = {
@@ -54,8 +47,8 @@ def _require_agreement(
             for path, entry in described.items()
             if path in by_path and getattr(entry, field) and getattr(by_path[path], field)
         }
-        said = {value for value, _ in pairs.values()}
-        if odd := [path for path, (value, folder) in pairs.items() if value != folder and folder in said]:
+        listed = {value for value, _ in pairs.values()}
+        if odd := [path for path, (value, folder) in pairs.items() if value != folder and folder in listed]:
             raise InputError(
                 f"{listing.origin}: {NAME} and the folders differ on the {field} of {some_of(odd, 3)}. "
                 "To go by the sheet, give it as the data. To go by the folders, rename it."

@@ -23,13 +23,13 @@ _ENDING = re.compile(rf"(?:[ _-]+(?:{_WORDS})(?:[ _-]*\(?\d+\)?)?)+$", re.IGNORE
 def originals(table: pd.DataFrame) -> pd.Series:
     """For each image, the original that its name plainly gives, or else "".
 
-    Each class may number its files anew, so an original is one within its class.
+    Each class may number its files anew, so an original is only sought within the image's class.
     """
-    stems = table["name"].map(lambda name: PurePosixPath(name).stem)
-    own, given = (table["label"] + "/" + names for names in (stems, stems.map(_original)))
+    stems = table["name"].map(lambda path: PurePosixPath(path).stem)
+    name, original = (table["label"] + "/" + names for names in (stems, stems.map(_original)))
     exported = stems.map(lambda stem: any(export.match(stem) for export in _EXPORTS))
-    copied = (given != own) & (exported | given.isin(own))
-    return given.where(copied | own.isin(given[copied]), "")
+    copied = (original != name) & (exported | original.isin(name))
+    return original.where(copied | name.isin(original[copied]), "")
 
 
 def _original(stem: str) -> str:

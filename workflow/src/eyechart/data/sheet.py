@@ -23,7 +23,7 @@ class NoHeader(InputError):
 
 
 def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
-    """`named` gives the sheet's own names for the columns path, label, group and split."""
+    """List a sheet's images. `named` gives its own names for the columns path, label, group and split."""
     try:
         lines = io.StringIO(read_text(sheet), newline=None).readlines()
     except OSError as error:
@@ -43,12 +43,8 @@ def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
         files = finder(columns[chosen["path"]])
     except InputError as error:
         raise InputError(f"{sheet}: {error}") from None
-    cells = zip(
-        rows,
-        files,
-        *(columns.get(chosen.get(role, "?"), [""] * len(rows)) for role in Entry._fields),
-        strict=True,
-    )
+    by_role = [columns.get(chosen.get(role, "?"), [""] * len(rows)) for role in Entry._fields]
+    cells = zip(rows, files, *by_role, strict=True)
     entries = {line: _entry(f"{sheet}, line {line}", *row) for line, *row in cells}
     _check_filled(sheet, entries)
     root = sheet.parent.resolve()
@@ -63,8 +59,8 @@ def _find_header(sheet: Path, lines: list[str], names: Sequence[str]) -> tuple[i
                 if any(tidied(cell) in wanted for cell in line.split(delimiter)):
                     return index, delimiter
     first = next((line.strip() for line in lines if line.strip()), "")
-    found = f"It starts with {first[:80]!r}." if first else "The file is empty."
-    raise NoHeader(f"{sheet}: no header with the columns {names[0]} and label. {found}")
+    hint = f"It starts with {first[:80]!r}." if first else "The file is empty."
+    raise NoHeader(f"{sheet}: no header with the columns {names[0]} and label. {hint}")
 
 
 def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -90,10 +86,8 @@ def _columns(sheet: Path, header: list[str], rows: Mapping[int, list[str]]) -> d
                 f"{sheet}, line {line}: {len(cells)} cells under a header of {len(header)}. "
                 "Put quotes around a cell that holds the delimiter."
             )
-    return {
-        name: ["".join(cells[place : place + 1]) for cells in rows.values()]
-        for place, name in enumerate(header)
-    }
+    padded = [cells + [""] * (len(header) - len(cells)) for cells in rows.values()]
+    return {name: [cells[place] for cells in padded] for place, name in enumerate(header)}
 
 
 def _entry(where: str, file: str | None, path: str, label: str, group: str, split: str) -> Entry:
@@ -111,7 +105,7 @@ def _name(cell: str) -> str:
 
 
 def _with_one_spelling(entries: Sequence[Entry]) -> tuple[Entry, ...]:
-    """`Part 0` and `part  0` are one group."""
+    """Give each group one spelling, so that `Part 0` and `part  0` are the same group."""
     spellings: dict[str, str] = {}
     return tuple(
         each._replace(group=spellings.setdefault(" ".join(each.group.casefold().split()), each.group))

@@ -11,7 +11,10 @@ from eyechart.data.names import originals
 
 
 def linked(groups: pd.Series, *links: Sequence[str] | pd.Series) -> pd.Series:
-    """Join the groups that share a value in any of the `links`; "" links nothing. The least name leads."""
+    """Join the groups that share a value in any of the `links`, in which "" links nothing.
+
+    A joined group takes the name that sorts first.
+    """
     joined = DisjointSet(groups)
     for values in links:
         first_seen: dict[str, str] = {}
@@ -23,7 +26,7 @@ def linked(groups: pd.Series, *links: Sequence[str] | pd.Series) -> pd.Series:
 
 
 def alike(table: pd.DataFrame) -> pd.Series:
-    """For images that are one source by their looks or names, the least name among them; else "".
+    """For images that are one source by their looks or names, the name that sorts first, and else "".
 
     It is also "" where they are known to be one source anyway.
     """

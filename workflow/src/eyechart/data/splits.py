@@ -23,7 +23,7 @@ def ends_in_a_side(name: str) -> bool:
 
 
 def sides_of(names: Iterable[str]) -> dict[str, str]:
-    """The sides among sibling folders. With a prefix, as in seg_train, it takes two that share it."""
+    """The sides among sibling folders. A prefix, as in seg_train, is accepted if two sides share it."""
     by_prefix: dict[str, dict[str, str]] = defaultdict(dict)
     for name in names:
         prefix, side = _parsed(name)
@@ -36,6 +36,6 @@ def sides_of(names: Iterable[str]) -> dict[str, str]:
 def _parsed(name: str) -> tuple[str, str | None]:
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().casefold()
     for side, spellings in _SIDES.items():
-        if found := re.fullmatch(rf"(?:\d+ )?(.* )?(?:{spellings})(?:{_AFTER}){{0,2}}", words):
-            return found[1] or "", side
+        if match := re.fullmatch(rf"(?:\d+ )?(.* )?(?:{spellings})(?:{_AFTER}){{0,2}}", words):
+            return match[1] or "", side
     return "", None

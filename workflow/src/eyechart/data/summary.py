@@ -15,7 +15,7 @@ from eyechart.images.depth import Window
 def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scored: int) -> Facts:
     """Describe a manifest that still has its working columns `colour` and `moved`."""
     copies = [rows for _, rows in table[table["digest"].duplicated(keep=False)].groupby("digest")]
-    labels = table.loc[table["label"] != "", "label"]
+    labels, idle = table.loc[table["label"] != "", "label"], table[table["idle"]]
     facts = Facts(
         images=len(table),
         scored=scored,
@@ -30,10 +30,8 @@ def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scor
         conflicts=sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),
         moved=sorted(table.loc[table["moved"], "name"]),
         look_alikes=int((table["alike"] != "").sum()),
-        idle=sorted(table.loc[table["idle"], "name"]),
-        test_look_alikes=int(
-            (table["source"].isin(table.loc[table["idle"], "source"]) & ~table["idle"]).sum()
-        ),
+        idle=sorted(idle["name"]),
+        test_look_alikes=int((table["source"].isin(idle["source"]) & ~table["idle"]).sum()),
     )
     notes = [
         *_selection_notes(facts, listing),

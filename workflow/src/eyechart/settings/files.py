@@ -19,7 +19,7 @@ MAX_BYTES = 2**20
 
 
 class _TextLoader(yaml.BaseLoader):
-    """Leaves every value as text for the settings to type, so that the class 01 is not the number 1."""
+    """A loader that leaves every value as text, so that the class 01 does not become the number 1."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         counts = Counter(str(key.value) for key, _ in node.value)
@@ -55,7 +55,7 @@ def read_config(path: Path) -> Layer:
 
 
 def as_written(config: Layer, files: Iterable[Path], arguments: Iterable[str]) -> Layer:
-    """Snakemake reads the class 01 as the number 1, and `no` as false. This puts back what the user wrote."""
+    """Put back what the user wrote, since Snakemake reads the class 01 as the number 1, and `no` as false."""
     for text in [*map(read_text, files), *(each.replace("=", ": ", 1) for each in arguments)]:
         with suppress(yaml.YAMLError):  # Snakemake also takes templates, and values that are no YAML.
             config = _restored(config, yaml.load(text, yaml.BaseLoader))

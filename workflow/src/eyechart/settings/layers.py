@@ -27,7 +27,7 @@ def prepared(layer: Layer, base: Path, origin: str) -> Layer:
 
 
 def merged(*layers: Layer) -> Layer:
-    """Later layers win. Mappings merge, and lists are replaced."""
+    """Merge the layers, of which later ones win. Mappings are merged, and lists are replaced."""
     result: Layer = {}
     for key, value in (item for layer in layers for item in layer.items()):
         both = isinstance(value, dict) and isinstance(result.get(key), dict)
@@ -45,7 +45,7 @@ def custom_features(name: str) -> Layer:
 
 def _explain(error: Any) -> str:
     steps = [str(step + 1 if isinstance(step, int) else step) for step in error["loc"] if step != "[key]"]
-    given = error["input"]
+    value = error["input"]
     match error["type"]:
         case "value_error":
             cause = str(error["ctx"]["error"])
@@ -53,13 +53,13 @@ def _explain(error: Any) -> str:
             cause = "it must be given"
         case "literal_error":
             valid = re.findall(r"'(.*?)'", error["ctx"]["expected"])
-            cause = f"{given!r} is not valid. {nearest(str(given), valid)}"
+            cause = f"{value!r} is not valid. {nearest(str(value), valid)}"
         case "string_pattern_mismatch":
-            cause = f"{given!r} is not a valid name; use letters, digits, - and _"
+            cause = f"{value!r} is not a valid name; use letters, digits, - and _"
         case "model_type" | "dict_type":
-            cause = f"{given!r} is not valid: expected lines of the form `setting: value`"
+            cause = f"{value!r} is not valid: expected lines of the form `setting: value`"
         case _:
-            cause = f"{given!r} is not valid: {error['msg'][0].lower()}{error['msg'][1:]}"
+            cause = f"{value!r} is not valid: {error['msg'][0].lower()}{error['msg'][1:]}"
     return f"{'.'.join(steps)}: {cause}".removeprefix(": ")
 
 

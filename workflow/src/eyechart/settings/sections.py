@@ -220,7 +220,7 @@ class Custom(Section):
 
     @property
     def own_features(self) -> dict[str, dict[str, Any]]:
-        """As `eyechart.model.load` takes them."""
+        """The user's features in the form that `eyechart.model.load` takes."""
         return {name: feature.model_dump() for name, feature in self.features.items()}
 
 
@@ -302,8 +302,8 @@ class Recipe(Section):
 
     @property
     def arguments(self) -> dict[str, Any]:
-        own = {"textures": ("classes", "per_class", "colour"), "markers": ("markers", "others")}
-        return {name: getattr(self, name) for name in ("size", *own[self.kind])}
+        by_kind = {"textures": ("classes", "per_class", "colour"), "markers": ("markers", "others")}
+        return {name: getattr(self, name) for name in ("size", *by_kind[self.kind])}
 
     @model_serializer
     def _own_kind_alone(self) -> dict[str, Any]:

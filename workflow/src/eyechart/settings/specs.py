@@ -48,22 +48,22 @@ def locate(spec: str, base: Path, kinds: Sequence[Kind] = tuple(Kind)) -> str:
     """The spec with an absolute path, which must exist and be of one of the `kinds`."""
     file, function = split_spec(spec)
     file = (base / file).resolve()
-    found = spec if spec.startswith(HUB) else f"{file}:{function}" if function else str(file)
-    kind = kind_of(found)
+    absolute = spec if spec.startswith(HUB) else f"{file}:{function}" if function else str(file)
+    kind = kind_of(absolute)
     if kind not in kinds or (kind is Kind.NETWORK and not spec.lower().endswith(".onnx")):
         raise InputError(f"{spec}: expected {' or '.join(each.value for each in kinds)}")
     if kind is not Kind.HUB and not file.is_file():
         raise InputError(f"{file}: no such file")
-    return found
+    return absolute
 
 
 def short_names(specs: Sequence[str]) -> list[str]:
     """What tables call each model: its file, with as many folders as tell it from the others."""
-    words = [[spec] if spec.startswith(HUB) else list(Path(spec).parts) for spec in specs]
+    paths = [[spec] if spec.startswith(HUB) else list(Path(spec).parts) for spec in specs]
     names, seen = [], Counter[str]()
-    for own in words:
-        others = [each for each in words if each != own]
-        depth = next(n for n in range(1, len(own) + 2) if all(own[-n:] != each[-n:] for each in others))
-        seen[name := "/".join(own[-depth:])] += 1
+    for parts in paths:
+        others = [each for each in paths if each != parts]
+        depth = next(n for n in range(1, len(parts) + 2) if all(parts[-n:] != each[-n:] for each in others))
+        seen[name := "/".join(parts[-depth:])] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names

@@ -24,12 +24,12 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, given: Any) -> Any:
+    def _known_keys(cls, value: Any) -> Any:
         valid = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in given if isinstance(given, dict) else ():
+        for key in value if isinstance(value, dict) else ():
             if key not in valid:
                 raise ValueError(f"there is no setting {str(key)!r}. {nearest(str(key), valid)}")
-        return _mapping(given)
+        return _mapping(value)
 
     def without_defaults(self) -> Self:
         """Drop whatever was not given, at every depth, so that reading it is an error."""
@@ -46,7 +46,7 @@ def setting(default: Any, description: str, **limits: Any) -> Any:
 
 
 def or_its_path(kind: type[Section]) -> BeforeValidator:
-    """Lets a path stand for a section that holds only that path."""
+    """A validator that lets a path stand for a section that holds only that path."""
     return BeforeValidator(
         lambda value: value if isinstance(value, dict | Section) else {"path": value},
         json_schema_input_type=str | kind,
@@ -83,7 +83,7 @@ def _mapping(value: Any) -> Any:
 
 
 def listed(value: Any) -> Any:
-    """A lone value, or "a,b", stands for a list."""
+    """Turn a lone value, or a text such as "a,b", into a list."""
     if value is None or isinstance(value, str | int | float):
         return [word.strip() for word in str("" if value is None else value).split(",") if word.strip()]
     return value.tolist() if hasattr(value, "tolist") else value
@@ -121,7 +121,7 @@ Named = Annotated[dict[Name, T], BeforeValidator(_mapping)]
 Parameters = Annotated[dict[str, Any], BeforeValidator(lambda value: _scalar(_mapping(value)))]
 
 
-WHOLE = BeforeValidator(_scalar)  # Follows the limits of an integer, so that 1e3 is one.
+WHOLE = BeforeValidator(_scalar)  # Put this after the limits of an integer, so that 1e3 counts as one.
 Count = Annotated[int, Field(ge=1), WHOLE]
 Level = Annotated[int, Field(ge=1, le=9), WHOLE]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -1,4 +1,4 @@
-"""What a subject answers, kept as it was said and in a size that does not grow with its classes.
+"""A subject's raw answers, recorded in a size that does not grow with the number of its classes.
 
 Whether a number is a class, a position or a probability cannot be told from one batch. So answers are only
 recorded here, and `meaning` reads them by one rule for the whole run.
@@ -16,7 +16,7 @@ from eyechart.core.predictions import ABSENT, BEST, Ranking, best_columns
 from eyechart.errors import InputError
 
 
-class Said(IntEnum):
+class AnswerKind(IntEnum):
     NOTHING = 0
     WORD = 1
     INTEGER = 2
@@ -27,19 +27,19 @@ class Said(IntEnum):
 ANSWER = np.dtype(
     [
         ("kind", np.uint8),
-        ("word", np.int64),  # Its `word_key`.
+        ("word", np.int64),  # The `word_key` of a label.
         ("number", np.float64),
         ("width", np.int32),  # How many scores there were.
-        ("best", np.int32, BEST),  # The columns of the highest.
+        ("best", np.int32, BEST),  # The columns of the highest scores.
         ("scores", np.float32, BEST),  # Those scores.
-        ("softmax", np.float32, BEST),  # The same, if they are logits.
+        ("softmax", np.float32, BEST),  # Their probabilities, in case they are logits.
         ("bounded", bool),  # Whether all of them lay between 0 and 1.
     ]
 )
 
 
 def word_key(word: str) -> int:
-    """The same in every job, so that shards need not agree on a numbering."""
+    """A number for a word that is the same in every job, so that shards need not agree on a numbering."""
     return int.from_bytes(hashlib.sha256(word.encode()).digest()[:7])
 
 
@@ -53,52 +53,47 @@ class Recorder:
     def __call__(self, output: Any, count: int) -> np.ndarray:
         answers = np.zeros(count, ANSWER)
         if isinstance(output, Ranking):
-            answers["kind"], answers["width"], answers["bounded"] = Said.SCORES, len(output.names), True
-            answers["best"], answers["scores"] = output.classes, output.scores
+            answers["kind"], answers["width"] = AnswerKind.SCORES, len(output.names)
+            answers["best"], answers["scores"], answers["bounded"] = output.classes, output.scores, True
             return answers
         values = self._values(output, count)
         if values.dtype.kind not in "biuf":
             words = [unicodedata.normalize("NFC", word) for word in values[:, 0].astype(str).tolist()]
             self.words.update(words)
-            answers["kind"], answers["word"] = Said.WORD, list(map(word_key, words))
+            answers["kind"], answers["word"] = AnswerKind.WORD, list(map(word_key, words))
         elif values.shape[1] == 1:
-            answers["kind"] = Said.REAL if values.dtype.kind == "f" else Said.INTEGER
+            answers["kind"] = AnswerKind.REAL if values.dtype.kind == "f" else AnswerKind.INTEGER
             answers["number"] = values[:, 0]
         else:
             _rank(values.astype(float), answers)
         return answers
 
     def _values(self, output: Any, count: int) -> np.ndarray:
-        """(count, 1) labels or (count, classes) scores."""
+        """The output as labels (count, 1) or as scores (count, classes)."""
         try:
             values = np.array(_plain(_main_part(output, count)))
         except ValueError:
-            raise InputError(
-                f"{self.name}: gave ragged scores; every image needs one score for each class"
-            ) from None
+            raise self._error("gave ragged scores; every image needs one score for each class") from None
         if count == 1:  # A squeeze may have taken the batch axis.
             values = values.reshape(1, -1)
         if values.shape[:1] != (count,) or sum(size != 1 for size in values.shape[1:]) > 1 or not values.size:
-            found = values.shape if values.ndim else type(output).__name__
-            raise InputError(
-                f"{self.name}: expected {count} labels or ({count}, classes) scores, not {found}"
-            )
+            shape = values.shape if values.ndim else type(output).__name__
+            raise self._error(f"expected {count} labels or ({count}, classes) scores, not {shape}")
         values = values.reshape(count, -1)
         if values.dtype.kind not in "biuf" and (values.dtype.kind not in "US" or values.shape[1] > 1):
-            raise InputError(
-                f"{self.name}: gave neither labels nor numbers, but {str(values[0].tolist())[:80]}"
-            )
+            raise self._error(f"gave neither labels nor numbers, but {str(values[0].tolist())[:80]}")
         if values.dtype.kind == "f" and not np.isfinite(values).all():
-            raise InputError(
-                f"{self.name}: gave scores that are not finite, such as {values[~np.isfinite(values)][0]}"
-            )
+            raise self._error(f"gave scores that are not finite, such as {values[~np.isfinite(values)][0]}")
         return values
+
+    def _error(self, problem: str) -> InputError:
+        return InputError(f"{self.name}: {problem}")
 
 
 def _rank(scores: np.ndarray, answers: np.ndarray) -> None:
     best = best_columns(scores)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    answers["kind"], answers["width"], answers["best"] = Said.SCORES, scores.shape[1], ABSENT
+    answers["kind"], answers["width"], answers["best"] = AnswerKind.SCORES, scores.shape[1], ABSENT
     answers["bounded"] = ((scores >= -1e-6) & (scores <= 1 + 1e-6)).all(axis=1)
     answers["best"][:, : best.shape[1]] = best
     for field, values in (("scores", scores), ("softmax", odds / odds.sum(axis=1, keepdims=True))):
@@ -106,7 +101,7 @@ def _rank(scores: np.ndarray, answers: np.ndarray) -> None:
 
 
 def _main_part(output: Any, count: int) -> Any:
-    """Of several outputs, the logits, or else the first with an entry for each image."""
+    """Pick the logits from several outputs, or else the first output with an entry for each image."""
     if isinstance(output, Mapping):
         return output.get("logits", next(iter(output.values()), None))
     if not isinstance(output, tuple | list):
@@ -119,7 +114,7 @@ def _main_part(output: Any, count: int) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """Without tensors, which may need a gradient, lie on a GPU, or have a type that NumPy lacks."""
+    """Convert to NumPy. A tensor may need a gradient, lie on a GPU, or have a type that NumPy lacks."""
     if hasattr(value, "detach"):
         value = value.detach().cpu()
         return (value.double() if value.is_floating_point() else value).numpy()

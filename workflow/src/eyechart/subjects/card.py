@@ -22,12 +22,10 @@ class Card:
     classes: Sequence[str] | None = None  # The order of its scores.
     device: str | None = None  # A function does not say where it runs.
     revision: str | None = None
-    normalisation: Normalisation | None = None  # How a network's input is scaled, if that is open to doubt.
+    normalisation: Normalisation | None = None  # How a network's input is scaled, if that might be wrong.
     baseline: bool = False
-    reported: bool = (
-        True  # Whether the report is about it. Pipelines beside a trained model are not reported.
-    )
-    advice: Sequence[str] = ()  # Signs that it is not being fed as it was trained.
+    reported: bool = True  # Whether the report is about it. Pipelines beside a trained model are not.
+    advice: Sequence[str] = ()  # Signs that its input is not prepared as it was in training.
 
     @property
     def is_pipeline(self) -> bool:
@@ -49,8 +47,5 @@ class Card:
 
 def pictures_of(cards: Iterable[Card], pictures: Pictures) -> dict[str, Pictures]:
     """The pictures that each reported subject is shown, by its name."""
-    return {
-        card.name: replace(pictures, frame=card.frame, fit=card.is_pipeline)
-        for card in cards
-        if card.reported
-    }
+    reported = [card for card in cards if card.reported]
+    return {card.name: replace(pictures, frame=card.frame, fit=card.is_pipeline) for card in reported}

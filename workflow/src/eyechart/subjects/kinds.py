@@ -14,7 +14,7 @@ from eyechart.core.blocks import as_cut, enlarged
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import FRAME
 from eyechart.errors import InputError
-from eyechart.settings.sections import Settings, Trained
+from eyechart.settings.sections import Settings
 from eyechart.settings.specs import Kind, kind_of
 from eyechart.subjects.card import Card
 from eyechart.subjects.model_list import ListedModel
@@ -31,13 +31,9 @@ class Opener:
     def name(self) -> str:
         return self.model.name
 
-    @property
-    def given(self) -> Trained:
-        return self.model.given
-
     def open(self) -> Subject:
         loaded = self.model.loaded
-        if spec := self.given.path:
+        if spec := self.model.given.path:
             kinds = {
                 Kind.NETWORK: self._network,
                 Kind.FUNCTION: lambda spec: self._callable(load_function(spec)),
@@ -55,8 +51,8 @@ class Opener:
         return self._subject(lambda pictures, _: function(pictures), {}, kind="function")
 
     def _network(self, path: str) -> Subject:
-        network, given = Network(path, self.threads, self.settings.model.device), self.given
-        normalisation = network.normalisation(given.mean, given.std, given.bgr)
+        network, options = Network(path, self.threads, self.settings.model.device), self.model.given
+        normalisation = network.normalisation(options.mean, options.std, options.bgr)
         return self._subject(
             lambda pictures, other: network(pictures, other or normalisation),
             network.metadata.frame | ({"shape": network.size} if network.size else {}),
@@ -74,9 +70,10 @@ class Opener:
     def _module(
         self, torch_module: Any, preprocessing: Preprocessing, revision: str | None = None
     ) -> Subject:
-        module, given = Module(torch_module, self.name), self.given
-        normalisation = preprocessing.normalisation.overlaid(given.mean, given.std, given.bgr)
+        module, options = Module(torch_module, self.name), self.model.given
+        normalisation = preprocessing.normalisation.overlaid(options.mean, options.std, options.bgr)
         normalisation.require_fit(module.channels, self.name)
+        as_published = preprocessing.frame and normalisation == preprocessing.normalisation
         return self._subject(
             lambda pictures, other: module(pictures, other or normalisation),
             preprocessing.frame or {},
@@ -84,9 +81,7 @@ class Opener:
             classes=preprocessing.classes,
             device=module.device,
             revision=revision,
-            normalisation=None
-            if preprocessing.frame and normalisation == preprocessing.normalisation
-            else normalisation,
+            normalisation=None if as_published else normalisation,
         )
 
     def _file(self, path: str) -> Subject:
@@ -95,7 +90,7 @@ class Opener:
         return self._saved(load(path, self.settings.custom.own_features))
 
     def _saved(self, model: Any) -> Subject:
-        """Its blocks are voted on as they are, as in its training."""
+        """Open a model that eyechart trained. It sees blocks as they are cut, as it did in training."""
         from eyechart.model import Model
 
         if not isinstance(model, Model):
@@ -111,34 +106,25 @@ class Opener:
         )
 
     def _subject(
-        self,
-        answer: Callable[[np.ndarray, Any], Any],
-        stated: Mapping[str, Any],
-        fixed: bool = False,
-        **known: Any,
+        self, answer: Callable[..., Any], stated: Mapping[str, Any], fixed: bool = False, **fields: Any
     ) -> Subject:
-        known["classes"] = self.given.classes or known.get("classes")
+        fields["classes"] = self.model.given.classes or fields.get("classes")
         fill = enlarged if fixed or self.settings.model.resize_blocks else as_cut
-        card = Card(self.name, frame=self._frame(stated, fixed), baseline=self.model.baseline, **known)
+        card = Card(self.name, frame=self._frame(stated, fixed), baseline=self.model.baseline, **fields)
         return Subject(card, answer, fill)
 
     def _frame(self, stated: Mapping[str, Any], fixed: bool) -> Frame:
-        """What the user asks for, or else what the model states, or else the default."""
-        settings, own = self.settings, Frame(**stated)
-        if fixed and settings.size and tuple(settings.size) != own.shape:
-            takes, size = (f"{height} x {width}" for height, width in (own.shape, settings.size))
+        """The frame that the user asks for, or else the one that the model states, or else the default."""
+        settings, default = self.settings, Frame(**stated)
+        if fixed and settings.size and tuple(settings.size) != default.shape:
+            takes, size = (f"{height} x {width}" for height, width in (default.shape, settings.size))
             raise InputError(f"{self.name} takes {takes} px, but size is {size}")
-        if (
-            settings.imagenet_c_framing
-            and tuple(settings.size or stated.get("shape") or FRAME.shape) == FRAME.shape
-        ):
-            own, stated = FRAME, asdict(FRAME)
-        framing = settings.framing or own.framing
-        frame = Frame(
-            framing,
-            settings.size or own.shape,
-            self.given.crop or (own.crop if "framing" not in stated or framing == own.framing else 1),
-            self.given.interpolation or own.interpolation,
-        )
+        shape = tuple(settings.size or stated.get("shape") or FRAME.shape)
+        if settings.imagenet_c_framing and shape == FRAME.shape:
+            default, stated = FRAME, asdict(FRAME)
+        framing, options = settings.framing or default.framing, self.model.given
+        crop = options.crop or (default.crop if "framing" not in stated or framing == default.framing else 1)
+        interpolation = options.interpolation or default.interpolation
+        frame = Frame(framing, settings.size or default.shape, crop, interpolation)
         settings.block_layout.require_room(frame.shape)
         return frame

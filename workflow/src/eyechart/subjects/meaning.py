@@ -1,4 +1,4 @@
-"""From a subject's recorded answers to a ranking of classes, by one rule for the whole run."""
+"""Turning a subject's recorded answers into a ranking of classes, by one rule for the whole run."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ import numpy as np
 from eyechart.core.predictions import ABSENT, Ranking
 from eyechart.data.facts import Facts
 from eyechart.errors import InputError, some_of
-from eyechart.subjects.answers import Said, word_key
+from eyechart.subjects.answers import AnswerKind, word_key
 from eyechart.subjects.card import Card
 from eyechart.subjects.classes import (
-    Known,
     Matching,
+    ModelClass,
     by_name,
     described,
     imagenet,
@@ -27,9 +27,9 @@ _ASK = "Give the order of its classes as model.classes in a config."
 @dataclass(frozen=True)
 class Meaning:
     card: Card
-    classes: Sequence[str]  # Of the data; none for images without labels.
+    classes: Sequence[str]  # The classes of the data. Images without labels have none.
     positive: str | None = None
-    sampled: Collection[str] = ()  # Those that a sample holds. They are the truth's, and so come first.
+    sampled: Collection[str] = ()  # The classes in the sample. They are the truth's, so they come first.
 
     @classmethod
     def of(cls, card: Card, facts: Facts, positive: str | None = None) -> "Meaning":
@@ -37,56 +37,53 @@ class Meaning:
 
     def require_fit(self, answers: np.ndarray | None = None) -> None:
         """Refuse early what the class names, or the scores of a first batch, already rule out."""
-        if answers is not None and answers["kind"][0] == Said.SCORES:
+        if answers is not None and answers["kind"][0] == AnswerKind.SCORES:
             self._columns(int(answers["width"][0]))
         elif self.card.classes:
             self._match(described(self.card.classes))
 
     def __call__(self, answers: Mapping[str, np.ndarray], words: Collection[str]) -> dict[str, Ranking]:
-        """Rankings of the same shapes as the arrays of `ANSWER`."""
-        asked = {key: each["kind"] != Said.NOTHING for key, each in answers.items()}
-        read = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
-        order = np.argsort([name not in self.sampled for name in read.names], kind="stable")
-        moved = np.append(np.argsort(order), ABSENT)[read.classes]
-        read = Ranking(moved, read.scores, tuple(read.names[index] for index in order))
-        found, start = {}, 0
+        """Turn each array of `ANSWER` into a ranking of the same shape."""
+        asked = {key: each["kind"] != AnswerKind.NOTHING for key, each in answers.items()}
+        ranking = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
+        order = np.argsort([name not in self.sampled for name in ranking.names], kind="stable")
+        moved = np.append(np.argsort(order), ABSENT)[ranking.classes]
+        ranking = Ranking(moved, ranking.scores, tuple(ranking.names[index] for index in order))
+        rankings, start = {}, 0
         for key, chosen in asked.items():
-            found[key] = Ranking.blank(chosen.shape, read.names)
-            found[key][chosen] = read[start : start + chosen.sum()]
+            rankings[key] = Ranking.blank(chosen.shape, ranking.names)
+            rankings[key][chosen] = ranking[start : start + chosen.sum()]
             start += chosen.sum()
-        return found
+        return rankings
 
-    def _read(self, said: np.ndarray, words: Sequence[str]) -> Ranking:
-        kinds, widths = set(np.unique(said["kind"]).tolist()), np.unique(said["width"])
-        if len(widths) > 1 or (len(kinds) > 1 and kinds != {Said.INTEGER, Said.REAL}):
-            raise InputError(f"{self.card.name}: its answers change in kind or in their number of scores")
-        if kinds == {Said.SCORES}:
-            return self._scores(said, int(widths[0]))
-        if kinds == {Said.WORD}:
+    def _read(self, answers: np.ndarray, words: Sequence[str]) -> Ranking:
+        kinds, widths = set(np.unique(answers["kind"]).tolist()), np.unique(answers["width"])
+        if len(widths) > 1 or (len(kinds) > 1 and kinds != {AnswerKind.INTEGER, AnswerKind.REAL}):
+            raise self._error("its answers change in kind or in their number of scores")
+        if kinds == {AnswerKind.SCORES}:
+            return self._scores(answers, int(widths[0]))
+        if kinds == {AnswerKind.WORD}:
             keys = np.array([word_key(word) for word in words])
             order = np.argsort(keys)
-            return self._labels(words, order[np.searchsorted(keys[order], said["word"])])
-        numbers, which = np.unique(said["number"], return_inverse=True)
+            return self._labels(words, order[np.searchsorted(keys[order], answers["word"])])
+        numbers, which = np.unique(answers["number"], return_inverse=True)
         two = len(self.card.classes or self.classes or "01") == 2
-        if (numbers % 1).any() or (two and kinds == {Said.REAL} and set(numbers) <= {0, 1}):
-            return self._one_score(said["number"])
+        if (numbers % 1).any() or (two and kinds == {AnswerKind.REAL} and set(numbers) <= {0, 1}):
+            return self._one_score(answers["number"])
         return self._numbers(numbers.astype(int).tolist(), which)
 
-    def _scores(self, said: np.ndarray, width: int) -> Ranking:
+    def _scores(self, answers: np.ndarray, width: int) -> Ranking:
         """Scores that all lie between 0 and 1 are probabilities, and any others are logits."""
         names, places = self._columns(width)
-        ranked = said["best"] != ABSENT
-        scores = said["scores"].clip(0, 1) if said["bounded"].all() else said["softmax"]
-        return Ranking(
-            np.where(ranked, places[said["best"]], ABSENT), np.where(ranked, scores, np.nan), names
-        )
+        ranked = answers["best"] != ABSENT
+        scores = answers["scores"].clip(0, 1) if answers["bounded"].all() else answers["softmax"]
+        classes = np.where(ranked, places[answers["best"]], ABSENT)
+        return Ranking(classes, np.where(ranked, scores, np.nan), names)
 
     def _one_score(self, values: np.ndarray) -> Ranking:
-        """The probability or the logit of the positive class, or else of the second."""
+        """Read one score as the probability or the logit of the positive class, or else of the second."""
         if len(self.card.classes or self.classes or "01") != 2:
-            raise InputError(
-                f"{self.card.name}: gave one score an image; return labels, or one score a class"
-            )
+            raise self._error("gave one score an image; return labels, or one score a class")
         names, places = self._columns(2)
         chance = values if 0 <= values.min() <= values.max() <= 1 else (1 + np.tanh(values / 2)) / 2
         meant = places[1] if self.positive is None else names.index(self.positive)
@@ -102,82 +99,73 @@ class Meaning:
         within = 0 <= numbers[0] <= numbers[-1] < len(order)
         if is_numbered(order):
             named = set(numbers) <= set(map(int, order))
-            if (
-                named
-                and within
-                and any(int(order[number]) != number for number in numbers)
-                and self._in_doubt(order)
-            ):
-                raise InputError(
-                    f"{self.card.name}: its answers {some_of(numbers)} could be the classes of those names, "
+            ambiguous = named and within and any(int(order[number]) != number for number in numbers)
+            if ambiguous and self._order_matters(order):
+                raise self._error(
+                    f"its answers {some_of(numbers)} could be the classes of those names, "
                     f"or positions among {some_of(order)}. Return the labels as text, or return scores."
                 )
             if named or not within:
                 return self._labels(words, which)
         width = len(order) if self.card.classes or numbers[-1] < len(order) else len(imagenet())
         if numbers[-1] >= width or (width != len(order) and not all(by_name(order, imagenet()).values())):
-            raise InputError(
-                f"{self.card.name}: answered {numbers[-1]}, but there are {len(order)} classes "
-                f"({some_of(order)}). {_ASK}"
-            )
+            raise self._error(f"answered {numbers[-1]}, but there are {_counted(order)}. {_ASK}")
         names, places = self._columns(width)
-        refusals = [str(number) for number in numbers if number < 0]  # Such as -1 for "none of them".
-        said = [*range(len(names), len(names) + len(refusals)), *places[list(numbers[len(refusals) :])]]
-        return _unscored(np.array(said)[which], (*names, *refusals))
+        # A negative number, such as -1, stands for "none of them".
+        refusals = [str(number) for number in numbers if number < 0]
+        labels = [*range(len(names), len(names) + len(refusals)), *places[list(numbers[len(refusals) :])]]
+        return _unscored(np.array(labels)[which], (*names, *refusals))
 
-    def _in_doubt(self, order: Sequence[str]) -> bool:
-        """Classes 0 to n are named as they are numbered, however their names sort as text."""
+    def _order_matters(self, order: Sequence[str]) -> bool:
+        """Whether numbers could mean positions in `order`.
+
+        They cannot if the data's classes are 0 to n, however those names sort as text.
+        """
         return bool(self.card.classes) or sorted(map(int, order)) != list(range(len(order)))
 
     def _labels(self, words: Sequence[str], which: np.ndarray) -> Ranking:
-        """Only the classes that were answered are known, so a class of the data may be missing from them."""
-        known = [Known(word) for word in words]
-        found = by_name(self.classes, known)
-        places = {fit: place for place, fits in enumerate(found.values()) for fit in fits}
+        """Match the answered labels to the data's classes, some of which may never have been answered."""
+        known = [ModelClass(word) for word in words]
+        fitting = by_name(self.classes, known)
+        places = {fit: place for place, fits in enumerate(fitting.values()) for fit in fits}
         places |= {words.index(name): place for place, name in enumerate(self.classes) if name in words}
         if self.classes and not places:
-            raise InputError(
-                f"{self.card.name}: answered only {some_of(words)}, "
-                f"but the classes are {some_of(self.classes)}"
-            )
+            raise self._error(f"answered only {some_of(words)}, but the classes are {some_of(self.classes)}")
         others = [index for index in range(len(words)) if index not in places]
         places |= {index: place for place, index in enumerate(others, len(self.classes))}
-        said = np.array([places[index] for index in range(len(words))])
-        return _unscored(said[which], (*self.classes, *(words[index] for index in others)))
+        labels = np.array([places[index] for index in range(len(words))])
+        return _unscored(labels[which], (*self.classes, *(words[index] for index in others)))
 
     def _columns(self, width: int) -> Matching:
-        """What each of so many scores stands for."""
-        name, classes = self.card.name, self.classes
+        """Work out which class each of `width` scores stands for."""
+        classes = self.classes
         if self.card.classes:
             if width != len(self.card.classes):
-                raise InputError(
-                    f"{name}: gave {width} scores an image, but has {len(self.card.classes)} classes "
-                    f"({some_of(self.card.classes)})"
-                )
+                raise self._error(f"gave {width} scores an image, but has {_counted(self.card.classes)}")
             return self._match(described(self.card.classes))
         if width == len(classes):
             if is_numbered(classes) and list(classes) != sorted(classes, key=int):
-                raise InputError(
-                    f"{name}: the classes sort differently as text ({some_of(classes)}) "
-                    f"and as numbers. {_ASK}"
-                )
+                problem = f"the classes sort differently as text ({some_of(classes)}) and as numbers"
+                raise self._error(f"{problem}. {_ASK}")
             return Matching(tuple(classes), np.arange(width))
         if usual := imagenet_of_width(width):
-            return match(classes, usual, f"{name}, taken for an ImageNet classifier")
-        if classes and not (
-            is_numbered(classes) and 0 <= min(map(int, classes)) <= max(map(int, classes)) < width
-        ):
-            raise InputError(
-                f"{name}: gave {width} scores an image, but there are {len(classes)} classes "
-                f"({some_of(classes)}). {_ASK}"
-            )
-        return self._match([Known(str(index)) for index in range(width)])
+            return match(classes, usual, f"{self.card.name}, taken for an ImageNet classifier")
+        if classes and not (is_numbered(classes) and all(0 <= int(name) < width for name in classes)):
+            raise self._error(f"gave {width} scores an image, but there are {_counted(classes)}. {_ASK}")
+        return self._match([ModelClass(str(index)) for index in range(width)])
 
-    def _match(self, known: Sequence[Known]) -> Matching:
+    def _match(self, known: Sequence[ModelClass]) -> Matching:
         return match(self.classes, known, self.card.name)
+
+    def _error(self, problem: str) -> InputError:
+        return InputError(f"{self.card.name}: {problem}")
+
+
+def _counted(classes: Sequence[str]) -> str:
+    return f"{len(classes)} classes ({some_of(classes)})"
 
 
 def _unscored(labels: np.ndarray, names: Sequence[str]) -> Ranking:
-    found = Ranking.blank(labels.shape, names)
-    found.classes[:, 0] = labels
-    return found
+    ranking = Ranking.blank(labels.shape, names)
+    ranking.classes[:, 0] = labels
+    return ranking

@@ -37,7 +37,7 @@ class ModelList:
 
     @classmethod
     def of(cls, tested: Sequence[Any], baseline: Any, section: Models) -> "ModelList":
-        """Each model is a path, a section of the settings or a loaded model.
+        """List the models, each of which is a path, a section of the settings or a loaded model.
 
         One that is also the baseline is tested once, unless it is the only one.
         """
@@ -48,22 +48,17 @@ class ModelList:
             models = [*(others or models), replace(old, baseline=True)]
         names = short_names([each.spec for each in models])
         models = [replace(each, name=name) for each, name in zip(models, names, strict=True)]
-        return cls(
-            [each for each in models if not each.baseline],
-            next((each for each in models if each.baseline), None),
-        )
+        return cls(models, None) if baseline is None else cls(models[:-1], models[-1])
 
     def __iter__(self) -> Iterator[ListedModel]:
-        yield from self.tested
-        yield from [self.baseline] if self.baseline else []
+        return iter([*self.tested, self.baseline] if self.baseline else self.tested)
 
 
 def _listed(model: Any, section: Models) -> ListedModel:
-    """What a model leaves open is taken from the section."""
+    """Describe one model, and take the settings that it leaves open from the section."""
     if isinstance(model, str | os.PathLike):
         model = Trained(path=locate(os.fspath(model), Path()))
-    own, loaded = (model, None) if isinstance(model, Trained) else (Trained(), model)
+    options, loaded = (model, None) if isinstance(model, Trained) else (Trained(), model)
     shared = section.model_dump(include=set(Trained.model_fields) - {"path"})
-    return ListedModel(
-        Trained(**shared | own.model_dump(include=set(Trained.model_fields), exclude_none=True)), loaded
-    )
+    specific = options.model_dump(include=set(Trained.model_fields), exclude_none=True)
+    return ListedModel(Trained(**shared | specific), loaded)

@@ -6,7 +6,7 @@ import numpy as np
 
 from eyechart.core.predictions import ABSENT
 from eyechart.errors import InputError, UnsteadyModel
-from eyechart.subjects.answers import Recorder, Said
+from eyechart.subjects.answers import AnswerKind, Recorder
 from eyechart.subjects.subject import Subject
 
 # The changes that rounding explains. A network that is quantised as it runs rounds by the batch.
@@ -19,7 +19,7 @@ ALONE = 16  # This many pictures are also asked about without the others.
 def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray) -> None:
     """Raise `UnsteadyModel`, with the likely cause, unless the subject repeats its `answers`."""
     name, record = subject.card.name, Recorder(subject.card.name)
-    for _ in range(1 if answers["kind"][0] == Said.SCORES else REPEATS):
+    for _ in range(1 if answers["kind"][0] == AnswerKind.SCORES else REPEATS):
         if _change(answers, record(subject(batch), len(batch))) > BETWEEN_CALLS:
             raise UnsteadyModel(
                 f"{name} gives different answers to the same image from one call to the next. The usual "
@@ -41,7 +41,7 @@ def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray) -> 
 
 def _change(first: np.ndarray, second: np.ndarray) -> float:
     """The share of labels that differ, or the greatest change of a score as a share of the widest lead."""
-    if first["kind"][0] == Said.SCORES:
+    if first["kind"][0] == AnswerKind.SCORES:
         before, after = _leads(first, first["best"]), _leads(second, first["best"])
         return float(np.abs(after - before).max() / max(before[:, 1].max(), LEAST_RANGE))
     before, after = first["number"], second["number"]

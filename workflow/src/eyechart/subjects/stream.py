@@ -26,11 +26,12 @@ from eyechart.subjects.subject import Subject
 BATCH = 32
 BATCH_PIXELS = BATCH * 512**2  # Larger pictures come in smaller batches.
 Place = tuple[str, int, int, int]  # A mode, and the image, level and view within its array.
+Advance = Callable[[], Any]  # It is called once for each image that is done.
 
 
 @dataclass(frozen=True)
 class Record:
-    """What one subject said. Level 1 stands under `clean` alone."""
+    """One subject's answers. Those at level 1 are stored only under the mode `clean`."""
 
     card: Card
     answers: dict[str, np.ndarray]  # By mode: `ANSWER` (images, levels, views).
@@ -38,34 +39,34 @@ class Record:
 
     @classmethod
     def joined(cls, parts: Sequence["Record"]) -> "Record":
-        """Records of several modes, and of consecutive images within a mode."""
-        modes = dict.fromkeys(mode for part in parts for mode in part.answers)
-        answers = {
-            mode: np.concatenate([part.answers[mode] for part in parts if mode in part.answers])
-            for mode in modes
-        }
+        """Join records of several modes, and of consecutive images within a mode."""
+        by_mode = defaultdict(list)
+        for part in parts:
+            for mode, array in part.answers.items():
+                by_mode[mode].append(array)
+        answers = {mode: np.concatenate(arrays) for mode, arrays in by_mode.items()}
         return cls(parts[0].card, answers, set().union(*(part.words for part in parts)))
 
     def predictions(self, facts: Facts, settings: Settings) -> ByMode:
         """The answers as Predictions, with the clean picture as level 1 of every mode."""
         rankings, by_mode = Meaning.of(self.card, facts, settings.positive)(self.answers, self.words), {}
-        for mode, own in rankings.items():
-            images, levels, views = own.votes.shape
-            ladder = Predictions(Ranking.blank((1, images, levels + (mode != CLEAN), views), own.names))
+        for mode, ranking in rankings.items():
+            images, levels, views = ranking.votes.shape
+            ladder = Predictions(Ranking.blank((1, images, levels + (mode != CLEAN), views), ranking.names))
             shared = slice(views if 1 in settings.model.block_levels else 1)
             ladder.put(rankings[CLEAN][:, :, shared], levels=slice(1), views=shared)
-            ladder.put(own, levels=slice(-levels, None))
+            ladder.put(ranking, levels=slice(-levels, None))
             by_mode[mode] = ladder
         return by_mode
 
 
 def screen(subject: Subject, pictures: Pictures, labels: Sequence[str], asked: np.ndarray) -> None:
-    """Before the long work: refuse a subject that does not fit the data, and fail one whose answers vary."""
+    """Before the long work, refuse a subject that does not fit the data, and fail one whose answers vary."""
     meaning, pictures = Meaning.of(subject.card, pictures.facts), replace(pictures, frame=subject.card.frame)
     meaning.require_fit()
     subject.require_scale(pictures.facts.window)
     rows = np.flatnonzero(asked)
-    rows = rows[subsample(np.asarray(labels)[rows], BATCH, BATCH, pictures.settings.seed)]  # Even by class.
+    rows = rows[subsample(np.asarray(labels)[rows], BATCH, BATCH, pictures.settings.seed)]  # Equal classes.
     clean = (((CLEAN, row, 0, 0), pictures.original(row)) for row in rows.tolist())
     _, batch = next(_batches(clean))
     answers = Recorder(subject.card.name)(subject(batch), len(batch))
@@ -81,21 +82,19 @@ def asked_rows(splits: Sequence[str], settings: Settings) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Stream:
-    """Subjects that have the same frame see the same pictures, made once."""
+    """Shows pictures to subjects. Those with the same frame share their pictures, which are made once."""
 
     subjects: Sequence[Subject]
     pictures: Pictures
     threads: int = 1
-    progress: Callable[[int, int], Any] = lambda done, total: (
-        None
-    )  # It counts images, in each mode and frame.
+    progress: Callable[[int, int], Any] = lambda done, total: None  # It counts images per mode and frame.
 
     @property
-    def alike(self) -> dict[tuple[Frame, Fill], list[Subject]]:
-        found = defaultdict(list)
+    def _by_frame(self) -> dict[tuple[Frame, Fill], list[Subject]]:
+        groups = defaultdict(list)
         for subject in self.subjects:
-            found[subject.card.frame, subject.fill].append(subject)
-        return found
+            groups[subject.card.frame, subject.fill].append(subject)
+        return groups
 
     def screen(self, labels: Sequence[str], asked: np.ndarray) -> None:
         for subject in self.subjects:
@@ -103,39 +102,33 @@ class Stream:
 
     def __call__(self, modes: Sequence[str], rows: Sequence[int], asked: np.ndarray) -> list[Record]:
         """A record for each subject, of the `rows` of the manifest. Only the `asked` ones are shown."""
-        done, total = count(1), int(asked[rows].sum()) * len(modes) * len(self.alike)
-        by_mode = [
-            self._in_mode(mode, rows, asked, lambda: self.progress(next(done), total)) for mode in modes
-        ]
+        done, total = count(1), int(asked[rows].sum()) * len(modes) * len(self._by_frame)
+        by_mode = [self._ask(mode, rows, asked, lambda: self.progress(next(done), total)) for mode in modes]
         return [Record.joined(parts) for parts in zip(*by_mode, strict=True)]
 
-    def _in_mode(
-        self, mode: str, rows: Sequence[int], asked: np.ndarray, advance: Callable[[], Any]
-    ) -> list[Record]:
+    def _ask(self, mode: str, rows: Sequence[int], asked: np.ndarray, advance: Advance) -> list[Record]:
         records = {}
-        for (frame, fill), subjects in self.alike.items():
+        for (frame, fill), subjects in self._by_frame.items():
             views = _Views(replace(self.pictures, frame=frame), mode, fill)
             recorders = [Recorder(subject.card.name) for subject in subjects]
             for subject, recorder in zip(subjects, recorders, strict=True):
                 records[subject.card.name] = Record(subject.card, views.blank(len(rows)), recorder.words)
-            for places, batch in _batches(self._made(views, rows, asked, advance)):
+            for places, batch in _batches(self._render(views, rows, asked, advance)):
                 for subject, recorder in zip(subjects, recorders, strict=True):
                     answers = recorder(subject(batch), len(batch))
                     for (name, *index), answer in zip(places, answers, strict=True):
                         records[subject.card.name].answers[name][tuple(index)] = answer
         return [records[subject.card.name] for subject in self.subjects]
 
-    def _made(
-        self, views: "_Views", rows: Sequence[int], asked: np.ndarray, advance: Callable[[], Any]
+    def _render(
+        self, views: "_Views", rows: Sequence[int], asked: np.ndarray, advance: Advance
     ) -> Iterator[tuple[Place, np.ndarray]]:
-        """A few images at a time, so that the threads serve the subject in between."""
-        shown = [(index, row) for index, row in enumerate(rows) if asked[row]]
+        """Make the pictures of a few images at a time, so that the subject has the cores in between."""
+        shown, step = [(index, row) for index, row in enumerate(rows) if asked[row]], 4 * self.threads
         with ThreadPoolExecutor(self.threads) as pool:
-            for start in range(0, len(shown), 4 * self.threads):
-                for made in list(
-                    pool.map(views.of, *zip(*shown[start : start + 4 * self.threads], strict=True))
-                ):
-                    yield from made
+            for start in range(0, len(shown), step):
+                for pictures in list(pool.map(views.of, *zip(*shown[start : start + step], strict=True))):
+                    yield from pictures
                     advance()
 
 
@@ -160,20 +153,20 @@ class _Views:
         }
 
     def of(self, index: int, row: int) -> list[tuple[Place, np.ndarray]]:
-        made = []
+        pictures = []
         for mode, levels in self._pictures.of(row, self._levels).items():
             for level, picture in enumerate(levels):
-                made.append(((mode, index, level, 0), picture))
+                pictures.append(((mode, index, level, 0), picture))
                 for view, box in enumerate(self._boxes[1:] if self._cut[mode][level] else (), 1):
                     block = self._fill(crop(picture[None], box)[0], picture.shape[:2])
-                    made.append(((mode, index, level, view), block))
-        return made
+                    pictures.append(((mode, index, level, view), block))
+        return pictures
 
 
-def _batches(made: Iterator[tuple[Place, np.ndarray]]) -> Iterator[tuple[Sequence[Place], np.ndarray]]:
-    """RGB pictures of one size. Only the last batch of each size is not full."""
+def _batches(pictures: Iterator[tuple[Place, np.ndarray]]) -> Iterator[tuple[Sequence[Place], np.ndarray]]:
+    """Collect pictures into RGB batches of one size. Only the last batch of each size is not full."""
     waiting: dict[tuple[int, ...], dict[Place, np.ndarray]] = defaultdict(dict)
-    for place, picture in made:
+    for place, picture in pictures:
         queue = waiting[picture.shape]
         queue[place] = picture
         if len(queue) == BATCH or len(queue) * picture.shape[0] * picture.shape[1] >= BATCH_PIXELS:

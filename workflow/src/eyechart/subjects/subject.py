@@ -14,7 +14,10 @@ from eyechart.subjects.card import Card
 
 @dataclass(frozen=True)
 class Subject:
-    """`answer` takes RGB pictures (n, height, width, 3) and a normalisation. A `Recorder` reads it."""
+    """A trained classifier that is ready to be asked.
+
+    `answer` takes RGB pictures (n, height, width, 3) and a normalisation. A `Recorder` reads its output.
+    """
 
     card: Card
     answer: Callable[[np.ndarray, Any], Any]

@@ -1,7 +1,7 @@
 """Finding look-alikes: copies, frames of one video, and exposures and overlapping crops of one part.
 
 `search` runs the steps. `candidates` proposes pairs, from `landmarks`, `speckle` and `outlines`. `comparison`
-judges a pair by its `alignment`, `agreement` and `leftover`, and `grouping` tells copies from fixtures.
+assesses a pair by its `alignment`, `agreement` and `leftover`, and `grouping` tells copies from fixtures.
 """
 
 from eyechart.data.likeness.search import look_alikes

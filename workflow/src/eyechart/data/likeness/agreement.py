@@ -15,10 +15,8 @@ BANDS = (0.03, 0.17), (0.03, 0.33)  # In cycles a pixel. The narrower serves blu
 
 class Agreement(NamedTuple):
     significance: float  # In standard deviations of what unrelated pictures give.
-    coarse: (
-        float  # The share that agrees in the narrower band: 0 for unrelated pictures, and 1 for equal ones.
-    )
-    overall: float  # The same in the wider band.
+    coarse: float  # The share that agrees in the narrower band: 0 for unrelated pictures, 1 for equal ones.
+    overall: float  # The share that agrees in the wider band.
 
 
 def agreement(pair: Overlay) -> Agreement:

@@ -9,7 +9,7 @@ from eyechart.data.likeness.thumbnails import blurred, relief, shrunk
 
 LEAST_OVERLAP = 200  # Pixels.
 MOST_ZOOM = 4
-STEPS, SETTLED = 8, 0.05  # Refinement ends after so many steps, or at one of so many pixels.
+STEPS, SETTLED = 8, 0.05  # Refinement ends after STEPS steps, or once a step is under SETTLED pixels.
 
 
 class Overlay(NamedTuple):
@@ -22,7 +22,7 @@ class Overlay(NamedTuple):
 
 
 def overlay(first: np.ndarray, second: np.ndarray, pose: np.ndarray) -> Overlay | None:
-    """The pictures on the grid of the coarser one, after refining the pose, unless they hardly overlap."""
+    """Refine the pose and lay the pictures on the grid of the coarser one. None means too little overlap."""
     zoom = np.sqrt(abs(np.linalg.det(pose[:, :2])))
     if not 1 / MOST_ZOOM < zoom < MOST_ZOOM:
         return None
@@ -35,9 +35,8 @@ def overlay(first: np.ndarray, second: np.ndarray, pose: np.ndarray) -> Overlay 
     overlap = _overlap(moving, pose, fixed.shape)
     if overlap.sum() < LEAST_OVERLAP:
         return None
-    return Overlay(
-        fixed, _warped(moving, pose, fixed.shape, cv2.INTER_CUBIC), overlap, _offset(fixed, moving, pose)
-    )
+    warped = _warped(moving, pose, fixed.shape, cv2.INTER_CUBIC)
+    return Overlay(fixed, warped, overlap, _offset(fixed, moving, pose))
 
 
 def _corners(picture: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Which pairs of pictures are worth comparing: each descriptor votes for the picture that holds its like."""
+"""Choosing the pairs worth comparing. Each descriptor votes for the picture with its nearest neighbour."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from scipy import sparse
 from eyechart.data.likeness.thumbnails import unit
 
 CELL = 1024  # The mean number of descriptors that are nearest to one centre.
-SAMPLE = 24  # The descriptors for each centre from which the centres are learnt.
-NEARLY = 0.9  # The share of the highest similarity from which a descriptor is nearly as near.
+SAMPLE = 24  # The centres are learnt from this many descriptors for each centre.
+NEARLY = 0.9  # A descriptor counts as nearly as near from this share of the highest similarity.
 
 
 class Candidate(NamedTuple):
@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
 
 
 class Index:
-    """Descriptors (pictures, count, length) in the cells of k-means, so that each meets only its like.
+    """Descriptors (pictures, count, length) in k-means cells, so that only similar ones are compared.
 
     Their entries are whole numbers, whose products are exact, so no result depends on the number of threads.
     """
@@ -55,20 +55,17 @@ class Index:
         """For each `asking` group, its best pair with each of the `most` groups that it votes for most."""
         nearest, weights = self._votes(groups, asking)
         ballots = []
-        for own in np.flatnonzero(asking):
-            others, choice = np.unique(nearest[own], return_inverse=True)
-            votes = np.bincount(choice, weights[own])
-            ballots += [
-                (votes[top], own, others[top])
-                for top in np.argsort(-votes, kind="stable")[:most]
-                if votes[top]
-            ]
+        for picture in np.flatnonzero(asking):
+            others, choice = np.unique(nearest[picture], return_inverse=True)
+            votes = np.bincount(choice, weights[picture])
+            leaders = np.argsort(-votes, kind="stable")[:most]
+            ballots += [(votes[top], picture, others[top]) for top in leaders if votes[top]]
         partners: defaultdict[int, set[int]] = defaultdict(set)
         candidates = []
-        for _, own, other in sorted(ballots, reverse=True):
-            chosen = partners[groups[own]]
+        for _, picture, other in sorted(ballots, reverse=True):
+            chosen = partners[groups[picture]]
             if len(chosen) < most and groups[other] not in chosen:
-                candidates.append(Candidate(len(chosen), int(min(own, other)), int(max(own, other))))
+                candidates.append(Candidate(len(chosen), int(min(picture, other)), int(max(picture, other))))
                 chosen.add(groups[other])
         return candidates
 

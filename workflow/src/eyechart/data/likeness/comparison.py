@@ -10,10 +10,10 @@ from eyechart.data.likeness.alignment import overlay
 from eyechart.data.likeness.leftover import leftover
 from eyechart.data.likeness.thumbnails import Thumbnail
 
-# The significance of agreement from which two pictures may share a design, and may show one part.
+# Two pictures may share a design from the significance RESEMBLANCE, and may show one part from LIKENESS.
 RESEMBLANCE, LIKENESS = 8, 14
-# Tiny or smooth copies cannot reach the latter. But chance seldom makes most of two pictures agree in place,
-# so the former is enough up to the first of these offsets, and the latter is needed from the second.
+# Tiny or smooth copies cannot reach LIKENESS. But chance seldom makes most of two pictures agree in place,
+# so RESEMBLANCE is enough up to the first of these offsets, and LIKENESS is needed from the second.
 OFFSETS = 0.015, 0.07
 
 

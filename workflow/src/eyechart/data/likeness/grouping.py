@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from eyechart.data.likeness.comparison import Match
 
-RIVALS = 4  # It takes so many other parts to tell that what a picture shares with them is a fixture.
+RIVALS = 4  # What a picture shares with this many other parts is taken for a fixture.
 CLOSE = 1 / 3  # Pictures of one part differ by less than this share of what distinct parts differ by.
 
 
@@ -35,6 +35,7 @@ def grouped(matches: Mapping[tuple[int, int], Match], count: int) -> np.ndarray:
 
 def _usual_differences(pairs: np.ndarray, differences: np.ndarray, count: int) -> np.ndarray:
     """By how much each group differs from its rivals. It is infinite where they are too few."""
-    table = pd.DataFrame({"own": pairs.ravel(), "rival": pairs[:, ::-1].ravel(), "by": differences.repeat(2)})
-    rivals = table[table["own"] != table["rival"]].groupby(["own", "rival"])["by"].min().groupby("own")
+    both_ways = {"group": pairs.ravel(), "rival": pairs[:, ::-1].ravel(), "by": differences.repeat(2)}
+    table = pd.DataFrame(both_ways)
+    rivals = table[table["group"] != table["rival"]].groupby(["group", "rival"])["by"].min().groupby("group")
     return rivals.median()[rivals.size() >= RIVALS].reindex(range(count), fill_value=np.inf).to_numpy()

@@ -11,7 +11,7 @@ import numpy as np
 from eyechart.data.likeness.thumbnails import FAINTEST, band, blurred, relief, unit
 
 COUNT = 64  # Landmarks in a picture.
-PROPOSALS, QUORUM = 32, 3  # So many of the best matches each propose a pose, which so many must bear out.
+PROPOSALS, QUORUM = 32, 3  # The best PROPOSALS matches each propose a pose, and QUORUM must support it.
 
 # A SIFT descriptor is a grid of 4 x 4 cells of 8 directions. A mirror reverses its rows and its directions.
 _MIRROR = np.arange(128).reshape(4, 4, 8)[::-1, :, -np.arange(8)].ravel()
@@ -40,14 +40,13 @@ class Landmarks:
         self.arms[kept] = np.exp(1j * np.radians([point.angle for point in keypoints]))
         self.arms[kept] *= [point.size for point in keypoints]
         self.mirrored[kept] = mirrored
-        self.descriptors[kept] = np.rint(
-            127 * unit(roots - np.tile(roots.reshape(-1, 16, 8).mean(axis=1), 16))
-        )
+        centred = roots - np.tile(roots.reshape(-1, 16, 8).mean(axis=1), 16)
+        self.descriptors[kept] = np.rint(127 * unit(centred))
 
     def pose(self, first: int, second: int) -> np.ndarray | None:
         """The shift, turn, zoom and mirroring that most matching landmarks agree on, if enough do."""
-        own, other = self.descriptors[[first, second]].astype(np.float32)
-        similarity = own @ np.concatenate([other, other[:, _MIRROR]]).T
+        queries, targets = self.descriptors[[first, second]].astype(np.float32)
+        similarity = queries @ np.concatenate([targets, targets[:, _MIRROR]]).T
         best = similarity.max(axis=1)
         here = np.argsort(-best, kind="stable")[: min(PROPOSALS, np.count_nonzero(best > 0))]
         if len(here) < QUORUM:
@@ -64,7 +63,7 @@ class Landmarks:
 
 
 def _evened(picture: np.ndarray) -> np.ndarray:
-    """Coarse relief, which survives a zoom, mixed with grain, which tells parts of one design apart."""
+    """Mix coarse relief, which survives a zoom, with grain, which tells parts of one design apart."""
     grain = band(picture, 0.4, 1.5)
     grain = blurred(grain / np.sqrt(blurred(grain**2, 1.5) + FAINTEST), 1.5)
     return (128 + 28 * relief(picture, 7) + 22 * grain / (grain.std() + 0.01)).clip(0, 255).astype(np.uint8)

@@ -14,7 +14,7 @@ WHITE = 0.055  # The power of white noise in the band of structure, over that in
 LEAST_PART = 0.04  # The share of the overlap that a part must cover. A clock in a corner covers less.
 
 # What copies may leave: a multiple of their noise, a power in grey levels, and a share of their structure.
-# A sparse design says little about a part, so it is judged strictly. Leniency allows for compression.
+# A sparse design says little about a part, so its limits are strict. Leniency allows for compression.
 STRICT, LENIENT = (3, 0.02, 0.005), (8, 0.3, 0.08)
 # Leniency grows over these ranges of the detail that agrees, and of how evenly structure fills the picture.
 SHARES, EVENNESS = (0.45, 0.65), (0.15, 0.3)
@@ -40,17 +40,17 @@ def leftover(pair: Overlay, share: float, blotchy: bool) -> float:
 
 
 def _quantile(values: np.ndarray, share: float) -> float:
-    """This is several times as quick as `numpy.quantile`."""
+    """A quantile by sorting, which is several times as quick as `numpy.quantile`."""
     return float(np.sort(values)[int(share * len(values))])
 
 
 def _blanked(picture: np.ndarray) -> np.ndarray:
-    """In and around patches of black or white: glare, and the corners and cut-outs of augmented copies."""
+    """A mask of black or white patches and their rims: glare, and augmentation's corners and cut-outs."""
     return grown(shrunk(np.abs(picture - 127.5) > 122, 1), 3)
 
 
 def _bands(pair: Overlay, seen: np.ndarray, finest: float, coarsest: float) -> list[np.ndarray]:
-    """A band of each picture, filtered so that no pixel outside `seen` has a say."""
+    """A band of each picture, filtered so that no pixel outside `seen` affects it."""
     weight = seen.astype(np.float32)
     fine, coarse = (weight / (blurred(weight, sigma) + 1e-6) for sigma in (finest, coarsest))
     inside = pair.first * weight, pair.second * weight
@@ -69,13 +69,13 @@ def _moved(pair: Overlay, differing: np.ndarray) -> np.ndarray:
     first, second = band(pair.first, *DETAIL), band(pair.second, *DETAIL)
     shape = [fft.next_fast_len(side, real=True) for side in first.shape]
     signs = np.sign(first) - np.sign(second), np.sign(second)  # The still background cancels in the first.
-    own, other = (fft.rfft2(each * differing, shape) for each in signs)
-    correlation = fft.fftshift(fft.irfft2(own * other.conj(), shape))
+    changes, reference = (fft.rfft2(each * differing, shape) for each in signs)
+    correlation = fft.fftshift(fft.irfft2(changes * reference.conj(), shape))
     shift = np.unravel_index(correlation.argmax(), shape) - np.array(shape) // 2
     structure, left = _unexplained(first, np.roll(second, shift, (0, 1)))
     # A regular print also fits after a shift, but no better than it does in place.
     fits = left < np.minimum(0.35 * structure, 0.6 * _unexplained(first, second)[1])
     thing = shrunk(grown(differing, 2) & fits, 2)
-    if thing.sum() < 0.05 * differing.sum():  # So little agrees by chance.
+    if thing.sum() < 0.05 * differing.sum():  # This little can agree by chance.
         return np.zeros_like(thing)
     return grown(thing | np.roll(thing, -shift, (0, 1)), 13)

@@ -33,6 +33,6 @@ class Outlines:
         correlations = unit(self.descriptors[second]) @ unit(self.descriptors[first, 0])
         if correlations.max() < LEAST_CORRELATION:
             return None
-        own, other = self.sizes[[first, second]]
-        linear = other[:, None] * _TURNS[correlations.argmax()] / own
-        return np.column_stack([linear, (other - 1) / 2 - linear @ (own - 1) / 2])
+        size, other_size = self.sizes[[first, second]]
+        linear = other_size[:, None] * _TURNS[correlations.argmax()] / size
+        return np.column_stack([linear, (other_size - 1) / 2 - linear @ (size - 1) / 2])

@@ -1,4 +1,4 @@
-"""The search from end to end: propose pairs, compare them, and group the pictures."""
+"""The whole search, which proposes pairs, compares them and groups the pictures."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ def look_alikes(thumbnails: Sequence[Thumbnail]) -> np.ndarray:
     groups, asking = np.arange(len(thumbnails)), np.ones(len(thumbnails), bool)
     for _ in range(ROUNDS):
         first_choices = speckles.candidates(groups, asking, 1)
-        # Within a fixture all outlines are alike, so theirs is no first choice.
+        # Within a fixture all outlines are alike, so their candidates are ranked last.
         last_choices = [each._replace(rank=RIVALS) for each in outlines.candidates(groups, asking, 1)]
         search.examine([*first_choices, *landmarks.candidates(groups, asking, RIVALS), *last_choices])
         before, groups = groups, np.array([search.copies[row] for row in range(len(groups))])
@@ -50,7 +50,7 @@ class _Search:
         self.copies = DisjointSet(range(len(thumbnails)))
 
     def examine(self, candidates: Iterable[Candidate]) -> None:
-        """Compare the best candidates first, and spare those that can tell nothing new."""
+        """Compare the best candidates first, and skip those that can tell nothing new."""
         rivals: defaultdict[int, set[int]] = defaultdict(set)
         for rank, first, second in sorted(candidates):
             one, other = self.copies[first], self.copies[second]

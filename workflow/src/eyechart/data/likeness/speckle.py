@@ -1,7 +1,7 @@
 """The fine speckle of a picture's magnitude spectrum.
 
 A shift leaves it alone, and a printed design hardly shows in it. So it tells which of many similar parts an
-exposure is of, even where the landmarks all lie on their design.
+exposure shows, even where the landmarks all lie on their design.
 """
 
 import cv2
