@@ -8,10 +8,8 @@ from eyechart.subjects.stream import Stream, asked_rows
 
 with Job(snakemake) as job:
     subjects = [Opener(model, job.settings, job.threads).open() for model in job.given.models]
-    pictures, asked = (
-        Pictures(job.read_image, Frame(), job.settings, job.facts),
-        asked_rows(job.column("split"), job.settings),
-    )
+    pictures = Pictures(job.read_image, Frame(), job.settings, job.facts)
+    asked = asked_rows(job.column("split"), job.settings)
     stream = Stream(subjects, pictures, job.threads, job.progress)
     if job.given.screen:
         stream.screen(job.column("label"), asked)

@@ -6,8 +6,6 @@ from eyechart.flow.files.tables import write_tables
 from eyechart.papers.adaptation.calibration import calibration_rows
 
 with Job(snakemake) as job:
-    store = FeatureStore([], job.input.measures)
-    parts = (
-        keyed({"measures": calibration_rows(store.measures(mode))}, mode=mode) for mode in job.settings.modes
-    )
+    store, modes = FeatureStore([], job.input.measures), job.settings.modes
+    parts = (keyed({"measures": calibration_rows(store.measures(mode))}, mode=mode) for mode in modes)
     write_tables(job.output.tables, stacked(parts))

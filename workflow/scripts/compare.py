@@ -15,9 +15,9 @@ with Job(snakemake) as job:
     settings, choice, parts = job.settings, read_json(job.input.choice, Recommendation), []
     selector = Selector(job.truth, job.folds, settings.block_layout)
     pairs, chosen = job.given.pairs, (choice.pair, choice.adaptation or PLAIN)
-    votes, shipped = vote_source(job.input.votes), load_predictions(job.input.shipped)[ALL_LEVELS]
+    load, shipped = vote_source(job.input.votes), load_predictions(job.input.shipped)[ALL_LEVELS]
     for mode in settings.modes:
-        candidates = {(pair, variant): cast for pair in pairs for variant, cast in votes(pair, mode).items()}
+        candidates = {(pair, variant): votes for pair in pairs for variant, votes in load(pair, mode).items()}
         rows = comparison_rows(candidates, shipped[mode].labels, chosen, fixed_rules(settings), selector)
         parts.append(keyed({"comparison": rows}, mode=mode))
     write_tables(job.output.tables, stacked(parts))

@@ -7,11 +7,5 @@ import pooch
 from eyechart.data.download import download
 
 with Job(snakemake) as job:
-    settings, cache = job.settings, pooch.os_cache("eyechart")
-    download(
-        settings.download,
-        Path(job.output.images),
-        cache=cache,
-        mirror=settings.mirror,
-        per_class=settings.per_class,
-    )
+    settings, folder, cache = job.settings, Path(job.output.images), pooch.os_cache("eyechart")
+    download(settings.download, folder, cache=cache, mirror=settings.mirror, per_class=settings.per_class)

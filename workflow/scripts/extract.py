@@ -7,7 +7,5 @@ from eyechart.io.store import write_arrays
 with Job(snakemake) as job:
     settings = job.settings
     extractor = Extractor(job.wildcards.feature, settings.custom.own_features)
-    write_arrays(
-        job.output.features,
-        described(job.input.pictures, extractor, settings.block_layout, settings.block_levels),
-    )
+    arrays = described(job.input.pictures, extractor, settings.block_layout, settings.block_levels)
+    write_arrays(job.output.features, arrays)

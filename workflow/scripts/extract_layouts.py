@@ -11,7 +11,6 @@ from eyechart.papers.metamorphic.layouts import Layouts
 with Job(snakemake) as job:
     extractor = Extractor(job.wildcards.feature, job.settings.custom.own_features)
     layouts = Layouts(job.settings.block_layout)
-    views = [
-        extractor(image, layouts.boxes(*image.shape[1:3])) for image in read_mode(job.input.pictures, CLEAN)
-    ]
+    images = read_mode(job.input.pictures, CLEAN)
+    views = [extractor(image, layouts.boxes(*image.shape[1:3])) for image in images]
     write_arrays(job.output.features, [("views", np.concatenate(views))])

@@ -8,17 +8,15 @@ from eyechart.io.spreadsheet import to_csv
 from eyechart.io.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
-    listing = list_images(
-        Path(job.settings.path or job.input.images[0]).absolute(), job.settings.columns.named
-    )
+    origin = Path(job.settings.path or job.input.images[0]).absolute()
+    listing = list_images(origin, job.settings.columns.named)
     manifest, facts = build_manifest(listing, job.settings, fitting=job.given.fitting)
 
     with atomic(job.output.manifest) as partial:
         manifest.to_parquet(partial)
     write_json(job.output.facts, facts)
-    divided = manifest["source"].isin(
-        manifest.loc[manifest["idle"], "source"]
-    )  # A sheet may not divide a group.
+    # A sheet may not divide a group.
+    divided = manifest["source"].isin(manifest.loc[manifest["idle"], "source"])
     manifest["group"] = manifest["group"].mask(divided, manifest["known_group"])
     sheet = manifest.sort_values("name")[["path", "label", "group", "split", "width", "height"]]
     write_text(job.output.sheet, to_csv(sheet))

@@ -23,10 +23,8 @@ with Job(snakemake) as job, np.load(job.input.examples) as examples:
         read_json(*job.input.choice, Recommendation) if job.input.choice else None,
         read_json(*job.input.repair, RepairDescription) if job.input.repair else None,
     )
-    brief, figures = (
-        Brief.of(results),
-        {file.stem: file.read_bytes() for file in map(Path, job.input.figures)},
-    )
+    brief = Brief.of(results)
+    figures = {file.stem: file.read_bytes() for file in map(Path, job.input.figures)}
     write_text(job.output.report, render(results, brief, figures, examples))
     write_text(job.output.markdown, as_markdown(brief, results.subjects))
     write_text(job.output.junit, as_junit(brief))

@@ -12,13 +12,13 @@ from eyechart.subjects.stream import screen
 
 with Job(snakemake) as job:
     (model,) = job.given.models
-    given = model.given
-    given.path = job.input.exported[0] if job.input.exported else given.path
-    subject, network = Opener(model, job.settings, job.threads).open(), Network(given.path)
+    section = model.given
+    section.path = job.input.exported[0] if job.input.exported else section.path
+    subject, network = Opener(model, job.settings, job.threads).open(), Network(section.path)
     pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts)
     screen(subject, pictures, job.column("label"), (job.manifest["split"] == "train").to_numpy())
 
-    normalisation = network.normalisation(given.mean, given.std, given.bgr)
+    normalisation = network.normalisation(section.mean, section.std, section.bgr)
     description = repair(
         network, normalisation, pictures, job.manifest, job.output.network, job.threads, job.progress
     )

@@ -9,13 +9,8 @@ from eyechart.rectify.rule import fixed_rules
 
 with Job(snakemake) as job:
     settings, parts = job.settings, []
-    study = StudyTwo(
-        job.truth,
-        job.manifest["name"],
-        Layouts(settings.block_layout),
-        fixed_rules(settings),
-        settings.study.runs,
-    )
+    layouts, rules = Layouts(settings.block_layout), fixed_rules(settings)
+    study = StudyTwo(job.truth, job.manifest["name"], layouts, rules, settings.study.runs)
     for pair, file in zip(job.given.pairs, job.input.votes, strict=True):
         by_trees = {trees: votes for trees, (votes,) in load_entries(file)}
         parts.append(keyed(study.tables(by_trees, settings.study.analysis_trees), **pair.columns))

@@ -6,5 +6,5 @@ from eyechart.papers.metamorphic.runs import study_votes
 
 with Job(snakemake) as job:
     views = layout_views(job.input.features, job.given.shards)
-    votes = study_votes(job.wildcards.classifier, views, job.manifest, job.settings)
-    save_entries(job.output.votes, [(trees, [cast]) for trees, cast in votes.items()])
+    by_trees = study_votes(job.wildcards.classifier, views, job.manifest, job.settings)
+    save_entries(job.output.votes, [(trees, [votes]) for trees, votes in by_trees.items()])

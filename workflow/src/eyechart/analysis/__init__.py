@@ -1,1 +1,1 @@
-"""From Predictions and the truth to Results: the tables, the findings about each subject, and the check."""
+"""This turns Predictions and the truth into Results: the tables, each subject's findings, and the check."""

@@ -1,4 +1,4 @@
-"""The tables that hold each model against the baseline."""
+"""These tables compare each model with the baseline."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,7 +34,7 @@ def baseline_tables(subjects: Sequence[Tested], manifest: pd.DataFrame, settings
 
 
 def _in_terms_of(by_mode: ByMode, known: Sequence[str]) -> ByMode:
-    """Put those classes first. A model that answers in labels knows only the ones that it has given."""
+    """Put the `known` classes first. A model that answers in labels knows only the ones that it has given."""
     names = tuple(dict.fromkeys([*known, *by_mode[CLEAN].names]))
     places = np.array([*map(names.index, by_mode[CLEAN].names)])
     return {mode: predictions.relabelled(places, names) for mode, predictions in by_mode.items()}

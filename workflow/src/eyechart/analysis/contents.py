@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from eyechart.degrade.modes import corruptions_of
 from eyechart.settings.sections import Settings
 
-# What a run may have.
+# These are the traits that a run may have.
 LABELS = "labels"
 DEGRADED = "degradations"
 DEGRADED_BLOCKS = "blocks of degraded pictures"
@@ -55,7 +55,7 @@ def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bo
         REPAIR: settings.repair,
         CORRUPTIONS: corruptions_of(settings),
     }
-    return [trait for trait, found in present.items() if found]
+    return [trait for trait, is_present in present.items() if is_present]
 
 
 def tables_for(traits: Collection[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a pass covers and what it does not, in the words that open the terminal's text and the report."""
+"""These sentences say what a pass covers and what it does not. They open the terminal text and the report."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,14 +16,14 @@ MOST_MODES = 8  # More modes than this are counted instead of named.
 
 
 def planned_coverage(settings: Settings, labelled: bool, baseline: bool) -> list[str]:
-    """As far as the settings show it. Without labels, only a repair is held to anything but the relations."""
+    """Describe what the settings cover. Without labels, only the relations and a repair are checked."""
     scored = labelled or settings.repair
     covered = _covered(settings, labelled, baseline) if scored else _relations(settings)
     return [*covered, f"Not tried: {listed(_untried(settings, scored))}."]
 
 
 def coverage(settings: Settings, facts: Facts, classes: Sequence[Row], baseline: bool) -> list[str]:
-    """The same, and the classes that had too few images. `classes` has a row for each that was scored."""
+    """Add the classes with too few images to the planned coverage. `classes` has a row per scored class."""
     sentences = planned_coverage(settings, bool(classes), baseline)
     images = {row["label"]: row["images"] for row in classes}
     if few := [label for label, count in images.items() if count < LEAST_LOST]:
@@ -34,22 +34,19 @@ def coverage(settings: Settings, facts: Facts, classes: Sequence[Row], baseline:
 
 
 def _covered(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:
-    check, ladders = (
-        settings.check,
-        {mode: degradation_of(mode, settings) for mode in settings.degraded_modes},
-    )
+    check = settings.check
+    ladders = {mode: degradation_of(mode, settings) for mode in settings.degraded_modes}
     ends = [f"{mode} (to {each.describe(min(check.level, each.levels))})" for mode, each in ladders.items()]
     degraded = ""
     if ends and check.level > 1:
         levels = {2: "level 2", 3: "levels 2 and 3"}.get(check.level, f"levels 2 to {check.level}")
-        degraded = (
-            f", and {levels} of {listed(ends) if len(ends) <= MOST_MODES else f'all {len(ends)} modes'}"
-        )
+        modes = listed(ends) if len(ends) <= MOST_MODES else f"all {len(ends)} modes"
+        degraded = f", and {levels} of {modes}"
     yield f"The check covers clean images{degraded}, in the mean and for each class."
     if any(each.levels > check.level for each in ladders.values()):
-        later = (
-            "count only in the mean against the baseline" if baseline else "are measured, but cannot fail it"
-        )
+        later = "are measured, but cannot fail it"
+        if baseline:
+            later = "count only in the mean against the baseline"
         yield f"Levels from {check.level + 1} on {later}{', except by your floors' * bool(check.floors)}."
     if check.accuracy is None or not labelled:
         instead = ", only to be no worse than the baseline" * baseline

@@ -1,4 +1,4 @@
-"""What was found of one subject, as it would be used."""
+"""The findings about one subject, as it would be used."""
 
 import math
 from dataclasses import dataclass
@@ -18,9 +18,8 @@ from eyechart.settings.sections import Settings
 from eyechart.subjects.card import Card
 
 BALANCED = "balanced_accuracy"
-OVERCONFIDENT = (
-    0.2  # Confidence is too high if it lies this far above the accuracy, and further than when clean.
-)
+# Confidence is too high if it lies this far above the accuracy, and further than on clean images.
+OVERCONFIDENT = 0.2
 LEAST_MISTAKES = 3  # A class with fewer mistakes is not called weak.
 
 
@@ -32,10 +31,12 @@ class Findings:
 
     @classmethod
     def of(cls, card: Card, tables: Tables, settings: Settings) -> "Findings":
-        own = {name: table[table["model"] == card.name] for name, table in tables.items() if "model" in table}
-        for name, table in own.items():
-            own[name] = table[table["training"] == card.training] if "training" in table else table
-        return cls(card, {name: table for name, table in own.items() if len(table)}, settings)
+        selected = {}
+        for name, table in tables.items():
+            if "model" in table:
+                rows = table[table["model"] == card.name]
+                selected[name] = rows[rows["training"] == card.training] if "training" in rows else rows
+        return cls(card, {name: rows for name, rows in selected.items() if len(rows)}, settings)
 
     @property
     def name(self) -> str:
@@ -46,18 +47,17 @@ class Findings:
 
     @cached_property
     def clean(self) -> Row | None:
-        """Its scores on clean images, if they have labels."""
+        """The subject's scores on clean images, if they have labels."""
         return next(iter(self.rows("model_scores", CLEAN)), None)
 
     @cached_property
     def classes(self) -> list[Row]:
-        """Each class on clean images, and what it is most often taken for."""
+        """The scores of each class on clean images, with the class that it is most often taken for."""
         if not self.clean:
             return []
         mistakes = self.tables["model_confusion"].query("label != predicted and images > 0")
-        rivals = {
-            row.label: row.predicted for row in mistakes.sort_values("images", kind="stable").itertuples()
-        }
+        mistakes = mistakes.sort_values("images", kind="stable")
+        rivals = {row.label: row.predicted for row in mistakes.itertuples()}
         table = self.tables["model_class_levels"].query("mode == 'clean'")
         rows = records(table.filter(regex="^(model|label|images|right|sources|accuracy.*)$"))
         return [row | {"taken_for": rivals.get(row["label"])} for row in rows]
@@ -68,7 +68,7 @@ class Findings:
 
     @cached_property
     def breaks(self) -> dict[str, Break]:
-        """Where the mean of the classes falls off, by mode."""
+        """The level at which the mean of the classes falls off, by mode."""
         return {
             mode: find_break(rows, BALANCED, degradation_of(mode, self.settings))
             for mode, rows in self._degraded("model_levels")
@@ -77,9 +77,9 @@ class Findings:
     @cached_property
     def class_breaks(self) -> list[Break]:
         return [
-            find_break(own, "accuracy", degradation_of(mode, self.settings))
+            find_break(of_class, "accuracy", degradation_of(mode, self.settings))
             for mode, rows in self._degraded("model_class_levels")
-            for _, own in groups(rows, "label")
+            for _, of_class in groups(rows, "label")
         ]
 
     def first_class(self, mode: str) -> Break | None:
@@ -123,12 +123,12 @@ class Findings:
 
     @cached_property
     def differences(self) -> dict[str, Row]:
-        """Its gain over the baseline, by mode."""
+        """The subject's gain over the baseline, by mode."""
         return {row["mode"]: row for row in self.rows("model_differences")}
 
     @cached_property
     def demands(self) -> list[Demand]:
-        """The baseline is the yardstick, and is not itself checked."""
+        """The baseline is the reference, and is not itself checked."""
         return [] if self.card.baseline else list(demands(self.tables, self.settings))
 
     @property
@@ -138,11 +138,8 @@ class Findings:
     @property
     def worse(self) -> list[str]:
         """The modes in which it fails a demand against the baseline."""
-        return list(
-            dict.fromkeys(
-                each.baseline_mode for each in self.demands if each.baseline_mode and not each.passed
-            )
-        )
+        failed = (demand.baseline_mode for demand in self.demands if not demand.passed)
+        return list(dict.fromkeys(filter(None, failed)))
 
     def _degraded(self, table: str) -> list[tuple[str, pd.DataFrame]]:
         by_mode = groups(self.tables[table], "mode") if self.clean else []

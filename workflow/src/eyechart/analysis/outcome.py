@@ -18,7 +18,7 @@ class Case(Demand):
 class Outcome:
     passed: bool
     failures: list[str]
-    errors: list[str]  # Why the check cannot be evaluated.
+    errors: list[str]  # The reasons why the check cannot be evaluated.
     demands: list[Case]
     coverage: list[str]  # Sentences on what a pass covers, and on what was not tried.
 

@@ -1,4 +1,4 @@
-"""Results: all that a report tells, typed."""
+"""Results hold everything that a report tells, in typed form."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Recommendation:
     adaptation: Variant | None
     rectifier: Rule | None
     backbone: bool
-    scores: dict[str, dict[str, float]]  # By mode.
+    scores: dict[str, dict[str, float]]  # The scores of each mode.
 
     @property
     def pair(self) -> Pair:
@@ -42,7 +42,7 @@ class Recommendation:
 class Results:
     settings: Dataset
     facts: Facts
-    tables: Tables  # Under their public names.
+    tables: Tables  # The tables have their public names.
     cards: Sequence[Card]
     recommendation: Recommendation | None = None
     repair: RepairDescription | None = None
@@ -86,7 +86,7 @@ class Results:
 
     @property
     def notes(self) -> Iterator[str]:
-        """What a reader should know about the images, and about the pictures that were made of them."""
+        """The notes that a reader needs on the images, and on the pictures that were made of them."""
         facts, settings = self.facts, self.settings
         if settings.generate:
             yield f"These {settings.generate.kind} are generated, not real images."

@@ -1,4 +1,4 @@
-"""The tables of one subject, from its Predictions."""
+"""This computes the tables of one subject from its Predictions."""
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from eyechart.subjects.tested import Tested
 
 
 def subject_tables(subject: Tested, manifest: pd.DataFrame, settings: Settings) -> Tables:
-    """One evaluation for every kind of subject. Where it breaks is worked out only if it is reported."""
+    """Evaluate a subject of any kind. Where it breaks is worked out only if it is reported."""
     trainings = {name: scored(by_mode, manifest) for name, by_mode in subject.trainings.items()}
     truth, names = Truth.of(manifest, settings.positive), manifest["name"].to_numpy(str)
     used, labelled = trainings[subject.card.training], manifest["label"].any()

@@ -1,4 +1,4 @@
-"""`eyechart.test`: the workflow's own functions, called in this process and without files."""
+"""`eyechart.test` calls the workflow's own functions in this process, and writes no files."""
 
 from eyechart.api.result import Result
 from eyechart.api.testing import test

@@ -1,4 +1,4 @@
-"""From the arguments of `eyechart.test` to settings."""
+"""This turns the arguments of `eyechart.test` into settings."""
 
 import os
 from pathlib import Path
@@ -15,22 +15,17 @@ ORIGIN = "eyechart.test"
 
 def settings_of(keywords: dict[str, Any], data: Any, has_baseline: bool) -> Dataset:
     """The keys of the config's section `model` are keywords of their own."""
-    if foreign := keywords.keys() & {"features", "classifiers", "datasets", "results", "path", "others"}:
+    if unsupported := keywords.keys() & {"features", "classifiers", "datasets", "results", "path", "others"}:
         raise InputError(
-            f"{ORIGIN}: tests trained models, and takes no {min(foreign)}; use `eyechart run` for that"
+            f"{ORIGIN}: tests trained models, and takes no {min(unsupported)}; use `eyechart run` for that"
         )
     if keywords.get("repair"):
         raise InputError(f"{ORIGIN}: writes no files, so it cannot repair; use `eyechart run --repair`")
     section = {key: value for key, value in keywords.items() if key in Models.model_fields}
     layer = {key: value for key, value in keywords.items() if key not in section}
-    layer |= {
-        "model": section,
-        "features": [],
-        "classifiers": [],
-        "datasets": [_dataset(data)],
-    }
-    under = {"check": {"accuracy": None}} if has_baseline else {}
-    _, (settings,) = resolve(merged(under, prepared(layer, Path(), ORIGIN)), ORIGIN)
+    layer |= {"model": section, "features": [], "classifiers": [], "datasets": [_dataset(data)]}
+    defaults = {"check": {"accuracy": None}} if has_baseline else {}
+    _, (settings,) = resolve(merged(defaults, prepared(layer, Path(), ORIGIN)), ORIGIN)
     return settings
 
 

@@ -1,4 +1,4 @@
-"""The stages that test a trained model, one after the other."""
+"""This runs the stages that test a trained model, one after the other."""
 
 import time
 from collections.abc import Sequence
@@ -44,33 +44,56 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     data : a folder, a CSV sheet, or the pair (images, labels). `labels` may be None.
     baseline : the model in production, of the same kinds.
     settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
+
+    Returns
+    -------
+    Result
+        The outcome of the check, with the summary, the tables and the report. A model that gives one image
+        different answers fails the check, and raises nothing.
+
+    Raises
+    ------
+    InputError
+        If the model, the data or a setting cannot be used. That includes the settings that only
+        `eyechart run` takes, such as `features` and `repair`.
+
+    Examples
+    --------
+    >>> import numpy as np, eyechart
+    >>> images = np.random.default_rng(0).integers(0, 64, (12, 32, 32, 3), dtype=np.uint8)
+    >>> images[6:] += 192
+    >>> labels = ["dark"] * 6 + ["light"] * 6
+    >>> def model(batch):
+    ...     return np.where(batch.mean(axis=(1, 2, 3)) > 128, "light", "dark")
+    >>> eyechart.test(model, (images, labels), modes=["blur"])
+    Check passed.
     """
-    chosen, threads = settings_of(settings, data, baseline is not None), joblib.cpu_count()
-    models = ModelList.of(model if isinstance(model, list | tuple) else [model], baseline, chosen.model)
-    arrays = None if chosen.path else Arrays(*data)
-    setup = Setup(chosen, models, arrays.listing(), arrays.read) if arrays else Setup(chosen, models)
-    subjects = [Opener(each, chosen, threads).open() for each in models]
+    resolved, threads = settings_of(settings, data, baseline is not None), joblib.cpu_count()
+    models = ModelList.of(model if isinstance(model, list | tuple) else [model], baseline, resolved.model)
+    arrays = None if resolved.path else Arrays(*data)
+    setup = Setup(resolved, models, arrays.listing(), arrays.read) if arrays else Setup(resolved, models)
+    subjects = [Opener(each, resolved, threads).open() for each in models]
     assert setup.listing
-    manifest, facts = build_manifest(setup.listing, chosen, arrays.read if arrays else None)
+    manifest, facts = build_manifest(setup.listing, resolved, arrays.read if arrays else None)
     read, paths = arrays.read if arrays else partial(load_in, window=facts.window), manifest["path"].tolist()
-    pictures = Pictures(lambda row: read(paths[row]), Frame(), chosen, facts)
+    pictures = Pictures(lambda row: read(paths[row]), Frame(), resolved, facts)
 
     try:
         records = _ask(subjects, pictures, manifest, threads)
     except UnsteadyModel as error:
-        return Result(unsteady(chosen.name, error))
+        return Result(unsteady(resolved.name, error))
     tested = [
         tested_model(record, partial(subjects.__getitem__, index), manifest, pictures)
         for index, record in enumerate(records)
     ]
     stages, cards = verify(tested, manifest, pictures)
     tables, shown = public_tables(stages, manifest, cards, setup.traits), pictures_of(cards, pictures)
-    results = Results(chosen, facts.with_notes(setup.notes, setup.skipped), tables, cards)
-    figure_data = FigureData(tables, dict(examples(shown, manifest, tables)), chosen, list(shown))
+    results = Results(resolved, facts.with_notes(setup.notes, setup.skipped), tables, cards)
+    figure_data = FigureData(tables, dict(examples(shown, manifest, tables)), resolved, list(shown))
     return Result(Brief.of(results), Details(results, figure_data, setup.traits))
 
 
-test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it from modules that import it.
+test.__test__ = False  # type: ignore[attr-defined]  # Otherwise pytest collects it wherever it is imported.
 
 
 def _ask(

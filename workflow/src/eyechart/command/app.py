@@ -116,19 +116,12 @@ def run(
     from eyechart.command.launch import Launch
     from eyechart.command.options import configure
 
-    flags = {"modes": modes, "features": features, "classifiers": classifiers, "framing": framing}
-    models = _given({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
-    others = {
-        "size": size,
-        "positive": positive,
-        "sample": sample,
-        "intensity": intensity,
-        "frost": frost,
-        "model": models or None,
-        "repair": repair or None,
-    }
-    chosen = configure(data, config, _given(flags | others))
-    launch = Launch(chosen, config or "the options", out, cores, context.obj or [], check, slurm)
+    models = _without_none({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
+    flags: dict[str, Any] = {"modes": modes, "features": features, "classifiers": classifiers}
+    flags |= {"framing": framing, "size": size, "positive": positive, "sample": sample}
+    flags |= {"intensity": intensity, "frost": frost, "model": models or None, "repair": repair or None}
+    configured = configure(data, config, _without_none(flags))
+    launch = Launch(configured, config or "the options", out, cores, context.obj or [], check, slurm)
     check_folder(out, launch.plans)
     raise typer.Exit(launch.run())
 
@@ -183,12 +176,12 @@ def clean(folder: Annotated[Path, Argument(metavar="DIR", help="The results of a
     print(f"Freed {clear_degraded(folder) / 1e6:,.0f} MB.")
 
 
-def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+def _without_none(options: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
 
 def _write(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
-    """CSV on standard output, each row as it comes."""
+    """Write CSV to standard output, each row as soon as it comes."""
     from eyechart.io.spreadsheet import to_line
 
     for values in chain([columns], ([row[column] for column in columns] for row in rows)):

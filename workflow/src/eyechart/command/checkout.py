@@ -1,4 +1,4 @@
-"""`make run`: what `snakemake --cores all` does in a checkout, with a progress bar and the answers."""
+"""`make run` does what `snakemake --cores all` does in a checkout, with a progress bar and the answers."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`eyechart decode`."""
+"""`eyechart decode` reads the Artcodes in image files."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -17,13 +17,12 @@ from eyechart.images import load_pixels, to_grey
 def decode_files(
     paths: Iterable[Path], *, classic: bool, doubtful: bool, drawings: Path | None
 ) -> Iterator[dict[str, str]]:
-    """A row per image and distinct code. After the last, all bad files are listed in one error."""
+    """Yield a row per image and distinct code. After the last row, one error lists all the bad files."""
 
     def rows(path: Path) -> list[dict[str, str]]:
         image = load_pixels(path)
-        markers = decode(
-            to_grey(image) if image.ndim == 3 else image, CLASSIC if classic else LOOSE, doubtful=doubtful
-        )
+        grey = to_grey(image) if image.ndim == 3 else image
+        markers = decode(grey, CLASSIC if classic else LOOSE, doubtful=doubtful)
         if drawings:
             drawings.mkdir(parents=True, exist_ok=True)
             Image.fromarray(draw_markers(image, markers)).save(_free_name(drawings, path.stem))

@@ -1,4 +1,4 @@
-"""The disk that a run will take, roughly."""
+"""This estimates the disk space that a run will take."""
 
 import math
 import shutil
@@ -13,29 +13,25 @@ from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.plan import Plan
 
-GREY_BYTES, COLOUR_BYTES = 0.7, 1.6  # For a pixel, once it is packed.
-FEATURE_BYTES, ANSWER_BYTES = 500, 50  # For each picture and feature, or model.
+GREY_BYTES, COLOUR_BYTES = 0.7, 1.6  # The bytes of one packed pixel.
+FEATURE_BYTES, ANSWER_BYTES = 500, 50  # The bytes per picture, for one feature or one model.
 REPORT_BYTES = 10**7
-GLANCE = 10  # Images that are read to tell whether the set is in colour.
+GLANCE = 10  # This many images are read to tell whether the set is in colour.
 
 
 class Load(NamedTuple):
     """The pictures that are made of one image."""
 
     versions: int
-    cut: int  # Of those, the ones that are cut into blocks.
+    cut: int  # The number of versions that are cut into blocks.
 
     @classmethod
     def of(cls, plan: Plan, block_levels: Sequence[int]) -> "Load":
         settings = plan.settings
         levels = {mode: degradation_of(mode, settings).levels for mode in settings.modes}
-        cut = sum(
-            block_indices(mode, block_levels, count).clip(max=1).sum() for mode, count in levels.items()
-        )
-        return cls(
-            1 + sum(count - 1 for count in levels.values()) + len(settings.relations),
-            (1 + int(cut)) * plan.labelled,
-        )
+        cut = sum(block_indices(mode, block_levels, levels[mode]).clip(max=1).sum() for mode in levels)
+        versions = 1 + sum(count - 1 for count in levels.values()) + len(settings.relations)
+        return cls(versions, (1 + int(cut)) * plan.labelled)
 
     def blocks(self, plan: Plan) -> int:
         return self.cut * (plan.settings.block_layout.views - 1)
@@ -43,12 +39,12 @@ class Load(NamedTuple):
 
 def disk_bytes(plan: Plan) -> int:
     asked, fitted = Load.of(plan, plan.settings.model.block_levels), Load.of(plan, plan.settings.block_levels)
-    each: float = len(list(plan.models)) * (asked.versions + asked.blocks(plan)) * ANSWER_BYTES
+    per_image: float = len(list(plan.models)) * (asked.versions + asked.blocks(plan)) * ANSWER_BYTES
     if plan.frame:
         pixel = COLOUR_BYTES if plan.has_colour(glance=GLANCE) else GREY_BYTES
-        each += fitted.versions * math.prod(plan.frame.shape) * pixel
-        each += (fitted.versions + fitted.blocks(plan)) * len(plan.parts) * FEATURE_BYTES
-    return int(plan.images * each) + REPORT_BYTES
+        per_image += fitted.versions * math.prod(plan.frame.shape) * pixel
+        per_image += (fitted.versions + fitted.blocks(plan)) * len(plan.parts) * FEATURE_BYTES
+    return int(plan.images * per_image) + REPORT_BYTES
 
 
 def require_room(plans: Sequence[Plan], size: int, out: Path) -> None:

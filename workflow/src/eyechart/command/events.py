@@ -1,4 +1,4 @@
-"""Following a run by the records of our Snakemake logger."""
+"""This follows a run through the records of our Snakemake logger."""
 
 import json
 import sys
@@ -18,26 +18,29 @@ from eyechart.command.forecast import Forecast
 from eyechart.flow.progress import Steps
 
 WARM_UP = 30  # The first seconds of a run are mostly loading, and say little of its pace.
-LONG = 120  # A wait of this many seconds is worth a word.
+LONG = 120  # A wait of this many seconds is announced.
 
 
 class FailedJob(NamedTuple):
     rule: str
-    logs: list[str]  # The rule's own, and then any that the cluster keeps.
+    logs: list[str]  # The rule's log, and then any that the cluster keeps.
 
 
 @dataclass
 class Course:
-    """How a run went."""
+    """A record of how a run went."""
 
     jobs: int = 0
     rules: set[str] = field(default_factory=set)  # The rules of the jobs that have started.
     failed: list[FailedJob] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)  # Snakemake's own.
+    errors: list[str] = field(default_factory=list)  # The errors of Snakemake itself.
 
 
 class Bars:
-    """A bar for the jobs, and one for each that counts its steps. Off a terminal, a line for each tenth."""
+    """One bar shows the jobs, and one shows each job that counts its steps.
+
+    Without a terminal, a line is printed for each tenth of the work instead.
+    """
 
     def __init__(self, show: bool):
         console = Console(stderr=True)
@@ -81,20 +84,20 @@ def follow(lines: Iterable[str], folder: Path, show: bool) -> Course:
                         watch.forecast.finished(job, time.monotonic())
                     case {"event": "progress", "done": done, "total": total}:
                         watch.bars.update("jobs", done, total)
-                    case {"event": "job_error", "rule_name": rule, "log": own}:
-                        course.failed.append(FailedJob(rule, own))
+                    case {"event": "job_error", "rule_name": rule, "log": logs}:
+                        course.failed.append(FailedJob(rule, logs))
                     case {"event": "error", "msg": message}:
                         course.errors.append(message)
     return course
 
 
 class _Watch:
-    """Shows the steps of the running jobs, and the time that is left."""
+    """This shows the steps of the running jobs, and the time that is left."""
 
     def __init__(self, bars: Bars):
         self.bars, self.forecast, self.lock = bars, Forecast(), threading.Lock()
         self.logs: dict[int, tuple[str, Path]] = {}  # The rule and the log of each running job.
-        self._next_word = time.monotonic() + WARM_UP
+        self._next_forecast = time.monotonic() + WARM_UP
 
     def look(self) -> None:
         with self.lock:
@@ -103,9 +106,9 @@ class _Watch:
                 if steps := Steps.of(log):
                     self.bars.update(f"steps of {rule}", *steps)
                     shares[job] = steps.done / steps.total
-            if now > self._next_word and (wait := self.forecast.remaining(shares, now)) >= LONG:
+            if now > self._next_forecast and (wait := self.forecast.remaining(shares, now)) >= LONG:
                 self.bars.say(f"At this pace, expect at least {wait / 60:.0f} more minutes.")
-                self._next_word = now + wait / 2
+                self._next_forecast = now + wait / 2
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The output folder: whether it is ours to write to, and whether it is in use."""
+"""This checks whether the output folder is ours to write to, and whether it is in use."""
 
 import fcntl
 import shutil
@@ -14,34 +14,29 @@ from eyechart.report.contents import MODELS, REPORTS
 
 LOCK = Path(".snakemake", "eyechart.lock")
 OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs", EARLIER)
-GRACE = 3  # Seconds for the jobs of a run that was just killed to go.
+GRACE = 3  # The jobs of a run that was just killed get this many seconds to end.
 
 
 def check_folder(out: Path, plans: Sequence[Plan]) -> None:
     """Refuse a folder in which a run would write among its input, or over someone's files."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: the output must be a folder, and this is a file")
+    remedy = "choose another folder"
     for plan in plans:
         ours = [(out / plan.folder / name).resolve() for name in OURS]
         if plan.listing:
             data = plan.listing.origin.resolve()
             if out.resolve().is_relative_to(data):
-                raise InputError(
-                    f"{out}: lies within the data, which is never written to; choose another folder"
-                )
+                raise InputError(f"{out}: lies within the data, which is never written to; {remedy}")
             if any(map(data.is_relative_to, ours)):
-                raise InputError(
-                    f"{out}: a run there would replace its own data, {data}; choose another folder"
-                )
+                raise InputError(f"{out}: a run there would replace its own data, {data}; {remedy}")
         for model in (Path(each.spec) for each in plan.models):
             if any(map(model.is_relative_to, ours)):
-                raise InputError(
-                    f"{out}: a run there would replace its own model, {model}; choose another folder"
-                )
+                raise InputError(f"{out}: a run there would replace its own model, {model}; {remedy}")
         if not (out / LOCK).exists() and (taken := [path.name for path in ours if path.exists()]):
+            names = ", ".join(taken)
             raise InputError(
-                f"{out}: holds {', '.join(taken)}, which `eyechart run` did not write but would replace; "
-                "choose another folder"
+                f"{out}: holds {names}, which `eyechart run` did not write but would replace; {remedy}"
             )
 
 
@@ -63,7 +58,7 @@ def locked(out: Path) -> Iterator[int]:
 
 
 def withdraw_outcomes(out: Path) -> None:
-    """The first thing that a run does, so that it leaves no earlier pass behind however it ends."""
+    """A run does this first, so that it leaves no earlier pass behind however it ends."""
     if (out / LOCK).exists():
         with locked(out):
             for folder in _result_folders(out):
@@ -72,12 +67,9 @@ def withdraw_outcomes(out: Path) -> None:
 
 
 def _result_folders(out: Path) -> list[Path]:
-    """The folders of one data set or of several."""
-    return [
-        facts.parents[1]
-        for pattern in ("work/facts.json", "*/work/facts.json")
-        for facts in out.glob(pattern)
-    ]
+    """Find the result folders of one data set or of several."""
+    patterns = ("work/facts.json", "*/work/facts.json")
+    return [facts.parents[1] for pattern in patterns for facts in out.glob(pattern)]
 
 
 def clear_degraded(out: Path) -> int:

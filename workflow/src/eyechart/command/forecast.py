@@ -1,4 +1,4 @@
-"""How much longer a run will take, measured from its jobs so far."""
+"""This estimates how much longer a run will take, from its jobs so far."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -12,9 +12,7 @@ class Forecast:
 
     planned: Mapping[str, int] = field(default_factory=dict)  # The number of jobs of each rule.
     _running: dict[int, tuple[str, float]] = field(default_factory=dict)  # The rule and the start, by job.
-    _spans: list[tuple[str, float, float]] = field(
-        default_factory=list
-    )  # The rule, start and end of past jobs.
+    _spans: list[tuple[str, float, float]] = field(default_factory=list)  # Past jobs' rule, start and end.
 
     def started(self, job: int, rule: str, now: float) -> None:
         self._running[job] = rule, now
@@ -32,10 +30,7 @@ class Forecast:
         for job, (rule, start) in self._running.items():
             durations[rule] += [(now - start) / shares[job]] if shares.get(job) else []
             spent[rule] += now - start
-        work = sum(
-            max(self.planned.get(rule, 0) * fmean(own) - spent[rule], 0)
-            for rule, own in durations.items()
-            if own
-        )
+        due = {rule: self.planned.get(rule, 0) * fmean(times) for rule, times in durations.items() if times}
+        work = sum(max(total - spent[rule], 0) for rule, total in due.items())
         starts = [each[1] for each in self._spans] + [start for _, start in self._running.values()]
         return work * (now - min(starts)) / max(sum(spent.values()), 1e-9) if starts else 0

@@ -1,4 +1,4 @@
-"""Carrying out a run: from its config, through Snakemake, to the answers and an exit status."""
+"""This carries out a run, from its config through Snakemake to the answers and an exit status."""
 
 import re
 import sys
@@ -33,10 +33,10 @@ _QUESTIONS = re.compile(
 @dataclass(frozen=True)
 class Launch:
     config: Layer
-    origin: str  # Of the config, for messages.
+    origin: str  # The source of the config, for messages.
     out: Path
     cores: int | None = None
-    options: Sequence[str] = ()  # Snakemake's own. They may stop a run short of its report.
+    options: Sequence[str] = ()  # These go to Snakemake, and may stop a run short of its report.
     check: bool = False
     slurm: bool = False
 
@@ -56,9 +56,8 @@ class Launch:
             status, course = self._snakemake(lock)
             if status:
                 return self._fail(status, course)
-            if only_looks(self.options) or not all(
-                (each / "summary.json").exists() for each in self._folders
-            ):
+            summaries = [folder / "summary.json" for folder in self._folders]
+            if only_looks(self.options) or not all(map(Path.exists, summaries)):
                 if self.check:
                     raise InputError("--check needs a whole run, but Snakemake's options cut it short")
                 return DONE
@@ -71,20 +70,20 @@ class Launch:
             raise InputError("--check needs a real run, not a dry one")
 
     def _snakemake(self, lock: int) -> tuple[int, Course]:
-        write_text(self._own("yaml"), yaml.safe_dump(self.config))
+        write_text(self._state_file("yaml"), yaml.safe_dump(self.config))
         profile = ["--profile", str(ROOT / "workflow/profiles/slurm")]
         arguments = [
             *("--snakefile", str(ROOT / "Snakefile"), "--directory", str(self.out.absolute())),
-            *("--configfile", str(self._own("yaml")), "--scheduler", "greedy"),
+            *("--configfile", str(self._state_file("yaml")), "--scheduler", "greedy"),
             *(profile if self.slurm else ["--cores", str(self.cores or "all")]),
             *("--nolock", "--rerun-incomplete"),  # Our own lock tells a live run from a killed one.
             *self.options,
         ]
-        return supervise(arguments, lock, self._own("log"), verbatim=bool(self.options))
+        return supervise(arguments, lock, self._state_file("log"), verbatim=bool(self.options))
 
     def _fail(self, status: int, course: Course) -> int:
         try:
-            explain_failure(course, self.out, self._own("log"))
+            explain_failure(course, self.out, self._state_file("log"))
         except UnsteadyModel as error:
             logs = [Path(job.logs[0]) for job in course.failed]
             for plan, folder in zip(self.plans, self._folders, strict=True):
@@ -107,12 +106,12 @@ class Launch:
     def _folders(self) -> list[Path]:
         return [self.out / plan.folder for plan in self.plans]
 
-    def _own(self, suffix: str) -> Path:
+    def _state_file(self, suffix: str) -> Path:
         return self.out.absolute() / ".snakemake" / f"eyechart.{suffix}"
 
 
 def only_looks(options: Sequence[str]) -> bool:
-    """Whether Snakemake's options ask about the workflow, and start no job."""
+    """Tell whether Snakemake's options only ask about the workflow, and start no job."""
     return any(map(_QUESTIONS.fullmatch, options))
 
 

@@ -1,4 +1,4 @@
-"""What `eyechart run` says before and after the work."""
+"""The messages that `eyechart run` prints before and after the work."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from eyechart.flow.plan import Plan
 from eyechart.io.store import read_json
 from eyechart.report.brief import Brief
 
-MUCH_DISK = 10**8  # From this many bytes, a run says what it expects.
+MUCH_DISK = 10**8  # A run that will write at least this many bytes says so.
 
 
 def announce(plans: Sequence[Plan], sizes: Sequence[int]) -> None:

@@ -1,4 +1,4 @@
-"""From the options of `eyechart run` to a config."""
+"""This turns the options of `eyechart run` into a config."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ _SOURCE_KEYS = ("path", "download", "mirror", "per_class", "generate")
 
 
 def configure(data: Path | None, config_name: str | None, flags: Layer) -> Layer:
-    """The config file, with DATA in place of its images and the command's options on top."""
+    """Read the config file, put DATA in place of its images, and lay the command's options on top."""
     config: Layer = {}
     if config_name:
         file = find_config(config_name)

@@ -1,4 +1,4 @@
-"""How a command ends."""
+"""The exit statuses of a command, and its plain error messages."""
 
 import sys
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ DONE, CHECK_FAILED, BAD_INPUT, JOB_FAILED = 0, 1, 2, 3
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """What a user can mend ends in one message, not in a traceback."""
+    """An error that a user can fix ends in one message instead of a traceback."""
     try:
         yield
     except (InputError, OSError) as error:

@@ -1,4 +1,4 @@
-"""Running Snakemake, so that no job outlives the command."""
+"""This runs Snakemake in such a way that no job outlives the command."""
 
 import os
 import signal
@@ -9,9 +9,10 @@ from pathlib import Path
 
 from eyechart.command.events import Course, follow
 
-# Leads the jobs' process group, and ends it when its input closes, as happens even on a kill -9.
+# The watcher leads the jobs' process group, and kills it when its input closes, as it does even on a kill -9.
 _WATCHER = ["sh", "-c", "trap '' INT; read _; kill -9 0"]
-_SNAKEMAKE = "import eyechart.flow, snakemake.cli; snakemake.cli.main()"  # The first spares it the collector.
+# Importing eyechart.flow first spares Snakemake the cost of garbage collection.
+_SNAKEMAKE = "import eyechart.flow, snakemake.cli; snakemake.cli.main()"
 
 
 def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) -> tuple[int, Course]:
@@ -36,6 +37,6 @@ def supervise(arguments: Sequence[str], lock: int, log: Path, verbatim: bool) ->
             course = follow(events, log.parents[1], show=not verbatim)
             return snakemake.wait(), course
         except KeyboardInterrupt:
-            os.killpg(watcher.pid, signal.SIGINT)  # Lets Snakemake cancel its jobs on a cluster.
+            os.killpg(watcher.pid, signal.SIGINT)  # This lets Snakemake cancel its jobs on a cluster.
             events.read()
             raise

@@ -1,1 +1,1 @@
-"""Control experiments, which fit classifiers of their own: shortcuts, look-alikes and seeded faults."""
+"""These control experiments fit classifiers of their own: shortcuts, look-alikes and seeded faults."""

@@ -1,4 +1,4 @@
-"""Seeding faults into a working pipeline, to see which of them verification finds."""
+"""This seeds faults into a working pipeline, to see which of them verification finds."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ def fault_table(
 def _sound_and_dim(
     images: Iterable[np.ndarray], describe: Describe, blocks: Blocks
 ) -> tuple[Samples, Samples]:
-    """Samples of the pictures, as they are and as 12-bit data looks when read as 16-bit."""
+    """Describe the pictures as they are, and as 12-bit data looks when it is read as 16-bit."""
     views = [describe(np.stack([image, image >> 4]), blocks.boxes(*image.shape[:2])) for image in images]
     sound, dim = np.stack(views, axis=1)
     return Samples.of_views(sound), Samples.of_views(dim)
@@ -62,10 +62,10 @@ class Trial:
 
     def predict(self, samples: Samples | None = None, **broken: Any) -> Predictions:
         samples, truth = samples or self.validation.samples, self.validation.truth
-        found = out_of_fold(self.validation.folds, samples.views, truth)
+        predictions = out_of_fold(self.validation.folds, samples.views, truth)
         for pipeline, test in self.fitted:
-            found.put(replace(pipeline, **broken).predict(samples, test, truth.classes), images=test)
-        return found
+            predictions.put(replace(pipeline, **broken).predict(samples, test, truth.classes), images=test)
+        return predictions
 
 
 def _swapped(trial: Trial) -> Predictions:
@@ -115,20 +115,18 @@ class FaultStudy:
     settings: Settings
 
     def run(self, classifier: Any, samples: Samples, dim: Samples) -> pd.DataFrame:
-        """A row per fault: its loss of accuracy, and the share of trials in which each method flags it."""
+        """Tabulate each fault's loss of accuracy, and the share of trials in which each method flags it."""
         settings, rows = self.settings, []
         rng = np.random.default_rng(settings.seed)
         for number in range(settings.faults.trials):
-            folds = make_folds(
-                self.truth, self.sides, folds=settings.folds, repeats=1, seed=settings.seed + number
-            )
+            seed = settings.seed + number
+            folds = make_folds(self.truth, self.sides, folds=settings.folds, repeats=1, seed=seed)
             validation = CrossValidation(classifier, samples, self.truth, folds)
             fitted = [(validation.fit(PLAIN, split.train), split.test) for split in folds.splits()]
             trial = Trial(validation, dim, fitted, rng)
             sound = trial.predict()
-            rows += [
-                {"fault": name, **self._examine(fault(trial), sound, rng)} for name, fault in FAULTS.items()
-            ]
+            for name, fault in FAULTS.items():
+                rows.append({"fault": name, **self._examine(fault(trial), sound, rng)})
         table = pd.DataFrame(rows).groupby("fault", sort=False).mean()
         table.insert(1, "loss", table.loc["none", "balanced_accuracy"] - table["balanced_accuracy"])
         return table.assign(trials=settings.faults.trials).reset_index()
@@ -144,11 +142,10 @@ class FaultStudy:
         }
         tables, names = keyed(rows, mode=CLEAN, training=AS_GIVEN), np.arange(len(truth.labels))
         differences = difference_tables({CLEAN: faulty}, {CLEAN: sound}, truth, names, settings)
+        ranked = [row["verdict"] for row in verdicts if row["relation"] in RANKED]
         return {
             **tables["model_levels"][["accuracy", "balanced_accuracy"]].iloc[0],
-            "flagged_by_verdict": any(
-                row["verdict"] != "holds" for row in verdicts if row["relation"] in RANKED
-            ),
+            "flagged_by_verdict": any(verdict != "holds" for verdict in ranked),
             "flagged_by_check": not all(each.passed for each in demands(tables, settings)),
             "flagged_by_baseline": not all(each.passed for each in demands(differences, settings)),
             "flagged_by_paper": study_one.flags(faulty, truth, settings, rng),

@@ -1,4 +1,4 @@
-"""How much look-alikes would have flattered a score."""
+"""This measures how much look-alikes would have inflated a score."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +18,7 @@ from eyechart.settings.sections import Settings
 def inflation_rows(
     classifier: Any, clean: Samples, manifest: pd.DataFrame, settings: Settings
 ) -> Iterator[Row]:
-    """One classifier's score with look-alikes kept together, and split apart like any other images."""
+    """Score one classifier with look-alikes kept together, and with them split like any other images."""
     if np.any(manifest["alike"] != ""):
         unaware = manifest.assign(source=manifest["known_group"].factorize()[0], idle=False)
         for name, rows in {"kept together": manifest, "split apart": unaware}.items():

@@ -12,16 +12,12 @@ from eyechart.core.samples import Samples
 from eyechart.core.scores import score
 from eyechart.core.truth import Truth
 
-# A forest's size is that of its images times its classes, so larger sets are sampled.
+# A forest grows with its images times its classes, so larger sets are sampled.
 MOST_CLASSES, MOST_IMAGES = 50, 5000
 
 
 def shortcut_table(
-    manifest: pd.DataFrame,
-    original: Callable[[int], np.ndarray],
-    truth: Truth,
-    folds: Folds,
-    seed: int,
+    manifest: pd.DataFrame, original: Callable[[int], np.ndarray], truth: Truth, folds: Folds, seed: int
 ) -> pd.DataFrame:
     """Score a forest on the files' sizes, on the colours of the images, and on both.
 
@@ -40,24 +36,17 @@ def shortcut_table(
     width, height = manifest[["width", "height"]].to_numpy()[rows].T
     size = np.column_stack([width, height, width / height])
     colour = np.array([_colours(with_channels(original(row)[None], colour=True)[0]) for row in rows])
-    found = []
-    for name, values in {
-        "size": size,
-        "colour": colour,
-        "size and colour": np.hstack([size, colour]),
-    }.items():
+    inputs, scores = {"size": size, "colour": colour, "size and colour": np.hstack([size, colour])}, []
+    for name, values in inputs.items():
         samples = Samples.of_views(values[:, None].astype(np.float32))
-        predicted = (
-            CrossValidation(RandomForestClassifier(50, random_state=seed), samples, truth, folds)
-            .outer()
-            .labels
-        )
-        found.append({"sees": name, **score(predicted, truth), "images": len(rows), "classes": len(kept)})
-    return pd.DataFrame(found)
+        forest = RandomForestClassifier(50, random_state=seed)
+        predicted = CrossValidation(forest, samples, truth, folds).outer().labels
+        scores.append({"sees": name, **score(predicted, truth), "images": len(rows), "classes": len(kept)})
+    return pd.DataFrame(scores)
 
 
 def _colours(image: np.ndarray) -> np.ndarray:
-    """The mean and spread of red, green, blue and chroma."""
+    """Return the mean and spread of red, green, blue and chroma."""
     channels = np.ascontiguousarray(image.reshape(-1, 3).T)
     planes = np.vstack([channels, np.ptp(channels, axis=0)])
     return np.concatenate([planes.mean(axis=1), planes.std(axis=1)])

@@ -1,1 +1,1 @@
-"""The pure parts of the analysis: Predictions and the truth in, tables out. Nothing here runs a model."""
+"""Pure functions that turn Predictions and the truth into tables. Nothing here runs a model."""

@@ -1,4 +1,4 @@
-"""Where a subject goes wrong: by level, by class and by image."""
+"""These tables show where a subject goes wrong: by level, by class and by image."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,9 +33,9 @@ class Break:
 
 
 def level_tables(trainings: ByTraining, truth: Truth, settings: Settings) -> Tables:
-    """Accuracy by level and by mode, for each training.
+    """Tabulate the accuracy by level and by mode, for each training.
 
-    `gain` is over the simplest training, and `step_gain` over the one before.
+    `gain` is measured against the simplest training, and `step_gain` against the previous one.
     """
     parts = []
     for mode in settings.modes:
@@ -44,15 +44,14 @@ def level_tables(trainings: ByTraining, truth: Truth, settings: Settings) -> Tab
             step = gain(labels[place], labels[max(place - 1, 0)], truth)
             totals = score(labels[place], truth) | gain(labels[place], labels[0], truth)
             totals |= {f"step_{column}": value for column, value in step.items()}
-            levels = list(subject_levels(by_mode[mode], truth, degradation_of(mode, settings)))
-            parts.append(
-                keyed({"model_levels": levels, "model_scores": [totals]}, mode=mode, training=training)
-            )
+            levels = subject_levels(by_mode[mode], truth, degradation_of(mode, settings))
+            tables = {"model_levels": list(levels), "model_scores": [totals]}
+            parts.append(keyed(tables, mode=mode, training=training))
     return stacked(parts)
 
 
 def class_tables(predictions: ByMode, truth: Truth, names: np.ndarray, settings: Settings) -> Tables:
-    """Each class by level, the images that fail first, and the confusion on clean images."""
+    """Tabulate each class by level, the images that fail first, and the confusion on clean images."""
     parts = []
     for mode in settings.modes:
         labels = predictions[mode].labels
@@ -62,26 +61,26 @@ def class_tables(predictions: ByMode, truth: Truth, names: np.ndarray, settings:
     return stacked(parts) | {"model_confusion": _confusion(predictions[CLEAN], truth)}
 
 
-def first_failures(wrong: np.ndarray, found: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:
-    """Each image's first level that is `wrong`. Those wrong from the start count under `clean` alone."""
-    predicted = found.labels[0]
+def first_failures(wrong: np.ndarray, answers: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:
+    """Find each image's first `wrong` level. An image that is wrong at level 1 counts only under `clean`."""
+    predicted = answers.labels[0]
     wrong = wrong & (predicted != ABSENT)
     rows = np.flatnonzero(wrong.any(axis=1) & ((wrong.shape[1] == 1) | ~wrong[:, 0]))
-    level, classes = wrong[rows].argmax(axis=1), np.array(found.names)
-    table = pd.DataFrame(
-        {
-            "level": level + 1,
-            "path": names[rows],
-            "label": classes[truth.labels[rows]],
-            "predicted": classes[predicted[rows, level]],
-            "wrong_levels": wrong[rows].sum(axis=1),
-        }
+    level, classes = wrong[rows].argmax(axis=1), np.array(answers.names)
+    columns = {
+        "level": level + 1,
+        "path": names[rows],
+        "label": classes[truth.labels[rows]],
+        "predicted": classes[predicted[rows, level]],
+        "wrong_levels": wrong[rows].sum(axis=1),
+    }
+    return pd.DataFrame(columns).sort_values(
+        ["level", "wrong_levels"], ascending=[True, False], kind="stable"
     )
-    return table.sort_values(["level", "wrong_levels"], ascending=[True, False], kind="stable")
 
 
 def find_break(levels: pd.DataFrame, measure: str, degradation: Degradation) -> Break:
-    """From the rows of one class, or of their mean, in one mode. `measure` names the accuracy's column."""
+    """Find the break in one mode's rows for a class or for the mean. `measure` is the accuracy's column."""
     fall = falls_off_at(levels)
     shown = levels.iloc[fall - 1 if fall else -1]
     level, accuracies = int(shown["eval_level"]), (float(each[measure]) for each in (levels.iloc[0], shown))
@@ -89,24 +88,25 @@ def find_break(levels: pd.DataFrame, measure: str, degradation: Degradation) -> 
 
 
 def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
-    """One subject's counts, with a row for each true class. Classes that only it knows come last."""
+    """Pivot one subject's counts to a row per true class. Classes that only the subject knows come last."""
     counts = confusion.pivot(index="label", columns="predicted", values="images")
     return counts.reindex(columns=list(dict.fromkeys([*counts.index, *counts.columns]))).fillna(0).astype(int)
 
 
-def subject_levels(found: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
-    for index, row in enumerate(level_rows(found.labels, truth)):
-        scores = score_columns(found.whole([index]), truth)
+def subject_levels(answers: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
+    for index, row in enumerate(level_rows(answers.labels, truth)):
+        scores = score_columns(answers.whole([index]), truth)
         yield {"strength": degradation.describe(index + 1), **row, **scores}
 
 
 def class_levels(predicted: np.ndarray, truth: Truth) -> pd.DataFrame:
-    """Each class by level. One of many can be lost altogether while their mean hardly moves."""
+    """Score each class by level, since one of many can be lost while their mean hardly moves."""
     table, intervals = class_changes(predicted, predicted[..., :1], truth), []
     for label in np.unique(truth.flatten(predicted)[1]):
         members = np.flatnonzero(truth.labels == label)
-        own, levels = truth.take(members), np.split(predicted[:, members], predicted.shape[-1], axis=-1)
-        intervals += [accuracy(level, own) | gain(level, levels[0], own) for level in levels]
+        of_class = truth.take(members)
+        levels = np.split(predicted[:, members], predicted.shape[-1], axis=-1)
+        intervals += [accuracy(level, of_class) | gain(level, levels[0], of_class) for level in levels]
     table.insert(3, "right", (table["images"] * table["accuracy"]).round(2))
     return table.assign(**pd.DataFrame(intervals))
 

@@ -1,4 +1,4 @@
-"""What `--check` demands of the user's models, or else of the recommended one.
+"""The demands that `--check` makes of the user's models, or else of the recommended one.
 
 Three rules hold throughout. Every class counts the same. A large loss fails however few the images, and
 statistics only excuse smaller ones. The demands cover clean images and each mode up to `check.level`, in the
@@ -21,7 +21,7 @@ from eyechart.settings.sections import Settings
 CLASS_SHARE = 0.75  # Each class needs this share of the accuracy that is demanded of their mean.
 CLASS_LOSS = 2  # At a covered level, a class may lose this many times what their mean may.
 CLASS_BEHIND = 0.1  # A class may lie this far behind the baseline's, since training trades between classes.
-RISK = 0.1  # The share of alpha that each family of tests gets, so that together they seldom fail by chance.
+RISK = 0.1  # Each family of tests gets this share of alpha, so that together they seldom fail by chance.
 ROUNDING = 1e-9
 EXCUSED = ", which chance can explain"
 PARTS = {"separation": "small parts", "occlusion": "large parts"}
@@ -32,9 +32,9 @@ class Demand:
     demand: str  # The name is the same whatever the outcome, so that CI can follow it from run to run.
     required: str
     measured: str
-    value: float | None  # What was measured, as a number.
-    passed: bool | None  # None where it could not be evaluated, which is an error.
-    baseline_mode: str | None = None  # For a demand against the baseline, the mode that it is about.
+    value: float | None  # The measurement as a number.
+    passed: bool | None  # It is None if the demand could not be evaluated, which is an error.
+    baseline_mode: str | None = None  # The mode of a demand against the baseline.
 
     def __str__(self) -> str:
         must = f"must be {self.required}".replace("be not", "not be")
@@ -42,7 +42,7 @@ class Demand:
 
 
 def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
-    """Every demand, from the tables of one subject as it would be used."""
+    """Yield every demand, given the tables of one subject as it would be used."""
     check, has_baseline = settings.check, "model_differences" in tables
     if (levels := tables.get("model_levels")) is not None:
         if check.accuracy is not None:
@@ -72,17 +72,12 @@ def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -
         measured += f", and too low for {_named(others)}"
     elif lowest["accuracy"] < floor - ROUNDING and not failed.any():
         measured += EXCUSED
-    yield Demand(
-        "clean accuracy of the weakest class",
-        f"not clearly under {floor:.1%}",
-        measured,
-        float(lowest["accuracy"]),
-        not failed.any(),
-    )
+    name, required = "clean accuracy of the weakest class", f"not clearly under {floor:.1%}"
+    yield Demand(name, required, measured, float(lowest["accuracy"]), not failed.any())
 
 
 def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
-    """The loss against the subject's own accuracy on the originals."""
+    """Limit the loss against the subject's own accuracy on the original images."""
     most, most_for_class = settings.check.loss, min(CLASS_LOSS * settings.check.loss, 1)
     levels = _covered(levels[levels["mode"] != CLEAN], settings)
     classes = _with_failures(_covered(classes, settings), most_for_class, settings)
@@ -122,8 +117,8 @@ def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Dema
             not row["failed"],
             baseline_mode=mode,
         )
-        if len(own := classes[classes["mode"] == mode]):
-            row, whose = _worst_class(own, levels[levels["mode"] == mode])
+        if len(in_mode := classes[classes["mode"] == mode]):
+            row, whose = _worst_class(in_mode, levels[levels["mode"] == mode])
             yield Demand(
                 f"{mode} against the baseline, for a single class",
                 f"not clearly over {100 * CLASS_BEHIND:g} points worse",
@@ -135,14 +130,14 @@ def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Dema
 
 
 def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """The rows of clean images, and those of each mode from level 2 to `check.level`."""
+    """Select the rows of clean images, and those of each mode from level 2 to `check.level`."""
     return table[(table["mode"] == CLEAN) | table["eval_level"].between(2, settings.check.level)]
 
 
 def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) -> pd.DataFrame:
     """Mark each loss that is more than is tolerated, and that is large or clear."""
-    if "label" in changes:  # A class's outcome must not turn on how many other modes and levels there are.
-        p = changes.groupby(["mode", "eval_level"])["p_worse"].transform(lambda own: holm(own.to_numpy()))
+    if "label" in changes:  # A class's outcome must not depend on how many other modes and levels there are.
+        p = changes.groupby(["mode", "eval_level"])["p_worse"].transform(lambda raw: holm(raw.to_numpy()))
     else:
         p = holm(changes["p_worse"].to_numpy())
     clear = p <= RISK * settings.verify.alpha
@@ -151,12 +146,12 @@ def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) 
 
 
 def _worst(changes: pd.DataFrame) -> pd.Series:
-    """The greatest loss that fails, or else the greatest."""
+    """Return the greatest loss that fails or, if none fails, the greatest loss."""
     return changes.sort_values(["failed", "gain"], ascending=[False, True], kind="stable").iloc[0]
 
 
 def _worst_class(classes: pd.DataFrame, levels: pd.DataFrame) -> tuple[pd.Series, str]:
-    """The worst row of one mode, and words that say whose loss it is, and where."""
+    """Return the worst row of one mode, and a phrase that names its class and level."""
     row = _worst(classes)
     if row["gain"] >= 0:
         return row, ""
@@ -176,13 +171,8 @@ def _verdicts(verdicts: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
     for row in verdicts[(verdicts["mode"] == CLEAN) & verdicts["relation"].isin(RANKED)].itertuples():
         effect = None if pd.isna(row.effect) else row.effect
         if settings.check.verdicts:
-            yield Demand(
-                f"the verdict on {row.relation} ({PARTS[row.relation]} show the class)",
-                "not violated",
-                row.verdict,
-                effect,
-                row.verdict != "violated",
-            )
+            name = f"the verdict on {row.relation} ({PARTS[row.relation]} show the class)"
+            yield Demand(name, "not violated", row.verdict, effect, row.verdict != "violated")
         if settings.check.auc is not None:
             yield _at_least(f"the effect of {row.relation}", effect, settings.check.auc, ".3f")
 
@@ -194,11 +184,10 @@ def _invariance(rates: pd.DataFrame, most: float) -> Iterator[Demand]:
 
 
 def _at_least(name: str, value: float | None, least: float, form: str = ".1%") -> Demand:
+    required = f"at least {least:{form}}"
     if value is None:
-        return Demand(name, f"at least {least:{form}}", "not measured", None, None)
-    return Demand(
-        name, f"at least {least:{form}}", f"{value:{form}}", float(value), bool(value >= least - ROUNDING)
-    )
+        return Demand(name, required, "not measured", None, None)
+    return Demand(name, required, f"{value:{form}}", float(value), bool(value >= least - ROUNDING))
 
 
 def _named(classes: pd.DataFrame) -> str:

@@ -1,4 +1,4 @@
-"""Demands that a run cannot evaluate, as far as its settings show before any work."""
+"""Some demands cannot be evaluated, and the settings show this before any work starts."""
 
 from collections.abc import Iterator
 
@@ -21,6 +21,6 @@ def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[
         "check.auc": check.auc is not None,
         "a baseline": baseline and not settings.repair,
     }
-    yield from (f"{name} needs images with labels" for name, given in needing_labels.items() if given)
+    yield from (f"{name} needs images with labels" for name, is_set in needing_labels.items() if is_set)
     if check.violation_rate is None and not settings.repair:
         yield "there is nothing to demand on images without labels; set check.violation_rate"

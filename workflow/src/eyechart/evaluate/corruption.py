@@ -16,7 +16,7 @@ MEAN = "mean"
 
 
 def corruption_rows(predictions: ByMode, truth: Truth, settings: Settings) -> Iterator[Row]:
-    """The error over the severities, and that over AlexNet's. Only all fifteen have a mean, the mCE."""
+    """Yield each corruption's error, plain and relative to AlexNet's. The mean (mCE) needs all fifteen."""
     wrong, relative = {}, {}
     for mode in corruptions_of(settings):
         predicted, labels, sources = truth.flatten(predictions[mode].labels[..., 1:])

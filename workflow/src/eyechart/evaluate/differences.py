@@ -1,4 +1,4 @@
-"""Whether a model is worse than the baseline, on the same images."""
+"""These tables show whether a model is worse than the baseline on the same images."""
 
 from collections.abc import Iterator
 
@@ -17,13 +17,13 @@ from eyechart.evaluate.losses import LARGE, class_changes
 from eyechart.settings.sections import Settings
 
 ALL_MODES = "all modes"
-LEAST_LOSS = 0.01  # A share of less means nothing.
+LEAST_LOSS = 0.01  # Below this loss, the share that is won back means nothing.
 
 
 def difference_tables(
     model: ByMode, baseline: ByMode, truth: Truth, names: np.ndarray, settings: Settings
 ) -> Tables:
-    """The paired change in balanced accuracy by mode, by level and by class, and the new mistakes.
+    """Tabulate the paired change in balanced accuracy by mode, level and class, and the new mistakes.
 
     A mode is `worse` if its loss over all levels is large or clear. For that, `p_worse` is corrected for the
     number of modes, and held to half of alpha, as one end of an interval is.
@@ -34,9 +34,8 @@ def difference_tables(
         right, was_right = (labels[0] == truth.labels[:, None] for labels in (new, old))
         row = _paired(new, old, truth)
         if new.shape[-1] > 1:
-            row |= {
-                f"degraded_{key}": value for key, value in gain(new[..., 1:], old[..., 1:], truth).items()
-            }
+            degraded = gain(new[..., 1:], old[..., 1:], truth)
+            row |= {f"degraded_{key}": value for key, value in degraded.items()}
         of_mode = {
             "model_differences": [row],
             "model_difference_levels": list(_by_level(new, old, truth, degradation_of(mode, settings))),
@@ -65,11 +64,11 @@ def _by_level(new: np.ndarray, old: np.ndarray, truth: Truth, degradation: Degra
 
 
 def won_back(levels: pd.DataFrame) -> dict[str, Row]:
-    """By mode, and for all together: the share of the baseline's loss at degraded levels that is regained."""
+    """Compute the share of the baseline's loss at degraded levels that is regained, by mode and overall."""
     clean = levels.loc[levels["mode"] == CLEAN, "baseline_balanced_accuracy"].item()
-    degraded, found = levels[levels["eval_level"] > 1], {}
+    degraded, regained = levels[levels["eval_level"] > 1], {}
     for mode, rows in [*groups(degraded, "mode"), (ALL_MODES, degraded)]:
         before, after = rows[["baseline_balanced_accuracy", "balanced_accuracy"]].mean().tolist()
         share = (after - before) / (clean - before) if clean - before >= LEAST_LOSS else None
-        found[mode] = {"before": before, "after": after, "share": share}
-    return found
+        regained[mode] = {"before": before, "after": after, "share": share}
+    return regained

@@ -1,4 +1,4 @@
-"""How much each degradation harms a subject, and how much of it the subject bears."""
+"""This measures how much each degradation harms a subject, and how much of it the subject tolerates."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from eyechart.evaluate.losses import FALL, falls
 class Harm:
     mode: str
     loss: float  # The mean loss of balanced accuracy over the degraded levels.
-    limit_level: int  # The last level that the subject bears.
+    limit_level: int  # The last level that the subject tolerates.
     limit: str
     levels: int
     last: str
@@ -25,19 +25,20 @@ class Harm:
 
 
 def harms(levels: pd.DataFrame, classes: pd.DataFrame) -> list[Harm]:
-    """One subject's modes, from the most harmful to the least.
+    """Rank one subject's modes from the most harmful to the least.
 
     The limit ends before the first level at which a class falls off, or the mean loses more than `FALL` as
     measured, since few images must not make the limit wide.
     """
     class_falls = classes[falls(classes)].groupby("mode")["eval_level"].min()
     modes = [(mode, rows) for mode, rows in groups(levels, "mode") if len(rows) > 1]
-    each = [_harm(mode, rows, class_falls.get(mode, math.inf)) for mode, rows in modes]
-    return sorted(each, key=lambda harm: -harm.loss)
+    by_mode = [_harm(mode, rows, class_falls.get(mode, math.inf)) for mode, rows in modes]
+    return sorted(by_mode, key=lambda harm: -harm.loss)
 
 
 def _harm(mode: str, rows: pd.DataFrame, class_falls_at: float) -> Harm:
-    borne = rows[((rows["gain"] >= -FALL) & (rows["eval_level"] < class_falls_at)).cummin()].iloc[-1]
+    within_limit = (rows["gain"] >= -FALL) & (rows["eval_level"] < class_falls_at)
+    tolerated = rows[within_limit.cummin()].iloc[-1]
     loss, last = round(-float(rows["gain"].iloc[1:].mean()), 10) + 0.0, rows.iloc[-1]
-    limit = int(borne["eval_level"]), borne["strength"]
+    limit = int(tolerated["eval_level"]), tolerated["strength"]
     return Harm(mode, loss, *limit, len(rows), last["strength"], round(float(last["balanced_accuracy"]), 10))

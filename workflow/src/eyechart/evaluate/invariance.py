@@ -1,4 +1,4 @@
-"""Relations that need no labels: a changed image should keep its prediction."""
+"""These relations need no labels: a changed image should keep its prediction."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from eyechart.core.truth import Truth
 def invariance_tables(
     related: Predictions, truth: Truth, names: np.ndarray, relations: Sequence[str]
 ) -> Tables:
-    """The rate at which each relation is broken, and the images that break it."""
+    """Tabulate the rate at which each relation is broken, and the images that break it."""
     labels = related.labels[0]
     scored = labels[:, 0] != ABSENT
     broken = (labels[:, 1:] != labels[:, :1])[scored]
@@ -24,11 +24,8 @@ def invariance_tables(
         for relation, each in zip(relations, broken.T, strict=True)
     ]
     rows, columns = np.nonzero(broken)
-    said = np.array(related.names, object)[labels[scored]]
-    offenders = pd.DataFrame({"relation": np.array(relations)[columns], "path": names[scored][rows]}).assign(
-        before=said[rows, 0], after=said[rows, columns + 1]
-    )
-    return {
-        "invariance": pd.DataFrame(rates),
-        "invariance_images": offenders.sort_values(["relation", "path"]),
-    }
+    answers = np.array(related.names, object)[labels[scored]]
+    offenders = pd.DataFrame({"relation": np.array(relations)[columns], "path": names[scored][rows]})
+    offenders = offenders.assign(before=answers[rows, 0], after=answers[rows, columns + 1])
+    offenders = offenders.sort_values(["relation", "path"])
+    return {"invariance": pd.DataFrame(rates), "invariance_images": offenders}

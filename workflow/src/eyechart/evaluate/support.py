@@ -1,4 +1,4 @@
-"""How strongly the blocks of each source vote for a class."""
+"""Support measures how strongly the blocks of each source vote for a class."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ RANKED = ("separation", "occlusion")  # The kinds of block, each with the relati
 
 
 class Support(NamedTuple):
-    """Shares of blocks, one unit per source, with its images, repeats and levels averaged.
+    """The shares of blocks that vote for a class. A unit is a source, averaged over all of its pictures.
 
     A source with images both in and out of the class is a unit on each side.
     """
@@ -25,7 +25,7 @@ class Support(NamedTuple):
 
     @classmethod
     def of(cls, votes: np.ndarray, truth: Truth, label: int, blocks: Blocks) -> "Support":
-        """From votes (repeats, images, levels, views)."""
+        """Compute the support for `label` from votes of shape (repeats, images, levels, views)."""
         scored = (votes[0, :, :, -1] != ABSENT).any(axis=1)
         agree = votes[:, scored][:, :, levels_with_blocks(votes[0])] == label
         keys, units = np.unique((2 * truth.sources + (truth.labels == label))[scored], return_inverse=True)
@@ -41,7 +41,7 @@ class Support(NamedTuple):
 
 
 def classes_to_test(votes: np.ndarray, truth: Truth) -> list[int]:
-    """The positive class, or every class that was scored."""
+    """Return the positive class or, without one, every class that was scored."""
     if truth.positive is not None:
         return [truth.positive]
     return np.unique(truth.labels[votes[0, :, 0, 0] != ABSENT]).tolist()

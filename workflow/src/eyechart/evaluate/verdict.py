@@ -7,7 +7,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -23,7 +22,9 @@ from eyechart.settings.sections import Settings
 
 PAIRED = "larger_blocks"
 MIN_SOURCES = 3
-MOST_TRIALS = 3  # That a source is worth to an AUC at chance. Near 1, the variance would promise far more.
+# A source counts as at most this many trials, which is its worth to an AUC at chance. Near an AUC of 1, the
+# variance would promise far more.
+MOST_TRIALS = 3
 
 # Given a mode and the classes that violate a relation, it yields votes on blocks that were not enlarged.
 Control = Callable[[str, Collection[str]], Iterable[np.ndarray]]
@@ -31,18 +32,18 @@ Control = Callable[[str, Collection[str]], Iterable[np.ndarray]]
 
 @dataclass(frozen=True)
 class Test:
-    """One class against the rest. The effect is 0.5 at chance and 1 at best."""
+    """A test of one class against the rest. The effect is 0.5 at chance and 1 at best."""
 
     effect: float
     influence: np.ndarray  # Each source's pull on the effect; the squares sum to its variance.
     units: int
-    p_for: float = np.nan  # Stays NaN where there is nothing to test.
+    p_for: float = np.nan  # It stays NaN where there is nothing to test.
     p_against: float = np.nan
-    tied: bool = False  # Equal throughout, which satisfies a "not less than".
+    tied: bool = False  # All pairs are equal, which satisfies a "not less than".
 
 
 def ranked_test(values: np.ndarray, support: Support, sources: int, with_p: bool) -> Test:
-    """A permutation test of ranks each way, with the AUC and DeLong's components of its variance."""
+    """Run a permutation test of ranks each way, with the AUC and DeLong's components of its variance."""
     inside, outside = values[support.member], values[~support.member]
     units = min(len(inside), len(outside))
     if not units:
@@ -59,7 +60,7 @@ def ranked_test(values: np.ndarray, support: Support, sources: int, with_p: bool
 def allow_for_folds(test: Test) -> Test:
     """Double the variance behind the p-values, for votes that come from cross-validation.
 
-    There each of two sources helps to predict the other, so a chance likeness between them counts twice.
+    There each of two sources helps to predict the other, so a chance similarity between them counts twice.
     """
     p_for, p_against = special.ndtr(special.ndtri([test.p_for, test.p_against]) / np.sqrt(2))
     return replace(test, p_for=p_for, p_against=p_against)
@@ -67,13 +68,12 @@ def allow_for_folds(test: Test) -> Test:
 
 def _share_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
     others = np.sort(others)
-    return (np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")) / (
-        2 * len(others)
-    )
+    below, not_above = np.searchsorted(others, values, "left"), np.searchsorted(others, values, "right")
+    return (below + not_above) / (2 * len(others))
 
 
 def paired_test(support: Support, sources: int) -> Test:
-    """A sign test each way. The effect is the share of sources that agree, with ties counting half."""
+    """Run a sign test each way. The effect is the share of sources that agree, with ties counting half."""
     signs = np.sign(support.occlusion - support.separation)[support.member]
     if not len(signs):
         return Test(np.nan, np.zeros(sources), 0)
@@ -90,23 +90,21 @@ def paired_test(support: Support, sources: int) -> Test:
 def class_tests(
     votes: np.ndarray, truth: Truth, blocks: Blocks, with_p: bool = True
 ) -> dict[str, dict[str, Test]]:
-    """Tests by relation, then by class, from votes (repeats, images, levels, views)."""
+    """Test each relation for each class, given votes of shape (repeats, images, levels, views)."""
     sources = truth.sources.max() + 1
     tests: dict[str, dict[str, Test]] = {relation: {} for relation in (*RANKED, PAIRED)}
     for label in classes_to_test(votes, truth):
-        support = Support.of(votes, truth, label, blocks)
+        name, support = truth.classes[label], Support.of(votes, truth, label, blocks)
         for relation in RANKED:
-            tests[relation][truth.classes[label]] = ranked_test(
-                getattr(support, relation), support, sources, with_p
-            )
-        tests[PAIRED][truth.classes[label]] = paired_test(support, sources)
+            tests[relation][name] = ranked_test(getattr(support, relation), support, sources, with_p)
+        tests[PAIRED][name] = paired_test(support, sources)
     return tests
 
 
 def verdict_tables(
     predictions: ByMode, truth: Truth, settings: Settings, control: Control | None = None
 ) -> Tables:
-    """For every mode in which blocks have voted."""
+    """Tabulate the verdicts for every mode in which blocks have voted."""
     blocks, parts = settings.block_layout, []
     for mode in settings.modes:
         if len(levels_with_blocks(votes := predictions[mode].votes)):
@@ -128,7 +126,7 @@ def judge(
     alpha: float,
     control: Callable[[Collection[str]], Iterable[np.ndarray]] = lambda violated: (),
 ) -> tuple[list[Row], list[Row]]:
-    """A row per relation, and a row per relation and class. A violation must also show in the control."""
+    """Return rows by relation, and by relation and class. A violation must also show in the control."""
     by_relation, overall, per_class = class_tests(predictions.votes, truth, blocks), [], []
     for relation, tests in by_relation.items():
         if predictions.cross_validated and relation in RANKED:
@@ -140,11 +138,8 @@ def judge(
         rows = [row for row in per_class if row["relation"] == relation]
         verdict = _combine({row["verdict"] for row in rows})
         violations = [row["p"] for row in rows if row["verdict"] == "violated"]
-        p = (
-            min(violations)
-            if violations
-            else max((row["p"] for row in rows if row["p"] >= 0), default=np.nan)
-        )
+        testable = [row["p"] for row in rows if row["p"] >= 0]
+        p = min(violations) if violations else max(testable, default=np.nan)
         effects = {row["label"]: row["effect"] for row in rows}
         worst = {"weakest": weakest(effects), "weakest_effect": min(effects.values())}
         row = {"relation": relation, **_effect(*tests.values()), "p": p, "verdict": verdict, **worst}
@@ -164,14 +159,14 @@ def _excuse(violated: list[Row], controls: Iterable[np.ndarray], truth: Truth, b
             return
 
 
-def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterator[dict[str, Any]]:
+def effects_by_level(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Iterator[Row]:
     for level in levels_with_blocks(votes):
         for relation, tests in class_tests(votes[:, :, [level]], truth, blocks, with_p=False).items():
             yield {"relation": relation, "level": level + 1, **_effect(*tests.values())}
 
 
-def _class_rows(tests: dict[str, Test], alpha: float) -> Iterator[dict[str, Any]]:
-    """Verdicts after Holm's correction over the classes; `p` is for the direction that was found."""
+def _class_rows(tests: dict[str, Test], alpha: float) -> Iterator[Row]:
+    """Yield the verdicts after Holm's correction over the classes. `p` is for the verdict's direction."""
     raw = np.array([(test.p_for, test.p_against) for test in tests.values()])
     adjusted = (holm(np.nan_to_num(side, nan=1)) for side in raw.T)
     for (label, test), p_for, p_against in zip(tests.items(), *adjusted, strict=True):
@@ -191,7 +186,7 @@ def _combine(verdicts: set[str]) -> str:
 
 
 def _effect(*tests: Test) -> dict[str, float]:
-    """The mean effect of some classes, with its interval."""
+    """Return the mean effect of some classes, with its interval."""
     effect = float(np.mean([test.effect for test in tests]))
     if np.isnan(effect):
         return with_interval("effect", effect, effect, effect)

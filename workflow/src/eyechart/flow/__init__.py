@@ -1,6 +1,7 @@
-"""What the Snakefile, its scripts and the launcher share. None of it imports Snakemake.
+"""The Snakefile, its scripts and the launcher share this package. None of it imports Snakemake.
 
-Its processes are short, and must say so before the libraries load. So every script imports `flow.job` first.
+Its processes are short-lived, which must be declared before the libraries load. That is why every
+script imports `flow.job` first.
 """
 
 from eyechart.core.lifetime import expect_short_life

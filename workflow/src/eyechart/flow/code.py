@@ -9,20 +9,18 @@ from pathlib import Path
 from eyechart.core.home import ROOT
 
 _SOURCE = Path(__file__).parents[2]
-# These name much of the library, and load none of it.
-_FRONTS = [_SOURCE / package / "__init__.py" for package in ("eyechart", "eyechart/degrade")]
+# These files import much of the library only lazily, so their imports are not followed.
+_LAZY_PACKAGES = [_SOURCE / package / "__init__.py" for package in ("eyechart", "eyechart/degrade")]
 
 
 @functools.cache
 def code_digest(script: str, modules: tuple[str, ...] = ()) -> str:
-    """Covers all that the script imports, at any depth, and the `modules` that it loads by name."""
-    pending = [
-        ROOT / "workflow" / "scripts" / f"{script}.py",
-        *(file for name in modules for file in _files(name)),
-    ]
+    """Digest all that the script imports, at any depth, and the `modules` that it loads by name."""
+    pending = [ROOT / "workflow" / "scripts" / f"{script}.py"]
+    pending += [file for name in modules for file in _files(name)]
     seen: set[Path] = set()
     while pending:
-        if (file := pending.pop()) not in seen and file not in _FRONTS:
+        if (file := pending.pop()) not in seen and file not in _LAZY_PACKAGES:
             seen.add(file)
             pending += _imported(file)
     templates = {template for file in seen for template in file.parent.glob(f"{file.stem}.*")}
@@ -42,7 +40,7 @@ def _imported(file: Path) -> list[Path]:
 
 
 def _files(dotted: str) -> Iterator[Path]:
-    """The files that importing a name runs: its module, and the packages above it."""
+    """Yield the files that run when a name is imported: its module, and the packages above it."""
     path = _SOURCE
     for word in dotted.split("."):
         path /= word

@@ -1,4 +1,4 @@
-"""Moving an earlier run's outputs to `earlier/`, so that none passes for this run's and no model is lost."""
+"""An earlier run's outputs move to `earlier/`, so that none passes for this run's and no model is lost."""
 
 import filecmp
 from collections.abc import Collection, Mapping
@@ -48,7 +48,7 @@ def _write_for_ci(folder: Path, brief: Brief) -> None:
 
 
 def make_way(folder: Path, current: Collection[Path]) -> None:
-    """Before a run's first job: put away the outcome, and all other outputs that are not `current`."""
+    """Put away the outcome and all other outputs that are not `current`, before a run's first job."""
     withdraw_outcome(folder)
     tables = [f"tables/{name}.csv" for name in TABLES]
     figures = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in FORMATS]
@@ -58,7 +58,7 @@ def make_way(folder: Path, current: Collection[Path]) -> None:
 
 
 def _put_away(folder: Path, name: str) -> None:
-    """The file replaces that of the run before, unless that is another model, which gets a number."""
+    """Move a file to `earlier/`. It replaces the one there, but a different model is kept under a number."""
     file, target = folder / name, folder / EARLIER / name
     if not file.is_file():
         return

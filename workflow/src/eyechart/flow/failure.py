@@ -1,4 +1,4 @@
-"""Why a job failed. Snakemake tells the command which job it was, and the job leaves this beside its log."""
+"""A failed job leaves its reason beside its log, since Snakemake only tells the command which job it was."""
 
 import json
 from contextlib import suppress

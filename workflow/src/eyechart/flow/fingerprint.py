@@ -1,4 +1,4 @@
-"""What a job's results depend on outside eyechart: users' models and parts, and the libraries."""
+"""A job's results also depend on things outside eyechart: users' models and parts, and the libraries."""
 
 import functools
 import hashlib
@@ -11,7 +11,7 @@ from eyechart.backends.network import weight_files
 from eyechart.io.filetypes import content_digest
 from eyechart.settings.specs import Kind, kind_of, split_spec
 
-# Those that compute results. The second kind matter only to the parts that use them.
+# These libraries compute results. The runtimes matter only to the parts that use them.
 LIBRARIES = (
     *("imagecodecs", "matplotlib", "numba", "numpy", "opencv-python-headless", "pandas", "pillow"),
     *("pillow-heif", "scikit-learn", "scipy", "statsmodels", "tifffile"),
@@ -23,7 +23,7 @@ RUNTIMES = {
 
 
 def fingerprint(spec: str) -> str:
-    """A digest of the part's files. Nobody can know what a function reads, so that is new each time."""
+    """Digest the part's files. Nobody can know what a function reads, so its digest is new each time."""
     file, _ = split_spec(spec)
     match kind_of(spec):
         case Kind.FUNCTION:
@@ -44,4 +44,4 @@ def library_versions(specs: Iterable[str] = ()) -> dict[str, str | None]:
 
 @functools.cache
 def _version(name: str) -> str | None:
-    return next((found.version for found in metadata.distributions(name=name)), None)
+    return next((package.version for package in metadata.distributions(name=name)), None)

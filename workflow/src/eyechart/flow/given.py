@@ -1,4 +1,4 @@
-"""What the plan has worked out for a job, besides its settings."""
+"""The values that the plan has worked out for a job, besides its settings."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The frame around every script: its settings, its common inputs, its log and its errors."""
+"""Every script runs inside a Job, which handles its settings, common inputs, log and errors."""
 
 import os
 import sys
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Job:
-    """Use as `with Job(snakemake) as job`. All output, of C libraries too, goes to the rule's log.
+    """Use it as `with Job(snakemake) as job`. All output, even that of C libraries, goes to the rule's log.
 
     `settings` holds only what the rule has declared, and `given` what else the plan has worked out for it.
     """
@@ -67,7 +67,7 @@ class Job:
         return pd.read_parquet(self.input.manifest)
 
     def column(self, name: str) -> list[Any]:
-        """One column of the manifest."""
+        """Read one column of the manifest."""
         from pyarrow.parquet import ParquetFile
 
         return ParquetFile(self.input.manifest).read([name])[name].to_pylist()

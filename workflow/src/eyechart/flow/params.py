@@ -1,4 +1,4 @@
-"""The one parameter of a job: all that it depends on besides its inputs, for Snakemake to follow."""
+"""A job has one parameter, which holds all that it depends on besides its inputs, for Snakemake to track."""
 
 import functools
 import json
@@ -30,37 +30,38 @@ def job_params(
     modes: Iterable[str] = (),
     **given: Any,
 ) -> dict[str, Any]:
-    """The settings `keys`, such as "verify.alpha", and those of the named parts; their code; and `given`."""
+    """Collect the settings `keys`, such as "verify.alpha", the parts' settings and code, and `given`."""
     parts, classifiers, modes, custom = parts_of(features), list(classifiers), list(modes), settings.custom
-    own = {
+    custom_names = {
         "features": [name for name in parts if name in custom.features],
         "classifiers": [name for name in classifiers if name in custom.classifiers],
         "degradations": [name for name in modes if name in custom.degradations],
     }
-    keys += tuple(f"custom.{kind}.{name}" for kind, names in own.items() for name in names)
+    keys += tuple(f"custom.{kind}.{name}" for kind, names in custom_names.items() for name in names)
     keys += tuple(name for name in classifiers if name in CLASSIFIERS and name in Settings.model_fields)
     keys += tuple(f"levels.{mode}" for mode in modes if mode in settings.levels)
     keys += ("relations",) * (CLEAN in modes)
     frosty = "frost" in modes and built_in("frost", settings)
     empty: dict[str, Any] = {
         "name": settings.name,
-        "custom": {kind: {} for kind in own},
+        "custom": {kind: {} for kind in custom_names},
         "levels": {},
         "frost": settings.frost if frosty else None,
     }
     everything = settings.model_dump()
-    chosen = merged(empty, *(_only(everything, key) for key in keys))
+    declared = merged(empty, *(_only(everything, key) for key in keys))
 
-    specs = [getattr(custom, kind)[name].path for kind in ("features", "degradations") for name in own[kind]]
+    loaded = ("features", "degradations")
+    specs = [getattr(custom, kind)[name].path for kind in loaded for name in custom_names[kind]]
     modules = [FEATURES[name].module for name in parts if name in FEATURES]
     modules += [CLASSIFIERS[name].module for name in classifiers if name in CLASSIFIERS]
-    values: dict[str, Any] = {
-        "settings": chosen,
+    values = {
+        "settings": declared,
         "parts": [*map(_fingerprint, specs), *map(_content, frost_files(settings.frost) if frosty else ())],
         "code": code_digest(script, tuple(modules)),
         "libraries": library_versions(specs),
+        "given": Given(**given).model_dump(mode="json", include=set(given)),
     }
-    values["given"] = Given(**given).model_dump(mode="json", include=set(given))
     return json.loads(json.dumps(values, sort_keys=True))
 
 

@@ -1,4 +1,4 @@
-"""What a run consists of, for one data set. It is known before any job, so no checkpoints are needed."""
+"""A Plan describes the run for one data set. It is known before any job, so no checkpoints are needed."""
 
 import math
 import os
@@ -21,7 +21,7 @@ from eyechart.settings.sections import Dataset, Trained
 from eyechart.settings.specs import Kind, at_revision, backbones, kind_of
 from eyechart.subjects.model_list import ListedModel, ModelList
 
-MOST_THREADS = 8  # Of one job that asks a model. Beyond this, more jobs at once are quicker.
+MOST_THREADS = 8  # A job that asks a model gets at most this many. Beyond it, more jobs at once are quicker.
 _GPU_DEVICES = (Path("/dev/nvidia0"), Path("/dev/kfd"))
 
 
@@ -31,21 +31,21 @@ class Plan(Setup):
         if sum(map(bool, (settings.path, settings.download, settings.generate))) != 1:
             raise InputError(f"the data set {self.name} needs exactly one of path, download, generate")
         section, self.repaired = settings.model, self.folder / REPAIRED_FILE if settings.repair else None
-        if self.repaired:  # The repaired network is fed as the original is, which is its baseline.
+        if (
+            self.repaired
+        ):  # The repaired network gets the same preprocessing as the original, which is its baseline.
             models = ModelList.of([Trained(path=str(self.repaired))], section, section)
         else:
-            models = ModelList.of(
-                [section, *section.others] if section.path else [], section.baseline, section
-            )
+            tested = [section, *section.others] if section.path else []
+            models = ModelList.of(tested, section.baseline, section)
         super().__init__(settings, models)
         for feature in map(settings.custom.features.__getitem__, backbones(settings)):
             feature.path = at_revision(feature.path, fingerprint(feature.path))
         self.pairs = [Pair(*each) for each in product(settings.features, settings.classifiers)]
         self.frame = self._pipelines_frame() if self.pairs else None
         # The repaired network needs no fingerprint, since it is an input of the jobs that ask it.
-        self._digests = {
-            each.spec: fingerprint(each.spec) for each in models if each.spec != str(self.repaired)
-        }
+        specs = [model.spec for model in models if model.spec != str(self.repaired)]
+        self._digests = {spec: fingerprint(spec) for spec in specs}
 
     def _pipelines_frame(self) -> Frame:
         """Beside a network of fixed size, pipelines work at that size."""
@@ -56,17 +56,14 @@ class Plan(Setup):
         return frame
 
     def pinned(self, models: Iterable[ListedModel]) -> dict[str, Any]:
-        """What a job is given to open those models. A hub's stays at the revision that the run found."""
-        models = list(models)
-        digests = [self._digests.get(each.spec, "") for each in models]
-        paths = [at_revision(each.spec, digest) for each, digest in zip(models, digests, strict=True)]
-        return {
-            "models": [
-                replace(each, given=each.given.model_copy(update={"path": path}))
-                for each, path in zip(models, paths, strict=True)
-            ],
-            "fingerprints": [digests, library_versions(each.spec for each in self.models)],
-        }
+        """Return what a job needs to open these models. A hub model is pinned to the revision of this run."""
+        pinned, digests = [], []
+        for model in models:
+            digests.append(digest := self._digests.get(model.spec, ""))
+            section = model.given.model_copy(update={"path": at_revision(model.spec, digest)})
+            pinned.append(replace(model, given=section))
+        versions = library_versions(model.spec for model in self.models)
+        return {"models": pinned, "fingerprints": [digests, versions]}
 
     @property
     def askings(self) -> dict[str, list[str]]:
@@ -100,12 +97,12 @@ class Plan(Setup):
 
     @cached_property
     def files(self) -> str | None:
-        """A user's files are followed by their fingerprint, since a folder's date misses its subfolders."""
+        """The fingerprint of the user's files. A folder's date would miss changes in its subfolders."""
         return self.listing.fingerprint(by_content=not self.settings.sample) if self.listing else None
 
     @cached_property
     def candidates(self) -> list[Pair]:
-        """What a recommendation chooses from. The first wins a tie, so the broad and simple ones lead."""
+        """The pairs to recommend from. The first wins a tie, so the broad and simple ones lead."""
         recommend = self.settings.recommend
         joined = "+".join(parts_of([*self.settings.features, *recommend.features]))
         extras = product([*recommend.features, joined] if self.pairs else [], recommend.classifiers)
@@ -123,7 +120,7 @@ class Plan(Setup):
 
     @property
     def gpus(self) -> int:
-        """What a job that asks the models requests. Left to itself, it does so where this machine has one."""
+        """The GPUs that a job which asks the models requests. On `auto`, it takes one if there is one."""
         device = self.settings.model.device
         return int(device == "gpu" or (device == "auto" and any(map(Path.exists, _GPU_DEVICES))))
 

@@ -1,4 +1,4 @@
-"""How far a long job is. It keeps this beside its log, where the command can see it, on a cluster too."""
+"""A long job records its progress beside its log, where the command can see it even on a cluster."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -16,15 +16,14 @@ from eyechart.subjects.tested import Tested
 
 
 def tested_subjects(job: Job, pictures: Pictures) -> Iterator[Tested]:
-    """The user's models, then the pipelines that are compared, and then the recommended one."""
+    """Yield the user's models, then the pipelines that are compared, and then the recommended one."""
     given = job.given
     for index, model in enumerate(given.models):
         opener = Opener(model, job.settings, job.threads)
         yield tested_model(load_record(job.input.records, index), opener.open, job.manifest, pictures)
     if given.frame:
-        for pair, files in zip(
-            given.pairs, np.reshape(job.input.predictions, (len(given.pairs), -1)), strict=True
-        ):
+        files_by_pair = np.reshape(job.input.predictions, (len(given.pairs), -1))
+        for pair, files in zip(given.pairs, files_by_pair, strict=True):
             card = Card(pair.columns["model"], "pipeline", given.frame, reported=False)
             yield Tested(card, load_predictions(*files), pair.columns)
         card = Card(RECOMMENDED, "pipeline", given.frame, reported=not given.models)

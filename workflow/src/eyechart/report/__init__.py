@@ -1,1 +1,1 @@
-"""The answers: as summary.json, in words, and as a page."""
+"""This presents the answers as summary.json, in words, and as a page."""

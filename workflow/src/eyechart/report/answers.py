@@ -62,10 +62,11 @@ def _accuracy(subject: Findings) -> Iterator[str]:
 
 
 def against_baseline(subject: Findings) -> str:
-    baseline, doubt = subject.differences[CLEAN]["baseline"], -subject.differences[CLEAN]["gain_low"]
+    clean = subject.differences[CLEAN]
+    baseline, loss = clean["baseline"], -clean["gain_low"]
     if subject.worse:
         return f"{subject.name} is clearly worse than {baseline} in: {listed(subject.worse)}."
-    caveat = f" So few images cannot rule out a loss of {100 * doubt:.0f} points." * (doubt > LARGE)
+    caveat = f" So few images cannot rule out a loss of {100 * loss:.0f} points." * (loss > LARGE)
     return f"{subject.name} meets every demand against {baseline}.{caveat}"
 
 
@@ -83,9 +84,8 @@ def _repair(results: Results) -> Iterator[str]:
     if all(route["treatment"] == "original" for route in results.repair.routes):
         yield f"No level was shown to gain, so {repaired.name} answers as {original.name} does."
         return
-    measure = (
-        "balanced accuracy" if repaired.clean else f"agreement with the clean answers of {original.name}"
-    )
+    agreement = f"agreement with the clean answers of {original.name}"
+    measure = "balanced accuracy" if repaired.clean else agreement
     regained = "" if whole["share"] is None else f" That wins back {whole['share']:.0%} of the loss."
     yield (
         f"On degraded pictures, {repaired.name} takes the {measure} from {whole['before']:.1%} to "
@@ -158,12 +158,9 @@ def _trainings(results: Results) -> Iterator[str]:
         UNADAPTED: f"{SHIPPED} was trained on degraded copies too. Against clean images alone, that gains",
         ALL_LEVELS: f"On top of that, adapting to the degradation {overruling}",
     }
+    degraded = [row for row in results.rows("model_scores") if row["mode"] != CLEAN]
     for training, opening in steps.items():
-        rows = [
-            row
-            for row in results.rows("model_scores")
-            if row["training"] == training and row["mode"] != CLEAN
-        ]
+        rows = [row for row in degraded if row["training"] == training]
         gains = ", ".join(f"{row['mode']} {round(100 * row['step_gain'], 1) + 0.0:+.1f}" for row in rows)
         if any(row["step_gain"] for row in rows):
             yield f"{opening}, in points: {gains}."

@@ -15,7 +15,7 @@ MARKS = {True: "ok    ", False: "FAILED"}
 class Brief:
     dataset: str
     check: Outcome
-    answers: dict[str, list[str]]  # By question.
+    answers: dict[str, list[str]]  # The sentences that answer each question.
     next_steps: list[str]
 
     @classmethod
@@ -23,7 +23,7 @@ class Brief:
         return cls(results.settings.name, results.check, answers(results), next_steps(results))
 
     def __str__(self) -> str:
-        """The text for the terminal."""
+        """Return the text for the terminal."""
         check = self.check
         demands = [f"{MARKS[case.passed]} {case.text}" for case in check.demands if case.passed is not None]
         parts = {
@@ -36,22 +36,19 @@ class Brief:
 
 
 def unfinished(dataset: str) -> Brief:
-    return _stopped(
-        dataset,
-        "the run reaches its report",
-        "the last run in this folder has not reached its report. It failed, was stopped, or is still going",
-        "Read what the run printed, and run it again. The results before it are in earlier/.",
+    cause = (
+        "the last run in this folder has not reached its report. It failed, was stopped, or is still going"
     )
+    step = "Read what the run printed, and run it again. The results before it are in earlier/."
+    return _stopped(dataset, "the run reaches its report", cause, step)
 
 
 def unsteady(dataset: str, error: UnsteadyModel) -> Brief:
-    return _stopped(
-        dataset,
-        "one image gets one answer",
-        str(error),
+    step = (
         "Put the model into evaluation mode, and run again. If its answers are meant to vary, set "
-        "model.probe to false.",
+        "model.probe to false."
     )
+    return _stopped(dataset, "one image gets one answer", str(error), step)
 
 
 def _stopped(dataset: str, demand: str, cause: str, step: str) -> Brief:

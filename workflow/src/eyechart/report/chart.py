@@ -10,16 +10,16 @@ from eyechart.analysis.findings import BALANCED, Findings
 from eyechart.analysis.results import Results
 from eyechart.core.tables import Row
 
-LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # Within a box of 320 x 200.
+LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # The plot's edges, within a box of 320 x 200.
 LOW, HIGH = f"{BALANCED}_low", f"{BALANCED}_high"
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
 def charts(results: Results) -> dict[str, dict[str, Any]]:
-    """A chart for each mode, the most harmful first."""
+    """Lay out a chart for each mode, with the most harmful first."""
     modes = [harm.mode for harm in results.first.harm] or results.settings.degraded_modes
     lines = {mode: {each.name: _levels(each, results, mode) for each in results.subjects} for mode in modes}
-    return {mode: _chart(own) for mode, own in lines.items() if len(own[results.first.name]) > 1}
+    return {mode: _chart(lines[mode]) for mode in lines if len(lines[mode][results.first.name]) > 1}
 
 
 def _levels(subject: Findings, results: Results, mode: str) -> list[Row]:
@@ -36,18 +36,13 @@ def _levels(subject: Findings, results: Results, mode: str) -> list[Row]:
 def _chart(lines: Mapping[str, Sequence[Row]]) -> dict[str, Any]:
     strengths = [row["strength"] for row in max(lines.values(), key=len)]
     places = np.linspace(LEFT, RIGHT, len(strengths)).round(1).tolist()
+    numbers = [match[0] if (match := _NUMBER.search(each)) else each for each in strengths[1:]]
 
     def points(rows: Sequence[Row], key: str) -> list[str]:
         return [f"{x},{_height(row[key])}" for x, row in zip(places, rows, strict=False)]
 
     return {
-        "ticks": list(
-            zip(
-                places,
-                ["none", *(found[0] if (found := _NUMBER.search(each)) else each for each in strengths[1:])],
-                strict=True,
-            )
-        ),
+        "ticks": list(zip(places, ["none", *numbers], strict=True)),
         "unit": _NUMBER.sub("…", strengths[-1], count=1),
         "grid": {f"{value:.0%}": _height(value) for value in (0, 0.25, 0.5, 0.75, 1)},
         "lines": [

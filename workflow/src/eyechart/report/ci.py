@@ -13,9 +13,8 @@ from eyechart.subjects.card import RECOMMENDED, SHIPPED
 
 MOST_MODES = 6
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#!]")
-_LINKS = re.compile(
-    r"@|:(?=//|[\w+-]+:)|www(?=\.)"
-)  # Mentions, addresses and emoji, which no backslash stops.
+# A backslash does not stop mentions, addresses and emoji from being rendered.
+_LINKS = re.compile(r"@|:(?=//|[\w+-]+:)|www(?=\.)")
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -44,28 +43,22 @@ def _harm_table(subjects: Sequence[Findings]) -> str:
         for subject in subjects
         for harm in subject.harm[:MOST_MODES]
     ]
-    return (
-        "\n".join(["| model | degradation | points lost on average | it bears |", "|---|---|--:|---|", *rows])
-        if rows
-        else ""
-    )
+    header = ["| model | degradation | points lost on average | it bears |", "|---|---|--:|---|"]
+    return "\n".join([*header, *rows]) if rows else ""
 
 
 def _text(text: str) -> str:
-    """On one line, and never read as markup. A word joiner cannot be seen."""
+    """Put text on one line and escape its markup. An invisible word joiner breaks up links."""
     text = _LINKS.sub("\\g<0>\u2060", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
     return re.sub(r"^(\d*)([-+.)=])(?=\s|$)", r"\1\\\2", html.escape(text, quote=False))
 
 
 def as_junit(brief: Brief) -> str:
-    """A case for each demand. One that cannot be evaluated is an error."""
+    """Write a test case for each demand. One that cannot be evaluated is an error."""
     check = brief.check
     demands = [row for row in check.demands if row.passed is not None]
-    counts = {
-        "tests": len(demands) + len(check.errors),
-        "failures": len(check.failures),
-        "errors": len(check.errors),
-    }
+    errors, failures = len(check.errors), len(check.failures)
+    counts = {"tests": len(demands) + errors, "failures": failures, "errors": errors}
     root = _element(None, "testsuites", **counts)
     suite = _element(root, "testsuite", name=f"eyechart: {brief.dataset}", **counts)
     for row in demands:

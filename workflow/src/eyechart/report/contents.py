@@ -25,7 +25,9 @@ class Figure(NamedTuple):
     module: str  # It has a function of the figure's name.
     title: str
     needs: tuple[str, ...]
-    part: str | None = None  # Of the page. Without one, the page draws the same itself, to fit any screen.
+    part: str | None = (
+        None  # Its part of the page. If None, the page draws its own version, to fit any screen.
+    )
 
 
 FIGURES = {

@@ -1,4 +1,4 @@
-"""The few pictures that figures and the report show, made again from their images."""
+"""Figures and the report show a few pictures, which are made again here from their images."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,49 +11,47 @@ from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.core.tables import Tables
 from eyechart.degrade.pictures import Pictures
 
-GALLERY = 6  # Pictures in a small gallery.
-MOST_SHOWN = 18  # In one that has some for each mode.
+GALLERY = 6  # The number of pictures in a small gallery.
+MOST_SHOWN = 18  # The most pictures in a gallery that has some for each mode.
 LONGEST_SIDE = 256
 
 
 def examples(
     pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """Named arrays of the reported subjects' pictures. A gallery's are named by their row in its table."""
+    """Yield the reported subjects' pictures by name. A gallery's pictures are named by their table row."""
     first, rows = next(iter(pictures)), {name: row for row, name in enumerate(manifest["name"])}
     settings = pictures[first].settings
 
-    def made(name: str, mode: str, levels: list[int] | None = None, model: str = first) -> np.ndarray:
+    def stack(name: str, mode: str, levels: list[int] | None = None, model: str = first) -> np.ndarray:
         wanted = levels or range(1, 1 + pictures[model].ladder(mode).levels)
         return np.stack([_small(picture) for picture in pictures[model].of(rows[name], {mode: wanted})[mode]])
 
     for mode in settings.modes:
-        yield f"ladder/{mode}", made(min(rows), mode)
-    if settings.positive is not None:  # The first positive image that is scored, or failing that any.
+        yield f"ladder/{mode}", stack(min(rows), mode)
+    if settings.positive is not None:  # Show the first scored positive image or, without one, any image.
         scored = manifest[manifest["split"] != "train"]
         name = min(scored["name"][scored["label"] == settings.positive], default=scored["name"].min())
         yield "positive/name", np.array(name)
-        yield "positive/image", made(name, CLEAN)[0]
+        yield "positive/image", stack(name, CLEAN)[0]
     for name, models in (("model_failures", [first]), ("model_regressions", list(pictures))):
         count = min(max(MOST_SHOWN // len(settings.modes), 1), GALLERY)
         for row in _first_of_each(tables.get(name), models, "mode", count):
-            yield f"{name}/{row.Index}", made(row.path, row.mode, [1, row.level], row.model)
+            yield f"{name}/{row.Index}", stack(row.path, row.mode, [1, row.level], row.model)
     for row in _first_of_each(tables.get("invariance_images"), [first], "relation", 2):
         level = 2 + settings.relations.index(row.relation)
-        yield f"invariance_images/{row.Index}", made(row.path, RELATED, [1, level])
+        yield f"invariance_images/{row.Index}", stack(row.path, RELATED, [1, level])
     for _, group in list(tables["look_alikes"].groupby("group", sort=False))[:GALLERY]:
-        yield (
-            f"look_alikes/{group.index[0]}",
-            np.concatenate([made(name, CLEAN) for name in group["path"].iloc[[0, -1]]]),
-        )
+        first_and_last = [stack(name, CLEAN) for name in group["path"].iloc[[0, -1]]]
+        yield f"look_alikes/{group.index[0]}", np.concatenate(first_and_last)
 
 
 def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:
-    """The first few rows of each kind, passing over the images that an earlier kind shows."""
+    """Yield the first few rows of each kind, preferring images that no earlier kind shows."""
+    if table is None:
+        return
     seen: set[str] = set()
-    for _, rows in (
-        () if table is None else table[table["model"].isin(models)].groupby(["model", column], sort=False)
-    ):
+    for _, rows in table[table["model"].isin(models)].groupby(["model", column], sort=False):
         shown = rows.sort_values("path", key=lambda paths: paths.isin(seen), kind="stable").head(count)
         seen.update(shown["path"])
         yield from shown.itertuples()

@@ -1,4 +1,4 @@
-"""What the page shows from the tables: grids of classes, the confusion, and galleries."""
+"""This prepares what the page shows of the tables: grids of classes, the confusion, and galleries."""
 
 import base64
 import io
@@ -14,49 +14,46 @@ from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row, Tables, groups
 from eyechart.evaluate.breaks import confusion_matrix
 
-MOST_CLASSES = 12  # In a grid. Of more, the weakest are shown.
+MOST_CLASSES = 12  # A grid shows at most this many classes, and picks the weakest.
 Examples = Mapping[str, np.ndarray]
 
 
 def class_grids(subject: Findings) -> dict[str, dict[str, list[Row]]]:
-    """By mode and class, a row for each level."""
-    table, found = subject.tables["model_class_levels"], {}
+    """Return a row for each level, by mode and class."""
+    table, grids = subject.tables["model_class_levels"], {}
     for mode, rows in groups(table[table["mode"] != CLEAN], "mode"):
         weakest = rows.groupby("label")["accuracy"].mean().nsmallest(MOST_CLASSES).index
-        found[mode] = {label: rows[rows["label"] == label].to_dict("records") for label in weakest}
-    return found
+        grids[mode] = {label: rows[rows["label"] == label].to_dict("records") for label in weakest}
+    return grids
 
 
 def confusion(subject: Findings) -> dict[str, Any]:
-    """The whole matrix or, where that would be too large to read, the commonest mistakes."""
+    """Return the commonest mistakes, and also the whole matrix if it is small enough to read."""
     table = subject.tables["model_confusion"]
     mistakes = table.query("label != predicted and images > 0")
-    found = {"mistakes": mistakes.nlargest(MOST_CLASSES, "images").to_dict("records"), "kinds": len(mistakes)}
+    commonest = mistakes.nlargest(MOST_CLASSES, "images").to_dict("records")
+    exhibit = {"mistakes": commonest, "kinds": len(mistakes)}
     if max(table["label"].nunique(), table["predicted"].nunique()) > MOST_CLASSES:
-        return found
+        return exhibit
     counts = confusion_matrix(table)
-    return found | {
-        "columns": list(counts.columns),
-        "rows": list(zip(counts.index, counts.to_numpy().tolist(), strict=True)),
-    }
+    rows = list(zip(counts.index, counts.to_numpy().tolist(), strict=True))
+    return exhibit | {"columns": list(counts.columns), "rows": rows}
 
 
 def gallery(tables: Tables, name: str, examples: Examples) -> dict[str, Any]:
-    """The rows of a table that have pictures, named by the row's number, and the count of all."""
+    """Return the rows of a table that have example pictures, and the total number of rows."""
     keys = {int(key.split("/")[1]): key for key in examples if key.startswith(f"{name}/")}
     shown = [
         tables[name].loc[row].to_dict() | {"pictures": list(map(picture, examples[key]))}
         for row, key in keys.items()
     ]
-    table = tables.get(name, pd.DataFrame())
-    total = (
-        int(table["model"].isin({row["model"] for row in shown}).sum()) if "model" in table else len(table)
-    )
+    table, models = tables.get(name, pd.DataFrame()), {row.get("model") for row in shown}
+    total = int(table["model"].isin(models).sum()) if "model" in table else len(table)
     return {"shown": shown, "total": total, "file": f"tables/{name}.csv"}
 
 
 def picture(image: np.ndarray) -> str:
-    """As an address. The quality is too high to pass for a degradation."""
+    """Encode an image as a data URL. The JPEG quality is too high to be mistaken for a degradation."""
     Image.fromarray(image).save(stream := io.BytesIO(), "JPEG", quality=93, subsampling=0)
     return address(stream.getvalue(), "jpeg")
 

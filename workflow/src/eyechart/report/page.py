@@ -1,4 +1,4 @@
-"""report.html: one page that needs no other file. Its parts are the templates page.*.html."""
+"""report.html is one page that needs no other file. Its parts are the templates page.*.html."""
 
 import io
 from collections.abc import Mapping
@@ -41,14 +41,13 @@ def render(results: Results, brief: Brief, figures: Mapping[str, bytes], example
 
 
 def render_brief(brief: Brief, figures: Mapping[str, bytes]) -> str:
-    """The check and the answers, for a notebook."""
-    return _template("page.brief.html").render(
-        **vars(brief), figures=[_figure(*item) for item in figures.items()]
-    )
+    """Render the check and the answers for a notebook."""
+    shown = [_figure(name, png) for name, png in figures.items()]
+    return _template("page.brief.html").render(**vars(brief), figures=shown)
 
 
 def render_stopped(brief: Brief) -> str:
-    """The page of a run that stopped short of its tables."""
+    """Render the page of a run that stopped short of its tables."""
     return _template("page.stopped.html").render(**vars(brief), figures=[])
 
 

@@ -1,4 +1,4 @@
-"""What to do next, derived from the findings. The most pressing comes first."""
+"""The next steps are derived from the findings. The most pressing one comes first."""
 
 from collections.abc import Iterator
 
@@ -28,9 +28,8 @@ def next_steps(results: Results) -> list[str]:
         steps += _shipping(subject, results) if subject.card.is_pipeline else _release(subject)
         for step in (_misread_parts, _replacement, _limits, _training, _weak_class, _invariance):
             steps += step(subject)
-    return [*steps, *_data(results.first)] or [
-        "Nothing stands out. Run this test again whenever the model or the camera changes."
-    ]
+    steps += _data(results.first)
+    return steps or ["Nothing stands out. Run this test again whenever the model or the camera changes."]
 
 
 def _repair(results: Results) -> Iterator[str]:
@@ -93,7 +92,7 @@ def _misread_parts(subject: Findings) -> Iterator[str]:
 
 
 def _release(subject: Findings) -> Iterator[str]:
-    """The steps for a trained model that fails the check."""
+    """Yield the steps for a trained model that fails the check."""
     if _inaccurate(subject):
         yield (
             f"Check that {subject.name} is fed as it was trained: its size, framing, input range and order "
@@ -104,10 +103,9 @@ def _release(subject: Findings) -> Iterator[str]:
 
 
 def _shipping(subject: Findings, results: Results) -> Iterator[str]:
-    """The steps for the model that the run has trained."""
-    shown = [
-        row for row in results.rows("unattended") if row["threshold"] is not None and row["kind"] == ERRORS
-    ]
+    """Yield the steps for the model that the run has trained."""
+    shown = [row for row in results.rows("unattended") if row["threshold"] is not None]
+    shown = [row for row in shown if row["kind"] == ERRORS]
     if results.check.failures:
         yield f"Do not ship {subject.name} until it meets the failed demands. More data may help."
     elif shown:
@@ -125,7 +123,7 @@ def _shipping(subject: Findings, results: Results) -> Iterator[str]:
 def _limits(subject: Findings) -> Iterator[str]:
     if harmful := [harm for harm in subject.harm if harm.has_limit][:MOST_LIMITS]:
         limits = (
-            f"{harm.mode} ({harm.limit if harm.limit_level > 1 else 'none at all'})" for harm in harmful
+            f"{each.mode} ({each.limit if each.limit_level > 1 else 'none at all'})" for each in harmful
         )
         yield f"Hold the camera to the limits that {subject.name} bears: {listed(limits)}."
 
@@ -135,9 +133,8 @@ def _training(subject: Findings) -> Iterator[str]:
     if harmful and not subject.card.is_pipeline and not subject.settings.repair:
         step = f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}."
         if subject.card.is_repairable:
-            step += (
-                f" Or repair it without training: --repair --modes {','.join(harm.mode for harm in harmful)}."
-            )
+            modes = ",".join(harm.mode for harm in harmful)
+            step += f" Or repair it without training: --repair --modes {modes}."
         yield step
 
 

@@ -1,4 +1,4 @@
-"""summary.json: the answers for machines."""
+"""summary.json holds the answers for machines."""
 
 import platform
 from collections.abc import Callable, Iterable
@@ -29,11 +29,8 @@ TABLES = {
 def as_json(results: Results, brief: Brief) -> dict[str, Any]:
     def of_subjects(findings: Callable[[Findings], Iterable[Any]]) -> list[Any]:
         return [
-            {
-                "model": each.card.name,
-                "training": each.card.training,
-                **(row if isinstance(row, dict) else asdict(row)),
-            }
+            {"model": each.card.name, "training": each.card.training}
+            | (row if isinstance(row, dict) else asdict(row))
             for each in results.subjects
             for row in findings(each)
         ]
@@ -62,13 +59,14 @@ def as_json(results: Results, brief: Brief) -> dict[str, Any]:
 
 
 def config_of(results: Results) -> dict[str, Any]:
-    """The settings, with the framing and the size that they came to."""
+    """Return the settings, with the framing and the size that were actually used."""
     frame = results.first.card.frame
     return results.settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)}
 
 
 def versions() -> dict[str, str]:
-    installed = {
-        name: each.version for name in PACKAGES for each in list(metadata.distributions(name=name))[:1]
-    }
-    return {"eyechart": __version__, "python": platform.python_version(), **installed}
+    installed = {"eyechart": __version__, "python": platform.python_version()}
+    for name in PACKAGES:
+        if package := next(iter(metadata.distributions(name=name)), None):
+            installed[name] = package.version
+    return installed

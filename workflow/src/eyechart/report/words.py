@@ -1,4 +1,4 @@
-"""Plain words for our names, and the forms of numbers."""
+"""This gives plain words for our names, and formats numbers."""
 
 from eyechart.analysis.findings import BALANCED
 from eyechart.core.tables import Row
@@ -56,11 +56,8 @@ def feature_words(feature: str, settings: Settings) -> str:
 
 def _own_feature(name: str, settings: Settings) -> str:
     path = settings.custom.features[name].path
-    return (
-        f"the backbone {path.removeprefix(HUB).partition('@')[0]}"
-        if path.startswith(HUB)
-        else f"your feature {name}"
-    )
+    backbone = path.removeprefix(HUB).partition("@")[0]
+    return f"the backbone {backbone}" if path.startswith(HUB) else f"your feature {name}"
 
 
 def share(row: Row, key: str = BALANCED) -> str:
@@ -73,8 +70,6 @@ def points(row: Row, key: str = "gain") -> str:
 
 
 def effect(row: Row) -> str:
-    return (
-        "none"
-        if row["effect"] is None
-        else f"{row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f})"
-    )
+    if row["effect"] is None:
+        return "none"
+    return f"{row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f})"

@@ -1,1 +1,1 @@
-"""What the workflow and `eyechart.test` share: the set-up of a run, and its stages."""
+"""The workflow and `eyechart.test` share the set-up of a run and its stages."""

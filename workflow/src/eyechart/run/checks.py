@@ -1,4 +1,4 @@
-"""What the types cannot say: valid names, and settings that must agree."""
+"""These checks cover what the types cannot express: valid names, and settings that must agree."""
 
 from collections.abc import Collection, Iterable
 
@@ -55,11 +55,7 @@ def _check_repair(settings: Settings) -> None:
 
 def _check_names(settings: Settings) -> None:
     custom = settings.custom
-    kinds: dict[str, Collection[str]] = {
-        "features": FEATURES,
-        "degradations": [CLEAN],
-        "classifiers": CLASSIFIERS,
-    }
+    kinds = {"features": list(FEATURES), "degradations": [CLEAN], "classifiers": list(CLASSIFIERS)}
     for kind, built_in in kinds.items():
         if taken := [name for name in getattr(custom, kind) if name in (*built_in, *RESERVED)]:
             raise InputError(f"custom.{kind}: the name {taken[0]} is taken")

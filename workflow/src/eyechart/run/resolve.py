@@ -1,4 +1,4 @@
-"""From the defaults and the user's config to the full settings of each data set."""
+"""This merges the defaults and the user's config into the full settings of each data set."""
 
 import re
 from functools import partial
@@ -17,7 +17,7 @@ _BACKBONE = re.compile(f"{HUB}[^+]+")
 
 
 def resolve(config: Layer, origin: str) -> tuple[str, list[Dataset]]:
-    """The pattern of the output folders and the settings of each data set, from a `prepared` config."""
+    """Return the pattern of the output folders and each data set's settings, given a `prepared` config."""
     defaults, shared = prepared(read_config(ROOT / "config.yaml"), ROOT, "config.yaml"), dict(config)
     demos, datasets = defaults.pop("datasets"), shared.pop("datasets", None)
     results = shared.pop("results", defaults.pop("results"))
@@ -26,12 +26,12 @@ def resolve(config: Layer, origin: str) -> tuple[str, list[Dataset]]:
     else:
         layers = [(merged(defaults, demo), shared) for demo in demos]
     try:
-        found = [_settings(default, named) for default, named in layers]
-        if len({results.replace("{dataset}", each.name) for each in found}) < len(found):
+        resolved = [_settings(default, named) for default, named in layers]
+        if len({results.replace("{dataset}", each.name) for each in resolved}) < len(resolved):
             raise InputError("each data set needs a name of its own, and `results` must hold {dataset}")
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
-    return results, found
+    return results, resolved
 
 
 def _settings(defaults: Layer, named: Layer) -> Dataset:
@@ -50,9 +50,8 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
     sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}
     if settings.imagenet_c_framing is None:
         settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)
-    settings.modes = list(
-        dict.fromkeys([CLEAN, *(each for mode in settings.modes for each in sets.get(mode, [mode]))])
-    )
+    modes = [each for mode in settings.modes for each in sets.get(mode, [mode])]
+    settings.modes = list(dict.fromkeys([CLEAN, *modes]))
     check_settings(settings)
     return settings
 

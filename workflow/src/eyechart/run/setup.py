@@ -1,4 +1,4 @@
-"""The set-up of a run: its settings held against its images, before the long work starts."""
+"""The set-up checks a run's settings against its images, before the long work starts."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,11 +21,11 @@ from eyechart.subjects.model_list import ModelList
 
 @dataclass
 class Setup:
-    """It refuses what cannot run, drops the modes that the images rule out, and fetches what others need."""
+    """A Setup refuses what cannot run, drops modes that the images rule out, and fetches what modes need."""
 
     settings: Dataset
     models: ModelList
-    listing: Listing | None = None  # By default that of `settings.path`. Other images are not there yet.
+    listing: Listing | None = None  # It defaults to that of `settings.path`. Other images do not exist yet.
     read: Callable[[str], np.ndarray] = load_pixels
 
     def __post_init__(self) -> None:
@@ -52,7 +52,7 @@ class Setup:
         return dict(self.listing.skipped) if self.listing else {}
 
     def has_colour(self, glance: int | None = None) -> bool:
-        """Whether any image has colour, or any of about `glance` that are spread over the listing."""
+        """Tell whether any image has colour. With `glance`, read only about that many, evenly spread."""
         listing, recipe = self.listing, self.settings.generate
         if listing is None:  # The public sets are grey.
             return recipe is not None and (recipe.colour or recipe.kind == "markers")
@@ -66,9 +66,8 @@ class Setup:
         settings = self.settings
         if self.listing and not self.labelled:
             if not (settings.relations or settings.repair):
-                raise InputError(
-                    f"{self.listing.origin}: images without labels need at least one of `relations`"
-                )
+                origin = self.listing.origin
+                raise InputError(f"{origin}: images without labels need at least one of `relations`")
             settings.modes, settings.positive = settings.modes if settings.repair else [CLEAN], None
         if built_in("cast", settings) and not self.has_colour():
             settings.modes.remove("cast")

@@ -28,7 +28,7 @@ from eyechart.settings.specs import backbones
 class Shipment(NamedTuple):
     model: Model
     recommendation: Recommendation
-    predictions: ByTraining  # Out of fold.
+    predictions: ByTraining  # The out-of-fold predictions.
     tables: Tables
 
 
@@ -44,9 +44,8 @@ def ship(
     by_fold, final = recommender.choose(pairs, votes)
     predictions = recommender.predict(by_fold)
     classifier = configured_classifier(final.pair.classifier, settings, truth)
-    inflation = inflation_rows(
-        classifier, recommender.samples(final.pair.feature, CLEAN, ()), manifest, settings
-    )
+    clean = recommender.samples(final.pair.feature, CLEAN, ())
+    inflation = inflation_rows(classifier, clean, manifest, settings)
     tables = {
         "refit": _refit_table(final, recommender, manifest["name"]),
         "reliability": pd.DataFrame(reliability_rows(predictions[ALL_LEVELS], truth, settings.modes)),
@@ -101,7 +100,8 @@ def _trust_tables(recommender: Recommender, by_fold: Sequence[Choice], final: Ch
 
 
 def _refit_table(choice: Choice, recommender: Recommender, names: Sequence[str]) -> pd.DataFrame:
-    """What the shipped pipeline says of each clean image, most of which it was trained on."""
-    classes, said = np.array(recommender.truth.classes), recommender.outcomes(choice, np.arange(len(names)))
-    labels = {"label": classes[said.truth.labels], "predicted": classes[said.labels]}
+    """Tabulate the shipped pipeline's answer for each clean image, most of which it was trained on."""
+    classes = np.array(recommender.truth.classes)
+    outcomes = recommender.outcomes(choice, np.arange(len(names)))
+    labels = {"label": classes[outcomes.truth.labels], "predicted": classes[outcomes.labels]}
     return pd.DataFrame({"path": names, **labels}).sort_values("path")

@@ -21,7 +21,7 @@ def cross_validate(
     settings: Settings,
     compared: bool,
 ) -> tuple[ByMode, dict[Variant, Votes]]:
-    """The pipeline's predictions, and the votes of its variants.
+    """Return the pipeline's predictions, and the votes of its variants.
 
     One that is not `compared` in the tables is only a candidate to be shipped, and needs only inner folds.
     """

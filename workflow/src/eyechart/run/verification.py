@@ -1,4 +1,4 @@
-"""The stage that turns what subjects have predicted into tables, the same for every kind of subject."""
+"""This stage turns the predictions of subjects into tables. It treats every kind of subject alike."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -33,15 +33,14 @@ def tested_model(
         raise InputError(f"the sample holds no image of the positive class {settings.positive!r}")
     truth, predictions = Truth.of(manifest, settings.positive), record.predictions(pictures.facts, settings)
     card = replace(record.card, advice=list(advice(record.card, reopen, predictions[CLEAN], truth, pictures)))
-    return Tested(
-        card, {AS_GIVEN: predictions}, true_scale=TrueScale(reopen, pictures, truth, scored_rows(manifest))
-    )
+    true_scale = TrueScale(reopen, pictures, truth, scored_rows(manifest))
+    return Tested(card, {AS_GIVEN: predictions}, true_scale=true_scale)
 
 
 def verify(
     subjects: Iterable[Tested], manifest: pd.DataFrame, pictures: Pictures
 ) -> tuple[Tables, list[Card]]:
-    """The tables of each subject, those against the baseline, and the shortcut; and the subjects' cards."""
+    """Return the tables of the subjects, the baseline and the shortcut, and the subjects' cards."""
     settings, parts, cards, trained = pictures.settings, [], [], []
     for subject in subjects:  # Pipelines come one at a time, since there may be many.
         parts.append(subject_tables(subject, manifest, settings))

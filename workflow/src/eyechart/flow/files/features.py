@@ -1,4 +1,4 @@
-"""Features and measures on disk, as PART/MODE/SHARD.npz, and reading them back over the whole data set."""
+"""Features and measures are stored as PART/MODE/SHARD.npz, and read back over the whole data set."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,27 +19,24 @@ Files = dict[str, list[Path]]  # The shards of one feature, by mode.
 def described(
     shard: PathLike, describe: Describe, blocks: Blocks, block_levels: Sequence[int]
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """What a feature's file holds for each mode of a shard of pictures."""
+    """Yield the arrays that a feature's file holds for each mode of a shard of pictures."""
     for mode, levels in stored_levels(shard).items():
         with_blocks = block_indices(mode, block_levels, levels[-1])
-        whole, parts = describe_series(
-            read_mode(shard, mode), describe, blocks, np.isin(levels - 1, with_blocks)
-        )
+        has_blocks = np.isin(levels - 1, with_blocks)
+        whole, parts = describe_series(read_mode(shard, mode), describe, blocks, has_blocks)
         arrays = {"levels": levels, "block_levels": with_blocks, "whole": whole, "blocks": parts}
         yield from ((f"{mode}/{name}", array) for name, array in arrays.items())
 
 
 def layout_views(paths: Sequence[PathLike], shards: int) -> np.ndarray:
-    """The features (images, views, d) for Study 2, from the shards of each part of a feature."""
-    parts = [
-        np.concatenate([np.load(file)["views"] for file in part])
-        for part in np.reshape(list(map(str, paths)), (-1, shards))
-    ]
+    """Read the features (images, views, d) for Study 2 from the shards of each part of a feature."""
+    files_by_part = np.reshape(list(map(str, paths)), (-1, shards))
+    parts = [np.concatenate([np.load(file)["views"] for file in files]) for files in files_by_part]
     return np.concatenate(parts, axis=-1)
 
 
 class FeatureStore:
-    """A `SampleSource`. It puts level 1, which is stored once, in front of every mode."""
+    """This `SampleSource` puts level 1, which is stored only once, in front of every mode."""
 
     def __init__(self, features: Sequence[PathLike], measures: Sequence[PathLike]):
         self._features, (self._measures,) = _by_part(features), _by_part(measures).values()

@@ -1,4 +1,4 @@
-"""Answers, Predictions and votes on disk. Each file holds arrays, and one JSON text that says what they are.
+"""This stores answers, Predictions and votes. Each file holds arrays, and a JSON index that describes them.
 
 Later stages work from these alone, so a new threshold or a new comparison refits nothing and asks no model.
 """
@@ -18,17 +18,15 @@ from eyechart.core.folds import Votes
 from eyechart.core.predictions import ByTraining, Predictions, Ranking
 from eyechart.io.store import PathLike, write_arrays
 
-Entry = tuple[Any, Sequence[np.ndarray]]  # What it is, and its arrays.
+Entry = tuple[Any, Sequence[np.ndarray]]  # A description, and the arrays that it describes.
 
 
 def save_entries(path: PathLike, entries: Sequence[Entry]) -> None:
     index = np.frombuffer(json.dumps([(about, len(arrays)) for about, arrays in entries]).encode(), np.uint8)
-    arrays = [
-        (f"{entry}/{place}", array)
-        for entry, (_, own) in enumerate(entries)
-        for place, array in enumerate(own)
-    ]
-    write_arrays(path, [("index", index), *arrays], compress=True)
+    named = [("index", index)]
+    for entry, (_, arrays) in enumerate(entries):
+        named += [(f"{entry}/{place}", array) for place, array in enumerate(arrays)]
+    write_arrays(path, named, compress=True)
 
 
 def load_entries(path: PathLike) -> Iterator[Entry]:
@@ -38,25 +36,19 @@ def load_entries(path: PathLike) -> Iterator[Entry]:
 
 
 def save_predictions(path: PathLike, trainings: ByTraining) -> None:
-    save_entries(
-        path,
-        [
-            (
-                (training, mode, found.names, found.cross_validated),
-                (found.ranking.classes, found.ranking.scores),
-            )
-            for training, by_mode in trainings.items()
-            for mode, found in by_mode.items()
-        ],
-    )
+    entries = [
+        ((training, mode, each.names, each.cross_validated), (each.ranking.classes, each.ranking.scores))
+        for training, by_mode in trainings.items()
+        for mode, each in by_mode.items()
+    ]
+    save_entries(path, entries)
 
 
 def load_predictions(*paths: PathLike) -> ByTraining:
-    """Of one subject, whose modes may lie in several files."""
+    """Load the predictions of one subject, whose modes may lie in several files."""
     trainings: dict[str, dict[str, Predictions]] = defaultdict(dict)
-    for (training, mode, names, cross_validated), (classes, scores) in (
-        each for path in paths for each in load_entries(path)
-    ):
+    entries = (entry for path in paths for entry in load_entries(path))
+    for (training, mode, names, cross_validated), (classes, scores) in entries:
         trainings[training][mode] = Predictions(Ranking(classes, scores, tuple(names)), cross_validated)
     return trainings
 
@@ -66,7 +58,7 @@ def save_votes(path: PathLike, variants: Mapping[Variant, Votes]) -> None:
 
 
 def vote_source(paths: Sequence[PathLike]) -> Callable[[Pair, str], dict[Variant, Votes]]:
-    """Loads votes by pair and mode, from files FEATURE/CLASSIFIER/MODE.npz."""
+    """Return a function that loads votes by pair and mode, from the files FEATURE/CLASSIFIER/MODE.npz."""
     files = {Path(path).with_suffix("").parts[-3:]: path for path in paths}
     return lambda pair, mode: load_votes(files[(*pair, mode)])
 

@@ -13,23 +13,17 @@ from eyechart.subjects.stream import Record
 
 
 def save_records(path: PathLike, records: Sequence[Record]) -> None:
-    save_entries(
-        path,
-        [
-            (
-                (to_jsonable_python(each.card), list(each.answers), sorted(each.words)),
-                list(each.answers.values()),
-            )
-            for each in records
-        ],
-    )
+    entries = []
+    for record in records:
+        about = to_jsonable_python(record.card), list(record.answers), sorted(record.words)
+        entries.append((about, list(record.answers.values())))
+    save_entries(path, entries)
 
 
 def load_record(paths: Sequence[PathLike], subject: int) -> Record:
     parts = []
     for path in paths:
         (card, modes, words), arrays = next(islice(load_entries(path), subject, None))
-        parts.append(
-            Record(TypeAdapter(Card).validate_python(card), dict(zip(modes, arrays, strict=True)), set(words))
-        )
+        answers = dict(zip(modes, arrays, strict=True))
+        parts.append(Record(TypeAdapter(Card).validate_python(card), answers, set(words)))
     return Record.joined(parts)

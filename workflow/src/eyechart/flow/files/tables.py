@@ -1,4 +1,4 @@
-"""Tables between rules: a folder with a Parquet file per name."""
+"""Tables pass between rules as a folder with one Parquet file per name."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ def write_tables(folder: PathLike, tables: Tables, **keys: str) -> None:
 
 
 def read_tables(*folders: PathLike) -> Tables:
-    """Those of one name are stacked, in the order of the folders."""
+    """Read the tables, and stack those of one name in the order of the folders."""
     return stacked(
         {file.stem: pd.read_parquet(file) for file in sorted(Path(folder).glob("*.parquet"))}
         for folder in folders

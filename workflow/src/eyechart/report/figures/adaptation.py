@@ -11,7 +11,6 @@ from eyechart.report.figures.style import (
     BLUE,
     GREEN,
     GREY,
-    accuracy_axis,
     label_left,
     legend,
     panels,
@@ -24,7 +23,7 @@ ALPHA = 0.01  # The paper's level for McNemar's test.
 
 
 def robustness(data: FigureData) -> Figure:
-    """Fig. 1, which is for `nn`; without it, for the first classifier."""
+    """Draw Fig. 1 for `nn`, as the paper does, or else for the first classifier."""
     table = data.degraded("robustness")
     table = table[~table["model"].isin(data.reported)]
     classifier = "nn" if (table["classifier"] == "nn").any() else table["classifier"].iloc[0]
@@ -38,77 +37,50 @@ def robustness(data: FigureData) -> Figure:
             axes.set(title=f"{feature}, {mode}", xticks=ticks, yticks=ticks)
     figure.supxlabel("evaluation level", fontsize=9)
     figure.supylabel("training level", fontsize=9)
-    percent(
-        figure.colorbar(
-            shown, ax=grid, label=f"accuracy of {classifier} ({table['protocol'].iloc[0]})", shrink=0.6
-        ).ax.yaxis
-    )
+    label = f"accuracy of {classifier} ({table['protocol'].iloc[0]})"
+    percent(figure.colorbar(shown, ax=grid, label=label, shrink=0.6).ax.yaxis)
     return figure
 
 
 def adaptive(data: FigureData) -> Figure:
-    """Fig. 2."""
+    """Draw Fig. 2, which compares traditional and adaptive accuracy."""
     table = _degraded_if_any(data["adaptive"])
     modes = groups(table[table["levels"] == table.groupby("mode")["levels"].transform("max")], "mode")
     figure, grid = panels(len(modes), 1, (max(0.7 * len(modes[0][1]), 6), 1.9), sharex=True)
     for axes, (mode, rows) in zip(grid.flat, modes, strict=True):
         places = np.arange(len(rows))
+        left, right = places - 0.19, places + 0.19
         better = (rows["gain_low"] > 0).to_numpy()
         papers = ((rows["mcnemar_p"] < ALPHA) & (rows["adaptive"] > rows["traditional"])).to_numpy()
         if papers.any():
-            axes.plot(
-                places[papers] + 0.19, [0.06] * papers.sum(), "k*", zorder=3, label="the paper's McNemar test"
-            )
-        axes.bar(places - 0.19, rows["traditional"], 0.36, color=GREY, label="traditional")
+            axes.plot(right[papers], [0.06] * papers.sum(), "k*", zorder=3, label="the paper's McNemar test")
+        axes.bar(left, rows["traditional"], 0.36, color=GREY, label="traditional")
         for chosen, colour, label in (
-            (better, GREEN, "clearly better by source"),
-            (~better, "w", "not clearly better"),
+            (better, GREEN, "adaptive, clearly better by source"),
+            (~better, "w", "adaptive, not clearly better"),
         ):
             if chosen.any():
                 heights = rows["adaptive"][chosen]
-                axes.bar(
-                    places[chosen] + 0.19,
-                    heights,
-                    0.36,
-                    color=colour,
-                    ec="k",
-                    lw=0.6,
-                    label=f"adaptive, {label}",
-                )
-        axes.plot(
-            places + 0.19,
-            rows["equal_count"],
-            "D",
-            color=BLUE,
-            mec="w",
-            ms=5,
-            label="equal-count bins (ours)",
-        )
+                axes.bar(right[chosen], heights, 0.36, color=colour, ec="k", lw=0.6, label=label)
+        axes.plot(right, rows["equal_count"], "D", color=BLUE, mec="w", ms=5, label="equal-count bins (ours)")
         axes.set_xticks(places, rows["model"].str.replace(", ", "\n"))
-        axes.set(title=mode, ylim=(0, 1.04))
-        accuracy_axis(axes)
+        axes.set(title=mode, ylabel="accuracy", ylim=(0, 1.04))
+        percent(axes.yaxis)
     legend(figure, 2)
     return figure
 
 
 def adaptive_by_levels(data: FigureData) -> Figure:
-    """Fig. 3."""
+    """Draw Fig. 3, the accuracy by number of levels."""
     table = data.degraded("adaptive")
     modes = groups(table, "mode")
     figure, grid = panels(len(modes), table["feature"].nunique(), (2.4, 2.0), sharex=True)
     for row, (mode, part) in zip(grid, modes, strict=True):
         for axes, (feature, cells) in zip(row, groups(part, "feature"), strict=True):
             for index, (classifier, rows) in enumerate(groups(cells, "classifier")):
-                look = series(index)
-                axes.plot(
-                    rows["levels"],
-                    rows["traditional"],
-                    ":",
-                    mfc="w",
-                    label=f"{classifier} traditional",
-                    **look,
-                )
-                axes.plot(rows["levels"], rows["adaptive"], label=f"{classifier} adaptive", **look)
+                x, look = rows["levels"], series(index)
+                axes.plot(x, rows["traditional"], ":", mfc="w", label=f"{classifier} traditional", **look)
+                axes.plot(x, rows["adaptive"], label=f"{classifier} adaptive", **look)
             axes.set(title=f"{feature}, {mode}", xticks=range(1, 10, 2))
             axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10], min_n_ticks=2)
             axes.yaxis.set_major_formatter(lambda value, _: f"{100 * value:.4g}%")
@@ -120,7 +92,7 @@ def adaptive_by_levels(data: FigureData) -> Figure:
 
 
 def adaptive_summary(data: FigureData) -> Figure:
-    """Fig. 4."""
+    """Draw Fig. 4, the mean gains of adaptation."""
     table = data.degraded("adaptive").assign(overall="all")
     figure, grid = panels(1, 3, sharey=True)
     for axes, column in zip(grid.flat, ("classifier", "mode", "overall"), strict=True):
@@ -155,7 +127,7 @@ def _degraded_if_any(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def measures(data: FigureData) -> Figure:
-    """Each mode with the measure that follows it, or with all three where none does."""
+    """Draw each mode with the measure that follows it, or with all three where none does."""
     shown = [
         (mode, measure, rows)
         for mode, table in groups(data.degraded("measures"), "mode")

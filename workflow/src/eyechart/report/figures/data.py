@@ -1,4 +1,4 @@
-"""What figures are drawn from."""
+"""The data that figures are drawn from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class FigureData:
         return self.tables[name]
 
     def degraded(self, name: str) -> pd.DataFrame:
-        """A table without the mode `clean`."""
+        """Return a table without the mode `clean`."""
         return self[name][self[name]["mode"] != CLEAN]
 
     def of_first(self, name: str) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Drawing figures by name."""
+"""This draws figures by name."""
 
 import io
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 def draw(data: FigureData, name: str, formats: Sequence[str] = ("png",)) -> dict[str, bytes]:
-    """The figure's file in each format."""
+    """Return the content of the figure's file in each format."""
     files = {}
     with matplotlib.rc_context(style()):
         figure = getattr(_MODULES[FIGURES[name].module], name)(data)

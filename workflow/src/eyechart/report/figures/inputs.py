@@ -1,4 +1,4 @@
-"""What the classifier is shown."""
+"""These figures show what the classifier sees."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from eyechart.core.pixels import resize, with_channels
 from eyechart.degrade.modes import degradation_of
 from eyechart.report.figures.data import FigureData
 
-CELL, GAP, CAPTION, MARGIN = 112, 6, 22, 44  # In pixels, of which an inch has the next.
+CELL, GAP, CAPTION, MARGIN = 112, 6, 22, 44  # Sizes in pixels.
 DPI = 130
 
 
@@ -17,9 +17,8 @@ def ladder(data: FigureData) -> Figure:
     rows = {}
     for mode in data.settings.degraded_modes:
         describe = degradation_of(mode, data.settings).describe
-        rows[mode] = [
-            (image, describe(level)) for level, image in enumerate(data.examples[f"ladder/{mode}"], 1)
-        ]
+        images = data.examples[f"ladder/{mode}"]
+        rows[mode] = [(image, describe(level)) for level, image in enumerate(images, 1)]
     return _sheet(rows)
 
 
@@ -32,16 +31,12 @@ def masks(data: FigureData) -> Figure:
         return faded, ""
 
     kinds = {"separation": blocks.separation, "occlusion": blocks.occlusion}
-    return _sheet(
-        {
-            kind: [shown(*box) for box in blocks.boxes(*image.shape[:2])[views]]
-            for kind, views in kinds.items()
-        }
-    )
+    boxes = blocks.boxes(*image.shape[:2])
+    return _sheet({kind: [shown(*box) for box in boxes[views]] for kind, views in kinds.items()})
 
 
 def _sheet(rows: Mapping[str, Sequence[tuple[np.ndarray, str]]]) -> Figure:
-    """Named rows of pictures with captions. One image holds them all, since axes are slow to draw."""
+    """Draw named rows of pictures with captions. One image holds them all, since axes are slow to draw."""
     height, width = len(rows) * (CELL + CAPTION), MARGIN + max(map(len, rows.values())) * (CELL + GAP)
     figure, sheet = Figure((width / DPI, height / DPI)), np.full((height, width, 3), 255, np.uint8)
     axes = figure.add_axes((0, 0, 1, 1))
@@ -49,9 +44,8 @@ def _sheet(rows: Mapping[str, Sequence[tuple[np.ndarray, str]]]) -> Figure:
         axes.text(MARGIN / 2, top + CELL / 2, name.replace("_", "\n"), rotation=90, ha="center", va="center")
         for left, (image, caption) in zip(range(MARGIN, width, CELL + GAP), cells, strict=False):
             tall, wide = shape = [max(side * CELL // max(image.shape[:2]), 1) for side in image.shape[:2]]
-            sheet[top : top + tall, left : left + wide] = with_channels(
-                resize(image, shape)[None], colour=True
-            )[0]
+            thumbnail = with_channels(resize(image, shape)[None], colour=True)[0]
+            sheet[top : top + tall, left : left + wide] = thumbnail
             axes.text(left + wide / 2, top + tall + 4, caption, fontsize=6, ha="center", va="top")
     axes.imshow(sheet, interpolation="none")
     axes.set_axis_off()

@@ -1,4 +1,4 @@
-"""Features and classifiers side by side."""
+"""These figures compare features and classifiers side by side."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -26,21 +26,15 @@ def pipelines_by_level(data: FigureData) -> Figure:
     table = data.degraded("robustness").query("train_level == 1")
     features, classifiers = list(table["feature"].unique()), list(table["classifier"].unique())
     modes = groups(table, "mode")
-    figure, grid = wrapped_panels(
-        len(modes), (2.7, 2.6 + 0.05 * len(features) * len(classifiers)), sharey=True
-    )
+    height = 2.6 + 0.05 * len(features) * len(classifiers)
+    figure, grid = wrapped_panels(len(modes), (2.7, height), sharey=True)
     for axes, (mode, part) in zip(grid, modes, strict=True):
         for pipeline, rows in groups(part, "model"):
             colour = features.index(rows["feature"].iloc[0])
             line = classifiers.index(rows["classifier"].iloc[0])
             look = series(colour) | {"marker": series(line)["marker"]}
-            axes.plot(
-                rows["eval_level"],
-                rows["balanced_accuracy"],
-                label=pipeline,
-                linestyle=_LINES[line % 4],
-                **look,
-            )
+            levels, accuracies = rows["eval_level"], rows["balanced_accuracy"]
+            axes.plot(levels, accuracies, label=pipeline, linestyle=_LINES[line % 4], **look)
         over_levels(axes, mode, part["eval_level"])
         percent(axes.yaxis)
     label_left(grid, "balanced accuracy, trained on level 1")
@@ -55,9 +49,8 @@ def repairs(data: FigureData) -> Figure:
     pipelines = list(table["model"].unique())
     kinds = list(table["name"].unique())
     modes = groups(table, "mode")
-    figure, grid = wrapped_panels(
-        len(modes), (2.2, 0.9 + 0.1 * len(kinds) * len(pipelines)), sharey=True, sharex=True
-    )
+    height = 0.9 + 0.1 * len(kinds) * len(pipelines)
+    figure, grid = wrapped_panels(len(modes), (2.2, height), sharey=True, sharex=True)
     for axes, (mode, part) in zip(grid, modes, strict=True):
         for name, rows in groups(part, "name"):
             index = kinds.index(name)
@@ -75,18 +68,11 @@ def comparison(data: FigureData) -> Figure:
     table = data["comparison"]
     modes = list(table["mode"].unique())
     figure, grid = panels(1, 2, (3.4, 0.6 + 0.45 * len(modes)), sharey=True)
-    for axes, column, label in zip(
-        grid.flat, ("balanced_accuracy", "mcc"), ("balanced accuracy", "MCC"), strict=True
-    ):
+    labels = {"balanced_accuracy": "balanced accuracy", "mcc": "MCC"}
+    for axes, (column, label) in zip(grid.flat, labels.items(), strict=True):
         for index, (pipeline, rows) in enumerate(groups(table, "pipeline")):
-            dots(
-                axes,
-                rows["mode"].map(modes.index) + 0.22 * (index - 1),
-                rows,
-                column,
-                label=pipeline,
-                **series(index),
-            )
+            places = rows["mode"].map(modes.index) + 0.22 * (index - 1)
+            dots(axes, places, rows, column, label=pipeline, **series(index))
         axes.set_xlabel(label)
     percent(grid[0, 0].xaxis)
     name_rows(grid[0, 0], modes)
@@ -123,10 +109,8 @@ def faults(data: FigureData) -> Figure:
         "paper": "the paper's tests",
     }
     for index, (method, label) in enumerate(methods.items()):
-        shares = table[f"flagged_by_{method}"]
-        flagged.plot(
-            shares, places + 0.19 * (index - 1.5), linestyle="none", ms=5, label=label, **series(index)
-        )
+        shares, heights = table[f"flagged_by_{method}"], places + 0.19 * (index - 1.5)
+        flagged.plot(shares, heights, linestyle="none", ms=5, label=label, **series(index))
     flagged.hlines(places[1:] - 0.5, -0.05, 1.05, color="#dddddd", lw=0.6)
     flagged.set(xlabel=f"flagged, of {table['trials'].iloc[0]} trials", xlim=(-0.05, 1.05))
     percent(flagged.xaxis)

@@ -1,4 +1,4 @@
-"""The user's models, or else the recommended one."""
+"""These figures show the user's models, or else the recommended one."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -25,8 +25,8 @@ from eyechart.report.figures.style import (
     wrapped_panels,
 )
 
-MOST_CELL_LABELS = 15  # Classes, up to which the cells of the confusion matrix are numbered.
-MOST_ROWS = 30  # Of a figure that has one for each class.
+MOST_CELL_LABELS = 15  # With up to this many classes, the cells of the confusion matrix show their counts.
+MOST_ROWS = 30  # A figure with a row for each class shows at most this many.
 
 
 def accuracy_by_level(data: FigureData) -> Figure:
@@ -36,9 +36,8 @@ def accuracy_by_level(data: FigureData) -> Figure:
     modes = groups(table, "mode")
     figure, grid = wrapped_panels(len(modes), (2.7, 2.6), sharey=True)
     for axes, (mode, part) in zip(grid, modes, strict=True):
-        for index, (name, rows) in enumerate(
-            groups(part, "model") if trained else groups(part, "training")[::-1]
-        ):
+        lines = groups(part, "model") if trained else groups(part, "training")[::-1]
+        for index, (name, rows) in enumerate(lines):
             look = series(index)
             band(axes, rows["eval_level"], rows, "balanced_accuracy", label=short(name, 40), **look)
             if trained and "confidence" in rows and rows["confidence"].notna().all():
@@ -55,18 +54,16 @@ def accuracy_by_level(data: FigureData) -> Figure:
 
 
 def class_levels(data: FigureData) -> Figure:
-    """The modes side by side in one grid, which is quicker to draw than a panel for each."""
+    """Draw the modes side by side in one grid, which is quicker than a panel for each."""
     table = data.of_first("model_class_levels").query("mode != 'clean'")
-    rows = (
-        table.groupby("label").agg({"accuracy": "mean", "images": "first"}).nsmallest(MOST_ROWS, "accuracy")
-    )
+    rows = table.groupby("label").agg({"accuracy": "mean", "images": "first"})
+    rows = rows.nsmallest(MOST_ROWS, "accuracy")
     modes = {
         mode: part.pivot(index="label", columns="eval_level", values="accuracy")
         for mode, part in groups(table, "mode")
     }
-    grid = np.hstack(
-        [np.pad(part.loc[rows.index], [(0, 0), (0, 1)], constant_values=np.nan) for part in modes.values()]
-    )
+    gap = [(0, 0), (0, 1)]  # An empty column follows each mode.
+    grid = np.hstack([np.pad(part.loc[rows.index], gap, constant_values=np.nan) for part in modes.values()])
     figure, ((axes,),) = panels(1, 1, (3 + 0.12 * grid.shape[1], 0.8 + 0.22 * len(rows)))
     shown = axes.imshow(grid[:, :-1], vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     percent(figure.colorbar(shown, label="accuracy").ax.yaxis)
@@ -78,15 +75,14 @@ def class_levels(data: FigureData) -> Figure:
 
 
 def confusion(data: FigureData) -> Figure:
-    """A matrix or, where that would be too large to read, the commonest mistakes."""
+    """Draw the matrix or, where that would be too large to read, the commonest mistakes."""
     table = data.of_first("model_confusion")
     if table["predicted"].nunique() > MOST_ROWS or table["label"].nunique() > MOST_ROWS:
         mistakes = table[table["label"] != table["predicted"]].nlargest(20, "images").query("images > 0")
         figure, ((axes,),) = panels(1, 1, (7, 0.6 + 0.22 * len(mistakes)))
         axes.barh(range(len(mistakes)), mistakes["images"], 0.7, color=BLUE)
-        names = [
-            f"{short(row.label, 24)} taken for {short(row.predicted, 24)}" for row in mistakes.itertuples()
-        ]
+        pairs = zip(mistakes["label"], mistakes["predicted"], strict=True)
+        names = [f"{short(label, 24)} taken for {short(predicted, 24)}" for label, predicted in pairs]
         name_rows(axes, names or ["no mistake"], most=60)
         axes.set_xlabel("images")
         axes.locator_params("x", integer=True)
@@ -101,14 +97,13 @@ def confusion(data: FigureData) -> Figure:
     axes.set(xlabel="predicted", ylabel="true class")
     for (row, column), count in np.ndenumerate(counts.to_numpy() * (len(counts) <= MOST_CELL_LABELS)):
         if count:
-            axes.text(
-                column, row, count, ha="center", va="center", color="w" if shares[row, column] > 0.5 else "k"
-            )
+            colour = "w" if shares[row, column] > 0.5 else "k"
+            axes.text(column, row, count, ha="center", va="center", color=colour)
     return figure
 
 
 def rho_by_class(data: FigureData) -> Figure:
-    """Of many classes, those whose own blocks vote for them least."""
+    """If there are many classes, this shows those whose own blocks vote for them least."""
     table = data.of_first("model_rho")
     classes = list(table["label"].unique())
     if len(classes) > MOST_ROWS:
@@ -146,9 +141,8 @@ def invariance(data: FigureData) -> Figure:
         places = np.arange(len(rows)) + 0.7 * ((index + 0.5) / count - 0.5)
         style.dots(axes, places, rows, "rate", clip_on=False, label=short(model, 40), **series(index))
     name_rows(axes, [name.replace("_", " ") for name in relations])
-    axes.set(
-        xlabel="images whose prediction changes", xlim=(0, min(max(0.1, 1.1 * table["rate_high"].max()), 1))
-    )
+    right = min(max(0.1, 1.1 * table["rate_high"].max()), 1)
+    axes.set(xlabel="images whose prediction changes", xlim=(0, right))
     percent(axes.xaxis)
     if count > 1:
         legend(figure, 2)

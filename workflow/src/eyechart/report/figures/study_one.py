@@ -17,17 +17,13 @@ def rho_groups(data: FigureData) -> Figure:
     pipelines = groups(data["rho"], "model")
     figure, grid = panels(len(pipelines), 1, (7.5, 1.6), sharex=True, sharey=True)
     for axes, (pipeline, table) in zip(grid.flat, pipelines, strict=True):
-        own, negative = table[table["group"] == "own"], table[table["group"].str.isdigit()]
-        for rows, first, colour, label in (
-            (own, 0, BLUE, "positive"),
-            (negative, 1, ORANGE, "negative groups"),
-        ):
+        positive, negative = table[table["group"] == "own"], table[table["group"].str.isdigit()]
+        sides = (positive, 0, BLUE, "positive"), (negative, 1, ORANGE, "negative groups")
+        for rows, first, colour, label in sides:
             if len(rows):
                 boxes(axes, rows, first + np.arange(len(rows)), colour, label, widths=0.6)
-        axes.set_xticks(
-            range(len(negative) + 1),
-            [short(own["label"].iloc[0] if len(own) else "", 10), *negative["group"]],
-        )
+        name = short(positive["label"].iloc[0] if len(positive) else "", 10)
+        axes.set_xticks(range(len(negative) + 1), [name, *negative["group"]])
         axes.set(title=pipeline, ylabel="rho")
     legend(figure)
     return figure

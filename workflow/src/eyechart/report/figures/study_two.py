@@ -20,7 +20,7 @@ METRICS = {
 
 
 def enhancement(data: FigureData) -> Figure:
-    """Figs. 8 and 9: a row per feature and pair of thresholds. A classifier without trees is a level line."""
+    """Draw Figs. 8 and 9, a row per feature and pair of thresholds. A classifier without trees is flat."""
     table = data["enhancement"]
     sizes = sorted(set(table["trees"]) - {0})
     rules = [name for name in table["rectifier"].unique() if name != "none"]
@@ -44,13 +44,12 @@ def enhancement(data: FigureData) -> Figure:
 
 
 def rho_scatter(data: FigureData) -> Figure:
-    """Fig. 10."""
+    """Draw Fig. 10, which shows each image's rho and whether its label was changed."""
     pipelines, positive = groups(data["block_votes"], "model"), str(data.settings.positive)
     figure, grid = panels(len(pipelines), 1, (7.5, 1.6), sharex=True, sharey=True)
     for axes, (pipeline, table) in zip(grid.flat, pipelines, strict=True):
-        table = pd.concat(
-            [table[table["label"] == positive], table[table["label"] != positive]], ignore_index=True
-        )
+        is_positive = table["label"] == positive
+        table = pd.concat([table[is_positive], table[~is_positive]], ignore_index=True)
         changed, right = table["original"] != table["rectified"], table["rectified"] == table["label"]
         kinds = {
             "unchanged": (~changed, {"color": "#bbbbbb", "marker": "."}),
@@ -61,18 +60,17 @@ def rho_scatter(data: FigureData) -> Figure:
             axes.plot(table["rho"][chosen], linestyle="none", label=label, **look)
         for threshold in data.settings.thresholds[0]:
             axes.axhline(threshold, color="k", lw=0.8, linestyle="--", label="t1, t2")
-        border = (table["label"] == positive).sum()
+        border = is_positive.sum()
         axes.axvline(border - 0.5, color="k", lw=0.8)
-        axes.set_xticks(
-            [border / 2, (border + len(table)) / 2], [short(positive), short(table["label"].iloc[-1])]
-        )
+        names = [short(positive), short(table["label"].iloc[-1])]
+        axes.set_xticks([border / 2, (border + len(table)) / 2], names)
         axes.set(title=pipeline, ylabel="rho")
     legend(figure)
     return figure
 
 
 def block_votes(data: FigureData) -> Figure:
-    """Fig. 11, with a line of votes per pipeline."""
+    """Draw Fig. 11, with a line of votes per pipeline."""
     image, table = data.examples["positive/image"], data["block_votes"]
     rows = table[table["path"] == str(data.examples["positive/name"])].drop_duplicates("model")
     boxes = data.settings.block_layout.boxes(*image.shape[:2])
@@ -82,9 +80,8 @@ def block_votes(data: FigureData) -> Figure:
     for view, box in enumerate(boxes):
         picture(above[view], crop(image[None], box)[0], f"block {view}" if view else "whole")
         for line, vote in enumerate(rows[f"block_{view}"] if view else whole):
-            below[view].text(
-                0.5, line, vote, ha="center", va="center", color=BLUE if vote else GREY, weight="bold"
-            )
+            colour = BLUE if vote else GREY
+            below[view].text(0.5, line, vote, ha="center", va="center", color=colour, weight="bold")
         below[view].set(xticks=[], yticks=[], ylim=(len(rows) - 0.5, -0.5), frame_on=False)
     below[0].set_yticks(range(len(rows)), [f"{row.model}: rho {row.rho:g}" for row in rows.itertuples()])
     below[0].tick_params(length=0)
@@ -106,13 +103,12 @@ def threshold_map(data: FigureData) -> Figure:
 
 
 def mask_sweep(data: FigureData) -> Figure:
-    """Under the first pair of thresholds."""
+    """Draw the sweep of masks and weights under the first pair of thresholds."""
     table = groups(data["mask_sweep"], "rectifier")[0][1]
     figure, grid = panels(table["feature"].nunique(), table["classifier"].nunique(), (3.5, 2.5), sharey=True)
     for axes, (pipeline, rows) in zip(grid.flat, groups(table, "model"), strict=True):
-        cells = rows.pivot(
-            index=["separation_blocks", "occlusion_blocks"], columns="separation_share", values="mcc"
-        )
+        counts = ["separation_blocks", "occlusion_blocks"]
+        cells = rows.pivot(index=counts, columns="separation_share", values="mcc")
         shown = axes.imshow(cells, aspect="auto")
         figure.colorbar(shown, label="MCC", shrink=0.85)
         axes.set_xticks(range(len(cells.columns)), [f"{share:.0%}" for share in cells.columns], fontsize=8)

@@ -1,4 +1,4 @@
-"""One style for all figures, safe for colour-blind readers."""
+"""All figures share this style, which is safe for colour-blind readers."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,20 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-# Okabe and Ito's palette.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = [
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-    "#777777",
-]
+# The colours are Okabe and Ito's palette.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#777777"
 COLOURS = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#000000", GREY)
 MARKERS = "os^Dv"
 SHADES = "cividis"
-# For class names in other scripts, where they are installed.
+# Where they are installed, these fonts show class names in other scripts.
 FALLBACK_FONTS = (
     "Noto Sans CJK JP",
     "Arial Unicode MS",
@@ -54,7 +47,7 @@ def style() -> Any:
 def panels(
     rows: int, columns: int, size: tuple[float, float] = (2.7, 2.3), **options: Any
 ) -> tuple[Figure, np.ndarray]:
-    """A figure with room for a legend, and its axes as (rows, columns)."""
+    """Make a figure with room for a legend, and its axes of shape (rows, columns)."""
     figure = Figure((max(size[0] * columns + 0.6, 5.5), size[1] * rows + 0.7), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
@@ -62,7 +55,7 @@ def panels(
 def wrapped_panels(
     count: int, size: tuple[float, float] = (2.7, 2.3), columns: int = 3, **options: Any
 ) -> tuple[Figure, list[Axes]]:
-    """So many panels, in as many rows as they need."""
+    """Make `count` panels, in as many rows as they need."""
     columns = count if count <= columns + 1 else columns
     figure, grid = panels(-(-count // columns), columns, size, **options)
     for unused in grid.flat[count:]:
@@ -81,18 +74,13 @@ def series(index: int) -> dict[str, Any]:
 
 
 def legend(figure: Figure, columns: int = 4) -> None:
-    """One entry per label, below the panels."""
+    """Add a legend below the panels, with one entry per label."""
     entries = {
         label: handle
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
-
-
-def accuracy_axis(axes: Axes, label: str = "accuracy") -> None:
-    axes.set_ylabel(label)
-    percent(axes.yaxis)
 
 
 def percent(axis: Any) -> None:
@@ -105,15 +93,14 @@ def over_levels(axes: Axes, mode: str, levels: pd.Series) -> None:
 
 
 def band(axes: Axes, x: pd.Series, rows: pd.DataFrame, column: str, **style: Any) -> None:
-    """A line with its interval."""
+    """Draw a line with its interval."""
     axes.plot(x, rows[column], **style)
-    axes.fill_between(
-        x, rows[f"{column}_low"], rows[f"{column}_high"], color=style["color"], alpha=0.15, lw=0
-    )
+    low, high = rows[f"{column}_low"], rows[f"{column}_high"]
+    axes.fill_between(x, low, high, color=style["color"], alpha=0.15, lw=0)
 
 
 def dots(axes: Axes, y: Any, rows: pd.DataFrame, column: str, scale: float = 1, **style: Any) -> None:
-    """Values along x, with their intervals."""
+    """Draw values along x, with their intervals."""
     reach = np.abs([rows[column] - rows[f"{column}_low"], rows[f"{column}_high"] - rows[column]])
     axes.errorbar(scale * rows[column], y, xerr=scale * reach, linestyle="none", **style)
 
@@ -130,7 +117,7 @@ def picture(axes: Axes, image: np.ndarray, title: str = "") -> None:
 
 
 def boxes(axes: Axes, groups: pd.DataFrame, positions: Any, colour: str, label: str, **options: Any) -> None:
-    """Box plots from rows of the table `rho`: quartiles, a dashed mean, and whiskers to the extremes."""
+    """Draw box plots from rows of the table `rho`: quartiles, a dashed mean, and whiskers to the extremes."""
     names = {"median": "med", "min": "whislo", "max": "whishi"}
     axes.bxp(
         groups.rename(columns=names).drop(columns="label").to_dict("records"),
