@@ -1,7 +1,9 @@
 """The texture and colour features: their definitions, and the contract that all of them keep."""
 
 import importlib
+import json
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 
 import references
 from eyechart import features
+from eyechart.images import load, load_pixels
 
 WIDTHS = {"lbp": 59, "hog": 9, "ecm": 64, "fra": 78, "scalespace": 205, "colour": 27}
 FROM_THE_PAPER = ["lbp", "hog", "ecm", "fra"]
@@ -232,3 +235,23 @@ def test_colour_notices_a_small_stain_through_noise():
     images[6:, 31:37, 52:58] = 170, 110, 70
     stained_share = features.colour(images)[:, -1]
     assert stained_share[6:].min() > stained_share[:6].max()
+
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def values_to_pin(name):
+    read = load_pixels if features.FEATURES[name].colour else load
+    return [describe(name, read(FIXTURES / f"generated-{kind}.png")) for kind in ("canvas", "sand")]
+
+
+@pytest.mark.parametrize("name", features.FEATURES)
+def test_values_change_only_with_the_version(name):
+    """Saved models depend on these values. To change them, raise the version and pin the new values."""
+    pins = json.loads((FIXTURES / "feature-values.json").read_text())
+    values, version = values_to_pin(name), features.FEATURES[name].version
+    rounded = [[float(f"{value:.6g}") for value in row] for row in values]
+    entry = json.dumps({"version": version, "values": rounded}, separators=(",", ":"))
+    assert pins.get(name, {}).get("version") == version, f'add to feature-values.json: "{name}":{entry}'
+    # scalespace sums in float32, in an order that depends on the processor.
+    assert_allclose(values, pins[name]["values"], rtol=1e-5, atol=1e-4 if name == "scalespace" else 1e-7)

@@ -6,7 +6,24 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Bad input or usage. The message names the file and the cause; the command exits with status 2."""
+    """The input or the usage is wrong. The command prints the message and exits with status 2.
+
+    It is a `ValueError`.
+
+    Parameters
+    ----------
+    message : names the file or the setting, and the cause. Several faults get a line each.
+
+    Examples
+    --------
+    >>> from eyechart.errors import InputError
+    >>> from eyechart.images import load
+    >>> try:
+    ...     load("missing.png")
+    ... except InputError as error:
+    ...     print(error)
+    missing.png: no such file
+    """
 
 
 class UnsteadyModel(Exception):
@@ -14,28 +31,28 @@ class UnsteadyModel(Exception):
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:
-    """A sentence that offers the valid name most like a misspelt one."""
+    """Return a sentence that suggests the valid name closest to a misspelt one."""
     by_folded = {name.casefold(): name for name in valid}
     (match,) = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0)
     return f"The nearest is {by_folded[match]!r}."
 
 
 def some_of(items: Iterable[object], most: int = 5) -> str:
-    """The first few items, for a message: "a, b and 7 more"."""
+    """Name the first few items for a message, as in "a, b and 7 more"."""
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
 
 
 def listed(words: Iterable[str]) -> str:
-    """All the items, for a sentence: "a, b and c"."""
+    """Name all the items for a sentence, as in "a, b and c"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
 
 
 @contextmanager
 def collected(faults: list[str]) -> Iterator[None]:
-    """Note bad input and go on, so that all of it can be named at once."""
+    """Record an `InputError` in `faults` and carry on, so that all faults can be reported together."""
     try:
         yield
     except InputError as fault:
@@ -44,7 +61,7 @@ def collected(faults: list[str]) -> Iterator[None]:
 
 @contextmanager
 def all_at_once() -> Iterator[list[str]]:
-    """A list for `collected`. What it holds in the end is raised as one error."""
+    """Yield a list for `collected`, and raise whatever it holds at the end as one error."""
     faults: list[str] = []
     yield faults
     if faults:

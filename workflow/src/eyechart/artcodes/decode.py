@@ -18,7 +18,7 @@ from eyechart.artcodes.tree import NONE
 
 __all__ = ["CLASSIC", "LOOSE", "Marker", "Rules", "decode"]
 
-MIN_VOTES = 10  # Of 175 splits. Texture and noise read as codes too, but seldom as the same one.
+MIN_VOTES = 10  # There are 175 splits. Texture and noise read as codes too, but seldom as the same one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Marker:
     dark: bool  # Dark ink on light paper, or the reverse.
     outline: np.ndarray = field(repr=False)
     regions: tuple[np.ndarray, ...] = field(repr=False)  # In the order of the code.
-    blobs: tuple[tuple[np.ndarray, ...], ...] = field(repr=False)  # For each region.
+    blobs: tuple[tuple[np.ndarray, ...], ...] = field(repr=False)  # The blobs of each region.
 
     @property
     def text(self) -> str:
@@ -39,13 +39,36 @@ class Marker:
 
 
 def decode(grey: np.ndarray, rules: Rules = LOOSE, *, doubtful: bool = False) -> list[Marker]:
-    """The markers in a uint8 (height, width) picture, the most certain first. Copies each get an entry.
+    """Read the Artcodes in a picture.
 
-    With `doubtful`, readings that look like an accident of the drawing are kept too.
+    Parameters
+    ----------
+    grey : uint8 (height, width).
+    rules : the codes that count.
+    doubtful : whether to keep readings that look like an accident of the drawing.
+
+    Returns
+    -------
+    A `Marker` for each copy of each code, the most certain first. It has the `code`, its `text`, its `votes`,
+    and the polygons `outline`, `regions` and `blobs`.
+
+    Raises
+    ------
+    ValueError : if the picture is empty, or has another type or shape.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart.artcodes.decode import decode
+    >>> from eyechart.artcodes.generate import picture
+    >>> from eyechart.images import to_grey
+    >>> grey = to_grey(picture(np.random.default_rng(0), (1, 1, 2, 3, 5), copies=1))
+    >>> [marker.text for marker in decode(grey)]
+    ['1-1-2-3-5']
     """
     if grey.ndim != 2 or grey.dtype != np.uint8 or grey.size == 0:
         raise ValueError(f"expected a uint8 (height, width) image, but got {grey.dtype} {grey.shape}")
-    # Strict rules judge the winners. If they chose the voters, a stray misreading could win unopposed.
+    # Strict rules apply only after the vote. Applied before it, they could let a misreading win unopposed.
     markers: list[Marker] = []
     cut_by_frame, dropped = [], []
     for group in _agreeing(sightings(grey, rules.loosened())):
@@ -65,10 +88,10 @@ def decode(grey: np.ndarray, rules: Rules = LOOSE, *, doubtful: bool = False) ->
     return [marker for marker in markers if marker not in dropped and rules.allows(marker.code)]
 
 
-def _agreeing(seen: Iterable[Sighting]) -> list[list[Sighting]]:
+def _agreeing(readings: Iterable[Sighting]) -> list[list[Sighting]]:
     """Group the sightings of one code in one place, largest group first."""
     by_code: dict[Code, list[list[Sighting]]] = defaultdict(list)
-    for sighting in seen:
+    for sighting in readings:
         groups = by_code[sighting.code]
         group = next((group for group in groups if sighting.agrees_with(group[0])), None)
         if group is None:
@@ -79,9 +102,12 @@ def _agreeing(seen: Iterable[Sighting]) -> list[list[Sighting]]:
 
 
 def _typical(group: list[Sighting]) -> Sighting:
-    """Of the finer half, the sighting whose root has the median size, and so has not leaked or broken."""
+    """Pick the sighting whose root has the median size among the finer half of the group.
+
+    Such a root has neither leaked into its surroundings nor broken apart.
+    """
     finer = group[: len(group) // 2 + 1]
-    return sorted(finer, key=lambda seen: seen.tree.area[seen.root] / seen.tree.pixels)[len(finer) // 2]
+    return sorted(finer, key=lambda each: each.tree.area[each.root] / each.tree.pixels)[len(finer) // 2]
 
 
 def _trace(sighting: Sighting, labels: np.ndarray, votes: int, shape: tuple[int, ...]) -> Marker:

@@ -1,16 +1,16 @@
-"""Whether a reading was drawn on purpose. Faces, wheels and windows often make a valid code by accident."""
+"""Decide whether a code was drawn on purpose. Faces, wheels and windows often make one by accident."""
 
 from eyechart.artcodes.rules import CLASSIC
 from eyechart.artcodes.sightings import Sighting
 
 MIN_VOTES = 20
-MIN_FILL = 0.35  # Of a root, by its regions. Eyes take less of a face.
-MAX_BLOB_SHARE = 0.4  # Of the regions. With more, a region is only an outline around its blob.
-MAX_EMPTY = 1.5  # Empty holes for each region. With more, other lines run through the root.
+MIN_FILL = 0.35  # The regions fill at least this share of the root. Eyes fill less of a face.
+MAX_BLOB_SHARE = 0.4  # If its blob fills more of a region, the region is only an outline around the blob.
+MAX_EMPTY = 1.5  # With more empty holes per region than this, other lines run through the root.
 
 
 def is_convincing(typical: Sighting, votes: int) -> bool:
-    """A classic code is evidence in itself, with its five regions and its checksum."""
+    """Tell whether a reading looks deliberate. A classic code does, with its five regions and checksum."""
     if CLASSIC.allows(typical.code):
         return True
     tree, regions = typical.tree, typical.regions

@@ -22,9 +22,29 @@ LUMA = np.array([0.299, 0.587, 0.114])
 def write_markers(
     folder: Path, *, markers: int = 47, others: int = 116, size: int = 256, seed: int = 0
 ) -> None:
-    """Write a generated two-class data set as PNGs in `folder`/artcode and `folder`/other.
+    """Write a generated two-class data set as RGB PNGs in `folder`/artcode and `folder`/other.
 
     A file's name ends in its code or its flaw. Its content does not depend on how many are written.
+
+    Parameters
+    ----------
+    folder : a `Path`, which is created if it does not exist.
+    markers : the number of valid Artcodes.
+    others : the number of near misses, which look alike but have no code.
+    size : the side of each picture, in pixels.
+    seed : the same seed gives the same pictures.
+
+    Raises
+    ------
+    OSError : if the folder cannot be written to.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from eyechart.artcodes.generate import write_markers
+    >>> write_markers(Path("markers"), markers=1, others=2)
+    >>> sorted(file.name for file in Path("markers/other").iterdir())
+    ['000_open.png', '001_nested.png']
     """
     for kind, (label, count) in enumerate({"artcode": markers, "other": others}.items()):
         (folder / label).mkdir(parents=True, exist_ok=True)
@@ -63,16 +83,14 @@ def picture(
     style = Style.random(rng)
     ink = np.zeros((size, size), np.uint8)
     for top, left, side in _places(rng, size, copies):
-        drawn = cv2.GaussianBlur(motif(rng, code, style, flaw), (3, 3), 0)
-        shrinking = side < len(drawn)
-        ink[top : top + side, left : left + side] = cv2.resize(
-            drawn, (side, side), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
-        )
+        mask = cv2.GaussianBlur(motif(rng, code, style, flaw), (3, 3), 0)
+        method = cv2.INTER_AREA if side < len(mask) else cv2.INTER_LINEAR
+        ink[top : top + side, left : left + side] = cv2.resize(mask, (side, side), interpolation=method)
     return _printed(rng, np.maximum(ink, _decoration(rng, ink)))
 
 
 def _places(rng: Generator, size: int, copies: int) -> list[tuple[int, int, int]]:
-    """The (top, left, side) of each motif: anywhere for one, a quadrant each for several."""
+    """Return the (top, left, side) of each motif. One may lie anywhere, and several get a quadrant each."""
     across = 1 if copies == 1 else 2
     room = size // across
     smallest = min(max(room * 2 // 3, SMALLEST_MOTIF), room)
@@ -85,7 +103,7 @@ def _places(rng: Generator, size: int, copies: int) -> list[tuple[int, int, int]
 
 
 def _decoration(rng: Generator, ink: np.ndarray) -> np.ndarray:
-    """Solid shapes and dashes around the motifs. They touch nothing and enclose nothing."""
+    """Scatter solid shapes and dashes around the motifs. They touch nothing and enclose nothing."""
     size = len(ink)
     gap = size / 50
     contours, _ = cv2.findContours((ink > 0).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -96,19 +114,19 @@ def _decoration(rng: Generator, ink: np.ndarray) -> np.ndarray:
 
     shape, squash = outline(rng), rng.choice([0.3, 1])
     shape = shape.real + 1j * squash * shape.imag
-    canvas = np.zeros((2 * size, 2 * size), np.uint8)
+    doubled = np.zeros((2 * size, 2 * size), np.uint8)
     placed: list[tuple[complex, float]] = []
     for x, y in rng.integers(0, size, (rng.choice([0, 15, 50, 120]), 2)):
         centre, radius = complex(x, y), size * rng.uniform(0.015, 0.055)
         nearest = min([space[y, x], *(abs(centre - other) - reach for other, reach in placed)])
         if nearest > radius + gap:
             placed.append((centre, radius))
-            fill(canvas, 2 * (centre + radius * shape * heading(rng)), 255)
-    return cv2.resize(canvas, (size, size), interpolation=cv2.INTER_AREA)
+            fill(doubled, 2 * (centre + radius * shape * heading(rng)), 255)
+    return cv2.resize(doubled, (size, size), interpolation=cv2.INTER_AREA)
 
 
 def _printed(rng: Generator, ink: np.ndarray) -> np.ndarray:
-    """The ink in colour, dark on light or light on dark, under slightly uneven light."""
+    """Colour the ink, dark on light or light on dark, and light it slightly unevenly."""
     dark, light = _colour(rng, rng.uniform(10, 80)), _colour(rng, rng.uniform(180, 245))
     pen, paper = (dark, light) if rng.random() < 0.7 else (light, dark)
     lighting = 1 + rng.uniform(0, 0.1) * smooth_field(rng, len(ink), knots=2)

@@ -11,13 +11,13 @@ from numpy.random import Generator
 
 SIDE = 384
 CENTRE = complex(SIDE / 2, SIDE / 2)
-RADIUS = 0.43 * SIDE  # Leaves room for the stroke and the wobble.
+RADIUS = 0.43 * SIDE  # This leaves room for the stroke and the wobble.
 
 Layout = Callable[[Generator, int], np.ndarray]
 
 
 def outline(rng: Generator) -> np.ndarray:
-    """A polygon, a lobed shape or a pebble that just fits the unit circle, as complex points."""
+    """Return a polygon, a lobed shape or a pebble that just fits the unit circle, as complex points."""
     angles = np.linspace(0, 2 * np.pi, 96, endpoint=False)
     match rng.choice(["polygon", "lobes", "pebble"]):
         case "polygon":
@@ -31,24 +31,24 @@ def outline(rng: Generator) -> np.ndarray:
 
 
 def heading(rng: Generator) -> complex:
-    """A random direction, as a complex number of length 1."""
+    """Return a random direction, as a complex number of length 1."""
     return complex(np.exp(2j * np.pi * rng.random()))
 
 
-def fill(canvas: np.ndarray, points: np.ndarray, value: int) -> np.ndarray:
-    """Paint a polygon of complex points on the canvas, and return the canvas."""
+def fill(image: np.ndarray, points: np.ndarray, value: int) -> np.ndarray:
+    """Paint a polygon of complex points on the image, and return the image."""
     corners = np.column_stack([points.real, points.imag]).round().astype(np.int32)
-    return cv2.fillPoly(canvas, [corners], (value,))
+    return cv2.fillPoly(image, [corners], (value,))
 
 
 def smooth_field(rng: Generator, side: int = SIDE, knots: int = 4) -> np.ndarray:
-    """Gentle hills between about -1 and 1: float32 (side, side)."""
+    """Return a smooth random field between about -1 and 1, as float32 (side, side)."""
     heights = rng.uniform(-1, 1, (knots, knots)).astype(np.float32)
     return cv2.resize(heights, (side, side), interpolation=cv2.INTER_CUBIC)
 
 
 def wobbled(rng: Generator, layout: np.ndarray, pixels: float) -> np.ndarray:
-    """The layout as an unsteady hand would draw it."""
+    """Distort the layout as an unsteady hand would."""
     rows, columns = np.indices(layout.shape, np.float32)
     rows += pixels * smooth_field(rng, knots=7)
     columns += pixels * smooth_field(rng, knots=7)
@@ -56,7 +56,7 @@ def wobbled(rng: Generator, layout: np.ndarray, pixels: float) -> np.ndarray:
 
 
 def mosaic(rng: Generator, cells: int) -> np.ndarray:
-    """One shape, broken into the Voronoi cells of evenly spread seeds."""
+    """Break one shape into the Voronoi cells of evenly spread seeds."""
     body = _body(rng)
     samples = rng.choice(np.argwhere(body[::4, ::4]) * 4, 200)
     seeds = [samples[0]]
@@ -70,7 +70,7 @@ def mosaic(rng: Generator, cells: int) -> np.ndarray:
 
 
 def bricks(rng: Generator, cells: int) -> np.ndarray:
-    """One shape, whose largest cell is cut across until there are enough."""
+    """Start with one shape, and cut its largest cell across until there are enough cells."""
     layout = _body(rng)
     places = np.indices(layout.shape, np.float32)
     turn = heading(rng) if rng.random() < 0.5 else 1 + 0j
@@ -83,7 +83,7 @@ def bricks(rng: Generator, cells: int) -> np.ndarray:
 
 
 def flower(rng: Generator, cells: int) -> np.ndarray:
-    """Petals around a heart."""
+    """Arrange the cells as petals around a central one."""
     layout = _blank()
     petal, turn = outline(rng), heading(rng)
     for cell in range(1, cells):
@@ -94,7 +94,7 @@ def flower(rng: Generator, cells: int) -> np.ndarray:
 
 
 def heap(rng: Generator, cells: int) -> np.ndarray:
-    """Different shapes, each partly covered by the later ones."""
+    """Overlap different shapes, so that each is partly covered by the later ones."""
     layout = _blank()
     turn = heading(rng)
     for cell in range(1, cells + 1):

@@ -1,4 +1,4 @@
-"""One drawn Artcode, or a near miss, as a mask of ink.
+"""Draw one Artcode, or a near miss, as a mask of ink.
 
 Validity comes from the construction: distance transforms keep every blob clear of the walls and of
 the other blobs. The decoder is never asked, so it can be tested on the result.
@@ -17,7 +17,7 @@ from eyechart.artcodes.layouts import LAYOUTS, Layout, fill, heading, outline, s
 Flaw = Literal["open", "nested", "few"]
 FLAWS: tuple[Flaw, ...] = ("open", "nested", "few")
 
-CLEARANCE = 8  # Paper around a blob. Like all lengths here, in pixels of a layout.
+CLEARANCE = 8  # The paper around a blob. All lengths here are in pixels of a layout.
 SMALLEST_BLOB = 8
 SMALLEST_RING = 16
 ATTEMPTS = 60
@@ -25,7 +25,7 @@ ATTEMPTS = 60
 
 @dataclass(frozen=True)
 class Style:
-    """What the motifs of one picture have in common."""
+    """The motifs of one picture share a style."""
 
     layout: Layout
     stroke: float
@@ -63,12 +63,12 @@ def motif(rng: Generator, code: Sequence[int], style: Style, flaw: Flaw | None =
         raise ValueError(f"a code needs at least one blob in each region, but got {tuple(code)}")
     counts = sorted(code, reverse=True)
     for attempt in range(ATTEMPTS):
-        # A crowded code may not fit the style, which then gives way little by little.
+        # A crowded code may not fit the style, so later attempts relax the style step by step.
         layout = style.layout if attempt < ATTEMPTS // 4 else LAYOUTS[attempt % len(LAYOUTS)]
         cells = layout(rng, len(counts) + max(style.empty_cells - attempt // 3, 0))
         cells = wobbled(rng, cells, style.wobble)
-        ink, rooms = _walls(rng, cells, style)
-        regions = _furnish(rng, rooms, counts, style.blob_radius)
+        ink, holes = _walls(rng, cells, style)
+        regions = _blobs_in(rng, holes, counts, style.blob_radius)
         if regions:
             break
     else:
@@ -88,7 +88,10 @@ def motif(rng: Generator, code: Sequence[int], style: Style, flaw: Flaw | None =
 
 
 def _walls(rng: Generator, cells: np.ndarray, style: Style) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The ink of the walls, and per enclosed room its (x, y, distance to a wall), largest room first."""
+    """Return the ink of the walls, and the holes that they enclose, largest first.
+
+    A hole has three rows, which hold the x, the y and the distance to a wall of its points.
+    """
     within_cell = cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) == 0
     walls = _depth(within_cell) < style.stroke / 2 * (1 + style.swell * smooth_field(rng))
     if style.solid:
@@ -96,33 +99,33 @@ def _walls(rng: Generator, cells: np.ndarray, style: Style) -> tuple[np.ndarray,
         silhouette = cv2.fillConvexPoly(np.zeros_like(cells), hull, (1,))
         walls |= (cv2.dilate(silhouette, np.ones((9, 9), np.uint8)) > 0) & (cells == 0)
     pieces, _ = cv2.connectedComponents(walls.view(np.uint8))
-    if pieces != 2:  # The paper and one root.
+    if pieces != 2:  # There must be only the paper and one root.
         return walls, []
 
     depth = _depth(~walls)
     count, labels = cv2.connectedComponents((~walls).view(np.uint8))
-    rooms = []
+    holes = []
     for label in set(range(1, count)) - {labels[0, 0]}:
         y, x = 2 * np.array(np.nonzero(labels[::2, ::2] == label))
         if depth[y, x].max(initial=0) < CLEARANCE:
-            walls |= labels == label  # A sliver.
+            walls |= labels == label  # A sliver is filled in.
         else:
-            rooms.append(np.array([x, y, depth[y, x]]))
-    rooms.sort(key=lambda room: -room[2].sum())
-    return walls.astype(np.uint8) * 255, rooms
+            holes.append(np.array([x, y, depth[y, x]]))
+    holes.sort(key=lambda hole: -hole[2].sum())
+    return walls.astype(np.uint8) * 255, holes
 
 
-def _furnish(rng: Generator, rooms: list[np.ndarray], counts: list[int], radius: float) -> list[list[_Blob]]:
-    """The blobs of each region, or nothing if they do not fit."""
-    if len(rooms) < len(counts):
+def _blobs_in(rng: Generator, holes: list[np.ndarray], counts: list[int], radius: float) -> list[list[_Blob]]:
+    """Place the blobs of each region in a hole. The list is empty if they do not fit."""
+    if len(holes) < len(counts):
         return []
     regions: list[list[_Blob]] = []
-    for room, count in zip(rooms, counts, strict=False):
+    for hole, count in zip(holes, counts, strict=False):
         for typical in np.linspace(radius, SMALLEST_BLOB, 5):
             radii = np.maximum(typical * rng.uniform(0.7, 1.3, count), SMALLEST_BLOB)
             if not regions:  # Every motif has a blob that could take a hole, so its size tells nothing.
                 radii[0] = max(radii[0], SMALLEST_RING)
-            if blobs := _scatter(rng, room, radii):
+            if blobs := _scatter(rng, hole, radii):
                 regions.append(blobs)
                 break
         else:
@@ -130,21 +133,21 @@ def _furnish(rng: Generator, rooms: list[np.ndarray], counts: list[int], radius:
     return regions
 
 
-def _scatter(rng: Generator, room: np.ndarray, radii: np.ndarray) -> list[_Blob]:
-    places, space = room[0] + 1j * room[1], room[2] - CLEARANCE
+def _scatter(rng: Generator, hole: np.ndarray, radii: np.ndarray) -> list[_Blob]:
+    places, space = hole[0] + 1j * hole[1], hole[2] - CLEARANCE
     blobs = []
     for radius in radii:
         free = np.flatnonzero(space >= radius)
         if not free.size:
             return []
-        tried = rng.choice(free, len(radii))  # The snuggest of these leaves the most room for the rest.
+        tried = rng.choice(free, len(radii))  # The tightest of these leaves the most space for the rest.
         blobs.append(_Blob(places[tried[space[tried].argmin()]], radius))
         space = np.minimum(space, np.abs(places - blobs[-1].centre) - radius - CLEARANCE)
     return blobs
 
 
 def _blob_shape(rng: Generator, radius: float) -> np.ndarray:
-    """An outline, squashed no thinner than the smallest blob."""
+    """Return a random outline, squashed no thinner than the smallest blob."""
     points = outline(rng)
     squash = rng.uniform(min(SMALLEST_BLOB / radius, 1), 1)
     return (points.real + 1j * squash * points.imag) * heading(rng)

@@ -1,4 +1,4 @@
-"""Which nodes of a region adjacency tree are Artcodes, and what they say."""
+"""The rules decide which nodes of a region adjacency tree are Artcodes, and what their codes are."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,12 +12,29 @@ Code = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Rules:
-    """The codes that count. The defaults are the official scanner's when no codes are registered."""
+    """The codes that count. The defaults are the official scanner's when no codes are registered.
+
+    A code is a sorted tuple with the number of blobs in each region.
+
+    Parameters
+    ----------
+    min_regions, max_regions : the fewest and the most regions that a marker may have.
+    max_blobs : the most blobs that one region may have.
+    checksum : a positive number that must divide the total number of blobs. The values are not checked,
+        and with a checksum of 0, `allows` raises ZeroDivisionError.
+
+    Examples
+    --------
+    >>> from eyechart.artcodes.decode import Rules
+    >>> rules = Rules(min_regions=4, max_regions=6, max_blobs=8, checksum=2)
+    >>> rules.allows((1, 1, 2, 4)), rules.allows((1, 1, 2, 3))
+    (True, False)
+    """
 
     min_regions: int = 3
     max_regions: int = 20
-    max_blobs: int = 20  # In one region.
-    checksum: int = 1  # Must divide the total number of blobs.
+    max_blobs: int = 20
+    checksum: int = 1
 
     def allows(self, code: Code) -> bool:
         return (
@@ -27,7 +44,7 @@ class Rules:
         )
 
     def loosened(self) -> "Rules":
-        """Rules that allow whatever these or the defaults do."""
+        """Return rules that allow every code that these rules or the defaults allow."""
         return Rules(
             min(self.min_regions, LOOSE.min_regions),
             max(self.max_regions, LOOSE.max_regions),
@@ -55,12 +72,11 @@ def census(tree: Tree, ink: np.ndarray | bool = True) -> Census:
 
 
 def codes(tree: Tree, counts: Census, rules: Rules = LOOSE) -> dict[int, Code]:
-    """The code of each valid root: the sorted blob counts of its regions, empty ones left out."""
-    found = {}
+    """Return the code of each valid root, which is the sorted blob counts of its non-empty regions."""
+    by_root = {}
     roots = np.flatnonzero((counts.regions >= max(rules.min_regions, 1)) & (counts.nested == 0))
     for root in roots.tolist():
-        blobs = counts.holes[tree.children(root)]
-        code = tuple(sorted(int(count) for count in blobs if count))
+        code = tuple(sorted(int(blobs) for blobs in counts.holes[tree.children(root)] if blobs))
         if rules.allows(code):
-            found[root] = code
-    return found
+            by_root[root] = code
+    return by_root

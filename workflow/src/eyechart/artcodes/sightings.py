@@ -1,4 +1,4 @@
-"""Every code that some scale and threshold reads in a picture, right or wrong."""
+"""List every code that some scale and threshold reads in a picture, whether it is right or wrong."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Sighting:
 
     @property
     def blob_share(self) -> float:
-        """How much of the regions their blobs take."""
+        """The share of the regions' area that their blobs cover."""
         area = self.tree.area
         return float(area[np.isin(self.tree.parent, self.regions)].sum() / area[self.regions].sum())
 
@@ -63,7 +63,7 @@ def _splits(grey: np.ndarray) -> Iterator[Split]:
 
 
 def _overlap(first: tuple[float, ...], second: tuple[float, ...]) -> float:
-    """Intersection over union."""
+    """Return the intersection over union of two boxes."""
     shared = _area(*map(max, first[:2], second[:2]), *map(min, first[2:], second[2:]))
     return shared / (_area(*first) + _area(*second) - shared)
 

@@ -1,6 +1,6 @@
-"""Many ways to split a grey picture into ink and paper, since no one threshold suits every marker.
+"""Split a grey picture into ink and paper in many ways, since no one threshold suits every marker.
 
-Each treats dark and light alike, so a picture and its negative give the same trees.
+Each way treats dark and light alike, so a picture and its negative give the same trees.
 """
 
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ def denoised(grey: np.ndarray) -> Denoised:
 
 
 def global_splits(picture: Denoised, steps: int) -> Iterator[Split]:
-    """Splits at evenly spaced thresholds between the darkest and the lightest value."""
+    """Yield splits at evenly spaced thresholds between the darkest and the lightest value."""
     values, grain, min_area = picture
     low, high = float(values.min()), float(values.max())
     span = max(high - low - 8 * grain, MIN_CONTRAST)  # Noise adds about 4 sigmas at each end.
@@ -54,7 +54,7 @@ def global_splits(picture: Denoised, steps: int) -> Iterator[Split]:
 
 
 def local_splits(picture: Denoised, radius: int, offsets: Sequence[float]) -> Iterator[Split]:
-    """Splits below and above the local mean, which follows uneven light and finds faint strokes.
+    """Yield splits below and above the local mean, which follows uneven light and finds faint strokes.
 
     The `offsets` are shares of the largest difference from that mean. Only what stands out from it
     may be ink: the other side would read the halo around each stroke as a region.
@@ -72,7 +72,7 @@ def local_splits(picture: Denoised, radius: int, offsets: Sequence[float]) -> It
 
 
 def levelled_splits(picture: Denoised, steps: int) -> Iterator[Split]:
-    """Splits at evenly spaced shares of the way from the nearby paper to the nearby ink.
+    """Yield splits at evenly spaced shares of the way from the nearby paper to the nearby ink.
 
     A shadow lowers the contrast along with the brightness, and only these splits follow both.
     """

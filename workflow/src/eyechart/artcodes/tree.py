@@ -46,11 +46,11 @@ class Tree:
         return np.flatnonzero(self.parent == node)
 
     def sum_children(self, values: np.ndarray) -> np.ndarray:
-        """For each node, the sum of `values` over its children."""
+        """Sum `values` over the children of each node."""
         return np.bincount(self.parent - NONE, values, len(self) + 1)[1:]
 
     def labels(self) -> np.ndarray:
-        """The node of each pixel: int32 (height, width)."""
+        """Return the node of each pixel, as int32 (height, width)."""
         return np.repeat(self.runs.node, np.diff(self.runs.start)).reshape(self.runs.shape)
 
 
@@ -75,7 +75,7 @@ def region_tree(values: np.ndarray, threshold: float, min_area: int = 1) -> Tree
 
 
 def _runs(dark: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The first pixel of each run and the first run of each row, both with a closing entry."""
+    """Return the first pixel of each run and the first run of each row, both with a closing entry."""
     begins = np.empty(dark.size + 1, bool)
     np.not_equal(dark[1:], dark[:-1], out=begins[1:-1])
     begins[::width] = True
@@ -87,7 +87,7 @@ def _runs(dark: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
 def _patches(
     values: np.ndarray, threshold: float, dark: np.ndarray, start: np.ndarray, row_start: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The patch of each run, numbered in reading order, and the first run of each patch."""
+    """Return the patch of each run, numbered in reading order, and the first run of each patch."""
     height, width = values.shape
     link = np.empty(start.size - 1, np.int32)
     for run in range(link.size):
@@ -121,7 +121,7 @@ def _patches(
 
 @compiled
 def _join(link: np.ndarray, a: int, b: int) -> None:
-    """Rem's union-find. Links always point to earlier runs."""
+    """Join two runs by Rem's union-find. Links always point to earlier runs."""
     while link[a] != link[b]:
         if link[a] < link[b]:
             a, b = b, a
@@ -135,7 +135,7 @@ def _join(link: np.ndarray, a: int, b: int) -> None:
 def _nest(
     start: np.ndarray, row_start: np.ndarray, patch: np.ndarray, first_run: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Parent, area and box of each patch. What lies just left of its first run encloses it."""
+    """Return the parent, area and box of each patch. Its parent lies just left of its first run."""
     height, count = row_start.size - 1, first_run.size
     parent, area = np.empty(count, np.int32), np.zeros(count, np.int32)
     box = np.empty((count, 4), np.int32)
@@ -156,7 +156,7 @@ def _nest(
 
 @compiled
 def _drop_specks(parent: np.ndarray, area: np.ndarray, min_area: int) -> tuple[np.ndarray, np.ndarray]:
-    """The node that each patch becomes, or becomes part of, and the patches that are kept."""
+    """Return the node that each patch becomes or joins, and the patches that are kept."""
     node, kept = np.empty(parent.size, np.int32), np.empty(parent.size, np.int32)
     count = 0
     for p in range(parent.size):

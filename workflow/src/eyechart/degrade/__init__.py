@@ -1,4 +1,4 @@
-"""Framing, and the levels of each degradation.
+"""This package frames images and degrades them level by level.
 
 `at_level` loads on first use, since many jobs need only a frame.
 """

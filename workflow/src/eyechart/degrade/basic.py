@@ -6,33 +6,33 @@ from numpy.random import Generator
 
 from eyechart.degrade.scene import Scene
 
-# At levels 1 to 9: sigmas in working pixels and in grey levels, and the factors to shrink by.
+# For levels 1 to 9, these are the sigmas in working pixels and in grey levels, and the factors to shrink by.
 BLURS = tuple(0.5 * step for step in range(9))
 NOISES = tuple(4 * step for step in range(9))
 SHRINKS = tuple(2 ** (0.25 * step) for step in range(9))
 
 
-def blur(scene: Scene, sigma: float, rng: Generator) -> np.ndarray:
-    return _photograph(scene, rng, blur=sigma)
+def blur(scene: Scene, sigma: float, level: int) -> np.ndarray:
+    return _photograph(scene, blur=sigma)
 
 
-def noise(scene: Scene, sigma: float, rng: Generator) -> np.ndarray:
-    return _photograph(scene, rng, noise=sigma)
+def noise(scene: Scene, sigma: float, level: int) -> np.ndarray:
+    return _photograph(scene, scene.random(level), noise=sigma)
 
 
-def scale(scene: Scene, factor: float, rng: Generator) -> np.ndarray:
-    return _photograph(scene, rng, shrink=factor)
+def scale(scene: Scene, factor: float, level: int) -> np.ndarray:
+    return _photograph(scene, shrink=factor)
 
 
-def mixed(scene: Scene, level: float, rng: Generator) -> np.ndarray:
-    """Each of the three at a random level up to `level`."""
-    bearable = sum(factor <= scene.most_shrink for factor in SHRINKS)
-    drawn = rng.integers(1, (int(level), int(level), min(int(level), bearable)), endpoint=True) - 1
-    return _photograph(scene, rng, BLURS[drawn[0]], NOISES[drawn[1]], SHRINKS[drawn[2]])
+def mixed(scene: Scene, highest: float, level: int) -> np.ndarray:
+    """Apply blur, noise and scale, each at a random level up to `highest`."""
+    rng, shrinks = scene.random(level), sum(factor <= scene.most_shrink for factor in SHRINKS)
+    steps = rng.integers(1, (int(highest), int(highest), min(int(highest), shrinks)), endpoint=True) - 1
+    return _photograph(scene, rng, BLURS[steps[0]], NOISES[steps[1]], SHRINKS[steps[2]])
 
 
 def _photograph(
-    scene: Scene, rng: Generator, blur: float = 0, noise: float = 0, shrink: float = 1
+    scene: Scene, rng: Generator | None = None, blur: float = 0, noise: float = 0, shrink: float = 1
 ) -> np.ndarray:
     """Shrink, blur, crop and add noise, in the order of a camera; round and clip once at the end."""
     radius = int(4 * blur + 0.5)
@@ -43,6 +43,6 @@ def _photograph(
     if radius:
         pixels = cv2.GaussianBlur(pixels, (2 * radius + 1,) * 2, blur, borderType=cv2.BORDER_REFLECT)
     pixels = pixels[inner]
-    if noise:
+    if rng and noise:
         pixels += np.float32(noise) * rng.standard_normal(pixels.shape, np.float32)
     return cv2.convertScaleAbs(np.maximum(pixels, 0))

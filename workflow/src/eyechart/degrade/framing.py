@@ -1,4 +1,4 @@
-"""Bringing an image, grey or RGB, to the working size."""
+"""Bring a grey or RGB image to the working size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Frame:
         if self.framing == "crop":
             window, inner = central_patch(image, self.shape)
             return window[inner]
-        # Rounded as by torchvision's Resize and CenterCrop, so that a network gets the very same pixels.
+        # This rounds like torchvision's Resize and CenterCrop, so that a network gets the same pixels.
         size = np.floor(np.array(self.shape) / self.crop + 1e-9)
         if self.framing == "centre":
             size = np.floor(np.array(image.shape[:2]) * max(size / image.shape[:2]) + 1e-9)

@@ -1,4 +1,4 @@
-"""The levels of one mode in one frame, as far as a data set's smallest image can bear them."""
+"""A ladder holds the levels of one mode in one frame, as far as a data set's smallest image allows."""
 
 import math
 from collections.abc import Iterable
@@ -24,12 +24,12 @@ class Ladder:
         return self.degradation.levels
 
     def pictures(self, image: np.ndarray, seed: int = 0, levels: Iterable[int] | None = None) -> np.ndarray:
-        """The framed image at all or some levels: uint8 (levels, height, width), and 3 more for RGB."""
+        """Frame and degrade an image at all or some levels, as uint8 (levels, height, width[, 3])."""
         scene = Scene(image, self.frame, seed, self.most_shrink)
         return np.stack([self.degradation.at(scene, level) for level in levels or range(1, self.levels + 1)])
 
     def fitted(self, smallest_side: int) -> "Ladder":
-        """A crop may shrink to 64 px for the smallest image, and past that shrinking is cut short."""
+        """Fit a crop to the smallest image. The crop shrinks down to 64 px, and then shrinking is limited."""
         frame, degradation = self.frame, self.degradation
         if frame.framing != "crop":
             return self
@@ -41,10 +41,10 @@ class Ladder:
             )
         by_level = degradation.function is scale  # Its strengths are the factors themselves.
         factors = degradation.strengths if by_level else SHRINKS if degradation.shrinks else ()
-        bearable = [factor for factor in factors if int(smallest_side / factor) >= needed]
-        most = max(bearable, default=1)
+        usable = [factor for factor in factors if int(smallest_side / factor) >= needed]
+        most = max(usable, default=1)
         return Ladder(
-            degradation._replace(strengths=bearable) if by_level else degradation,
+            degradation._replace(strengths=usable) if by_level else degradation,
             replace(frame, shape=[min(side, int(smallest_side / most)) for side in frame.shape]),
-            most if len(bearable) < len(factors) else math.inf,
+            most if len(usable) < len(factors) else math.inf,
         )

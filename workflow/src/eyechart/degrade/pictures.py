@@ -1,4 +1,4 @@
-"""Every picture that a subject is shown, made from the images on demand."""
+"""Every picture that a subject is shown is made here, from the images and on demand."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from eyechart.settings.sections import Settings
 
 @dataclass(frozen=True)
 class Pictures:
-    read: Callable[[int], np.ndarray]  # An image, by its row in the manifest.
+    read: Callable[[int], np.ndarray]  # It reads the image in a row of the manifest.
     frame: Frame
     settings: Settings
     facts: Facts
@@ -27,21 +27,20 @@ class Pictures:
         return ladder.fitted(self.facts.smallest_side) if self.fit else ladder
 
     def own_levels(self, mode: str) -> range:
-        """A mode's levels, less the original where `clean` has the very same picture."""
+        """Return a mode's levels, without the original if `clean` has the very same picture."""
         ladder = self.ladder(mode)
         shared = ladder.levels > 1 and ladder.frame == self.ladder(CLEAN).frame
         return range(1 + shared, 1 + ladder.levels)
 
     def of(self, row: int, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
-        """One image at the given levels of each mode."""
+        """Return the pictures of one image at the given levels of each mode."""
         return self.of_image(self.read(row), levels)
 
     def of_image(self, image: np.ndarray, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
         if image.ndim == 2 and self.facts.colour:
             image = with_channels(image[None], colour=True)[0]
-        return {
-            mode: self.ladder(mode).pictures(image, self.settings.seed, each) for mode, each in levels.items()
-        }
+        seed = self.settings.seed
+        return {mode: self.ladder(mode).pictures(image, seed, chosen) for mode, chosen in levels.items()}
 
     def original(self, row: int) -> np.ndarray:
         """The clean picture of an image."""

@@ -7,7 +7,7 @@ import numpy as np
 from eyechart.core.pixels import resize
 
 BRIGHTNESS = 20  # Grey levels.
-SHIFT = 0.03  # Of the height and width.
+SHIFT = 0.03  # A share of the height and the width.
 
 
 def _quarter_turn(image: np.ndarray) -> np.ndarray:

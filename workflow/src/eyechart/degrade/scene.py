@@ -1,4 +1,4 @@
-"""What a degradation works on."""
+"""A scene is the input of a degradation."""
 
 import hashlib
 import math
@@ -13,7 +13,7 @@ from eyechart.degrade.framing import Frame, Slices, central_patch
 class Scene:
     """An image in its frame.
 
-    Most degradations need only `picture`. Those of the lens come before the crop, and take `surroundings`.
+    Most degradations need only `picture`. Those of the lens act before the crop, and use `surroundings`.
     """
 
     def __init__(self, image: np.ndarray, frame: Frame, seed: int = 0, most_shrink: float = math.inf):
@@ -26,7 +26,7 @@ class Scene:
         return int.from_bytes(hashlib.sha256(self.picture.data).digest()[:16])
 
     def random(self, level: int) -> np.random.Generator:
-        """Depends on the seed, the picture's content and the level alone."""
+        """Return a generator that depends only on the seed, the picture's content and the level."""
         return np.random.default_rng([self._seed, self._content, level])
 
     def surroundings(self, margin: int, shrink: float = 1) -> tuple[np.ndarray, Slices]:

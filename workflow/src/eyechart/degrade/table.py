@@ -1,12 +1,12 @@
 """The degradations. A new one is a function and a line in `DEGRADATIONS`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
+from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from eyechart.core.predictions import CLEAN
 from eyechart.degrade import basic, camera
@@ -14,57 +14,57 @@ from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
 from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
 
-_UNDRAWN = ("defocus_blur", "zoom_blur", "brightness", "contrast", "pixelate", "jpeg_compression")
-
 
 class Degradation(NamedTuple):
-    function: Callable[..., np.ndarray]  # From a scene, a strength and a generator to a uint8 picture.
-    strengths: Sequence[Any]  # Of the levels from 2 on. Level 1 is the original.
-    unit: str  # Puts a strength into words.
+    function: Callable[..., np.ndarray]  # It makes a uint8 picture from a scene, a strength and a level.
+    strengths: Sequence[Any]  # The strengths of the levels from 2 on. Level 1 is the original.
+    unit: str  # A format string that puts a strength into words.
     span: tuple[float, float]  # The strength that does nothing, and the most that a user may set.
     measure: str | None = None  # The degradation measure that follows it best, if any does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
     whole: bool = False  # Whether strengths are whole numbers.
-    random: bool = True  # Whether it takes a generator. Seeding one can cost more than the rest.
 
     @property
     def levels(self) -> int:
         return 1 + len(self.strengths)
 
     def at(self, scene: Scene, level: int) -> np.ndarray:
-        if level == 1:
-            return scene.picture
-        generators = [scene.random(level)] if self.random else []
-        return self.function(scene, self.strengths[level - 2], *generators)
+        return scene.picture if level == 1 else self.function(scene, self.strengths[level - 2], level)
 
     def describe(self, level: int) -> str:
-        """A level in its own unit, such as "sigma 1.5 px"."""
+        """Describe a level in its own unit, such as "sigma 1.5 px"."""
         return "original" if level == 1 else self.unit.format(self.strengths[level - 2])
 
 
-def corruption(name: str, frost: str | Path | None = None) -> Degradation:
-    """One of ImageNet-C's. `frost` is the folder of its photographs, which are otherwise downloaded."""
+def built_in_degradation(mode: str, frost: str | Path | None) -> Degradation:
+    """Look up a mode. `frost` is the folder of ImageNet-C's photographs, which are otherwise downloaded."""
+    return _corruption(mode, frost) if mode in ALEXNET else DEGRADATIONS[mode]
 
-    def corrupt(scene: Scene, severity: int, *generators: Generator) -> np.ndarray:
-        photographs = [frost_photographs(frost)] if name == "frost" else []
-        return _corrupters()[name](scene.picture, int(severity), *generators, *photographs)
+
+def _corruption(name: str, frost: str | Path | None = None) -> Degradation:
+    def corrupt(scene: Scene, severity: int, level: int) -> np.ndarray:
+        function, is_random = _load_corruption(name, frost)
+        generators = [scene.random(level)] if is_random else []  # Seeding can cost more than corrupting.
+        return function(scene.picture, int(severity), *generators)
 
     kind = name.rpartition("_")[2]
     measure = kind if kind in ("blur", "noise") else None
-    return Degradation(
-        corrupt, SEVERITIES, "severity {:g}", (0, 5), measure, whole=True, random=name not in _UNDRAWN
-    )
+    return Degradation(corrupt, SEVERITIES, "severity {:g}", (0, 5), measure, whole=True)
 
 
 @cache
-def _corrupters() -> dict[str, Callable[..., np.ndarray]]:
-    from eyechart.degrade.imagenet_c import blur, digital, noise, weather  # Slow to import.
+def _load_corruption(name: str, frost: str | Path | None) -> tuple[Callable[..., np.ndarray], bool]:
+    """Return the function of a corruption, and whether it takes a random generator."""
+    from eyechart.degrade.imagenet_c import blur, digital, noise, weather  # These are slow to import.
 
-    return vars(noise) | vars(blur) | vars(weather) | vars(digital)
+    function = (vars(noise) | vars(blur) | vars(weather) | vars(digital))[name]
+    if function is weather.frost:
+        function = partial(function, photographs=frost_photographs(frost))
+    return function, "rng" in signature(function).parameters
 
 
 DEGRADATIONS = {
-    CLEAN: Degradation(lambda scene, strength, rng: scene.picture, (), "", (0, 0)),
+    CLEAN: Degradation(lambda scene, strength, level: scene.picture, (), "", (0, 0)),
     "blur": Degradation(basic.blur, basic.BLURS[1:], "sigma {:g} px", (0, 100), "blur"),
     "noise": Degradation(basic.noise, basic.NOISES[1:], "sigma {:g} of 255", (0, 255), "noise"),
     "scale": Degradation(basic.scale, basic.SHRINKS[1:], "shrunk {:.2f}x", (1, 64), "scale", shrinks=True),
@@ -75,5 +75,5 @@ DEGRADATIONS = {
     "dark": Degradation(camera.dark, (0.5, 1, 1.5, 2, 2.5, 3, 4, 5), "{:g} stops under", (0, 16), "blur"),
     "glare": Degradation(camera.glare, (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), "{:g} stops over", (0, 16)),
     "cast": Degradation(camera.cast, (10, 20, 35, 50, 70, 90, 120, 150), "{:g} mired", (0, 500)),
-    **{name: corruption(name) for name in ALEXNET},
+    **{name: _corruption(name) for name in ALEXNET},
 }

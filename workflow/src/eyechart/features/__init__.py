@@ -1,4 +1,4 @@
-"""Image features: uint8 (n, height, width) in, float (n, d) out.
+"""Each feature turns uint8 images (n, height, width) into float values (n, d).
 
 `eyechart.features.lbp` and its siblings load on first use. A new feature is a module with a function of
 its name, plus a line in `FEATURES`. Where overlapping blocks can share work, the module also offers
@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 class Feature(NamedTuple):
     module: str
-    version: int  # Rises whenever the values change, since saved models depend on them.
-    colour: bool = False  # Takes (n, height, width, 3) instead of grey.
+    version: int  # This rises whenever the values change, since saved models depend on them.
+    colour: bool = False  # Whether it takes (n, height, width, 3) instead of grey.
 
 
 FEATURES = {

@@ -1,4 +1,4 @@
-"""What every feature and measure does with its input: check it, then take one image at a time."""
+"""Every feature and measure checks its input with these functions, and then takes one image at a time."""
 
 from collections.abc import Callable
 
@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 Pixels = NDArray[np.uint8]
 Values = NDArray[np.float64]
 Boxes = NDArray[np.int64]
+Counts = NDArray[np.int64]
 
 
 def checked_images(images: ArrayLike, *, colour: bool = False) -> Pixels:
-    """`images` as a uint8 array of shape (n, height, width), or with `colour` also (n, height, width, 3)."""
+    """Return `images` as uint8 (n, height, width). With `colour`, (n, height, width, 3) is accepted too."""
     batch = np.asarray(images)
     if batch.dtype != np.uint8:
         raise TypeError(f"images must be uint8, not {batch.dtype}")
@@ -24,23 +25,22 @@ def checked_images(images: ArrayLike, *, colour: bool = False) -> Pixels:
 
 
 def checked_boxes(boxes: ArrayLike, images: Pixels) -> Boxes:
-    """`boxes` as rows of (top, left, bottom, right), each a non-empty part of the images."""
+    """Return `boxes` as rows of (top, left, bottom, right). Each must be a non-empty part of the images."""
     rows = np.asarray(boxes)
     if rows.size == 0:
         return np.empty((0, 4), np.int64)
     if rows.ndim != 2 or rows.shape[1] != 4 or rows.dtype.kind not in "iu":
         raise ValueError(f"boxes must be integers of shape (boxes, 4), not {rows.dtype} {rows.shape}")
     height, width = images.shape[1:3]
-    for top, left, bottom, right in rows.tolist():
+    for box in map(tuple, rows.tolist()):
+        top, left, bottom, right = box
         if not (0 <= top < bottom <= height and 0 <= left < right <= width):
-            raise ValueError(
-                f"box {(top, left, bottom, right)} is empty or outside {height} x {width} pixels"
-            )
+            raise ValueError(f"box {box} is empty or outside {height} x {width} pixels")
     return np.array(rows, np.int64, order="C")
 
 
 def whole(images: ArrayLike) -> Boxes:
-    """The one box that covers each of the images."""
+    """Return the one box that covers a whole image."""
     return np.array([[0, 0, *checked_images(images).shape[1:]]], np.int64)
 
 

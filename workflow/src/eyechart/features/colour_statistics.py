@@ -1,4 +1,4 @@
-"""`colour`: what grey features cannot see, from overall hue down to small stains."""
+"""`colour` describes what grey features cannot see, from the overall hue down to small stains."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,29 @@ SIZE = 3 * (2 + len(QUANTILES)) + len(HUES) + len(STAIN_CONTRASTS)
 
 
 def colour(images: ArrayLike) -> Values:
-    """Statistics of brightness and opponent colours: uint8 (n, h, w, 3) or grey (n, h, w) -> (n, 27)."""
+    """Compute statistics of the brightness and the two opponent colours of each image.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width, 3) or grey (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 27). There are six values for each of the three channels, six for hues and three for stains.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32, 3), np.uint8)
+    >>> features.colour(images).shape
+    (2, 27)
+    """
     return each_image(_describe, checked_images(images, colour=True), SIZE)
 
 
@@ -42,7 +64,7 @@ def _describe(image: Pixels) -> Values:
 
 
 def _local_means(planes: Pixels) -> Values:
-    """Means of 4 x 4 windows, two pixels apart. They keep a small stain and a quarter of the noise."""
+    """Average 4 x 4 windows, two pixels apart. This keeps a small stain, but only a quarter of the noise."""
     sums = planes.astype(np.uint16, order="C")
     area = 1
     for _ in range(2):

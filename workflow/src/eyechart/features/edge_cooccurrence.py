@@ -4,32 +4,45 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyechart.core.jit import compiled
-from eyechart.features.batches import (
-    Boxes,
-    Pixels,
-    Values,
-    as_shares,
-    checked_boxes,
-    checked_images,
-    each_image,
-    whole,
-)
+from eyechart.features.batches import Boxes, Pixels, Values, as_shares, checked_images, each_image, whole
 from eyechart.features.histograms import interiors
 
 DIRECTIONS = 8
 PAIRS = DIRECTIONS**2
-THRESHOLD = 0.25  # Of the strongest response in the box.
+THRESHOLD = 0.25  # An edge has at least this share of the strongest response in its box.
 
 
 def ecm(images: ArrayLike) -> Values:
-    """Shares of the pairs of edge directions at offset (1, 1): uint8 (n, h, w) -> (n, 64)."""
+    """Compute the edge co-occurrence matrix of each image.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 64). The values are the shares of the 8 x 8 pairs of edge directions at offset (1, 1).
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.ecm(images).shape
+    (2, 64)
+    """
     return ecm_of_boxes(images, whole(images))[:, 0]
 
 
 def ecm_of_boxes(images: ArrayLike, boxes: ArrayLike) -> Values:
-    """`ecm` of every box of every image, each with its own threshold: (n, boxes, 64)."""
+    """Compute `ecm` for every box of every image, as (n, boxes, 64). Each box has its own threshold."""
     images = checked_images(images)
-    inner = interiors(checked_boxes(boxes, images), margin=1)
+    inner = interiors(boxes, images, margin=1)
     return as_shares(each_image(lambda image: _count_pairs(*_edges(image), inner), images, len(inner), PAIRS))
 
 
@@ -45,7 +58,7 @@ def _edges(image: Pixels) -> tuple[Pixels, NDArray[np.int16]]:
     for y in range(height):
         above, row, below = image[y], image[y + 1], image[y + 2]
         for x in range(width):
-            # Each neighbour less the opposite one. A kernel weighs three of these by 1, 2, 1.
+            # Subtract from each neighbour the opposite one. A kernel weighs three of these by 1, 2, 1.
             e = np.int16(row[x + 2]) - np.int16(row[x])
             se = np.int16(below[x + 2]) - np.int16(above[x])
             s = np.int16(below[x + 1]) - np.int16(above[x + 1])
@@ -65,7 +78,7 @@ def _count_pairs(directions: Pixels, strengths: NDArray[np.int16], boxes: Boxes)
     counts = np.zeros((len(boxes), PAIRS), np.int64)
     for box in range(len(boxes)):
         top, left, bottom, right = boxes[box, 0], boxes[box, 1], boxes[box, 2], boxes[box, 3]
-        strongest = np.int16(1)  # Not 0, so that a flat box has no edges.
+        strongest = np.int16(1)  # It starts above 0, so that a flat box has no edges.
         for y in range(top, bottom):
             row = strengths[y, left:right]
             for x in range(len(row)):

@@ -1,4 +1,4 @@
-"""Features by name, built in or the user's own, for any boxes of an image."""
+"""Compute a built-in or custom feature, given by name, for any boxes of an image."""
 
 import importlib
 from collections.abc import Callable, Mapping
@@ -45,23 +45,16 @@ class _Part:
 
 def _part(name: str, custom: Custom) -> _Part:
     if name in FEATURES:
-        module = importlib.import_module(FEATURES[name].module)
-        return _Part(
-            name, FEATURES[name].colour, getattr(module, name), getattr(module, f"{name}_of_boxes", None)
-        )
+        module, colour = importlib.import_module(FEATURES[name].module), FEATURES[name].colour
+        return _Part(name, colour, getattr(module, name), getattr(module, f"{name}_of_boxes", None))
     spec = custom[name]["path"]
     if kind_of(spec) is Kind.FUNCTION:
         return _Part(name, custom[name].get("colour", False), load_function(spec))
     if kind_of(spec) is Kind.HUB:
         return _Part(name, True, Backbone(spec))
     network = Network(spec)
-    return _Part(
-        name,
-        True,
-        partial(
-            network, normalisation=network.normalisation(custom[name].get("mean"), custom[name].get("std"))
-        ),
-    )
+    normalisation = network.normalisation(custom[name].get("mean"), custom[name].get("std"))
+    return _Part(name, True, partial(network, normalisation=normalisation))
 
 
 class Extractor:
@@ -71,5 +64,5 @@ class Extractor:
         self._parts = [_part(part, custom or {}) for part in name.split("+")]
 
     def __call__(self, images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-        """Grey or RGB images to float32 (images, boxes, d)."""
+        """Describe the boxes of grey or RGB images, as float32 (images, boxes, d)."""
         return np.concatenate([part(images, boxes) for part in self._parts], axis=-1, dtype=np.float32)

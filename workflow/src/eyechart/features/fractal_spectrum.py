@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyechart.core.jit import compiled
-from eyechart.features.batches import Pixels, Values, checked_boxes, checked_images, each_image, whole
+from eyechart.features.batches import Pixels, Values, checked_images, each_image, whole
 from eyechart.features.histograms import interiors
 
 LEVELS = 26
-# Per measure (intensity, gradient energy, Laplacian energy), the width of a density level.
+# These are the widths of a density level for intensity, gradient energy and Laplacian energy.
 LEVEL_WIDTHS = np.array([0.02, 0.2, 0.2])
 FLAT_DENSITY = 2  # It lies in the middle of level 13, where rounding cannot move it.
 WINDOWS = (1, 3, 5)
@@ -17,14 +17,36 @@ GRID_SIZES = 4  # Box counting uses squares of 1, 2, 4 and 8 pixels.
 
 
 def fra(images: ArrayLike) -> Values:
-    """Box-counting dimensions of 26 density level sets of three measures: uint8 (n, h, w) -> (n, 78)."""
+    """Compute the multi-fractal spectrum of each image.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 78). The values are box-counting dimensions, of 26 density levels for each of three measures.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.fra(images).shape
+    (2, 78)
+    """
     return fra_of_boxes(images, whole(images))[:, 0]
 
 
 def fra_of_boxes(images: ArrayLike, boxes: ArrayLike) -> Values:
-    """`fra` of every box of every image: (n, boxes, 78)."""
+    """Compute `fra` for every box of every image, as (n, boxes, 78)."""
     images = checked_images(images)
-    inner = interiors(checked_boxes(boxes, images), MARGIN)
+    inner = interiors(boxes, images, MARGIN)
 
     def describe(image: Pixels) -> Values:
         spectra = np.zeros((len(inner), len(LEVEL_WIDTHS), LEVELS))
@@ -39,7 +61,7 @@ def fra_of_boxes(images: ArrayLike, boxes: ArrayLike) -> Values:
 
 
 def _slope_weights(sides: ArrayLike) -> Values:
-    """Weights whose product with y is the least-squares slope of y against log(side)."""
+    """Return the weights whose product with y is the least-squares slope of y against log(side)."""
     centred = np.log(sides) - np.log(sides).mean()
     return centred / (centred @ centred)
 
@@ -48,7 +70,10 @@ DENSITY_WEIGHTS = _slope_weights(WINDOWS)
 
 
 def _measures(image: Pixels) -> tuple[NDArray[np.int32], ...]:
-    """Intensity, gradient energy and Laplacian energy of the interior, each plus 1 to have a logarithm."""
+    """Return the intensity, gradient energy and Laplacian energy of the interior.
+
+    Each has 1 added, so that its logarithm exists.
+    """
     grey = image.astype(np.int32)
     centre, north, south = grey[1:-1, 1:-1], grey[:-2, 1:-1], grey[2:, 1:-1]
     west, east = grey[1:-1, :-2], grey[1:-1, 2:]
@@ -58,14 +83,14 @@ def _measures(image: Pixels) -> tuple[NDArray[np.int32], ...]:
 
 
 def _level_sets(measure: NDArray[np.int32], level_width: float) -> NDArray[np.uint32]:
-    """Per pixel, a word with the one bit of its density level set."""
+    """Give each pixel a word in which only the bit of its density level is set."""
     logs = _window_sums(measure)
     return _level_bits(np.log(logs, out=logs), level_width)
 
 
 @compiled
 def _window_sums(measure: NDArray[np.int32]) -> Values:
-    """(windows, h, w) sums over the concentric squares around each pixel where all of them fit."""
+    """Sum the concentric squares around each pixel where all of them fit, as (windows, h, w)."""
     reach = WINDOWS[-1] // 2
     height, width = measure.shape[0] - 2 * reach, measure.shape[1] - 2 * reach
     sums = np.empty((3, height, width))

@@ -15,7 +15,7 @@ LONGEST_DENSE = 512  # Up to this side, multiplying by the zeros of a matrix is 
 
 
 def smooth(planes: Floats, sigma: float, step: float = 1, least: int = 1) -> Floats:
-    """Planes (count, h, w) under a Gaussian, read every `step` pixels on a centred grid.
+    """Smooth planes (count, h, w) with a Gaussian, and sample them every `step` pixels on a centred grid.
 
     The grid has at least `least` samples a side. Beyond its borders a plane is mirrored.
     """
@@ -37,15 +37,14 @@ def _smoother(length: int, sigma: float, step: float, least: int) -> Any:
     weights = np.exp(-0.5 * distances**2) * (distances <= REACH)
     mirrored = np.minimum(pixels % (2 * length), (-1 - pixels) % (2 * length))
     places = mirrored.ravel(), np.tile(np.arange(samples), len(pixels))
-    matrix = sparse.csr_array(
-        ((weights / weights.sum(axis=0)).ravel(), places), (length, samples), np.float32
-    )
+    weights /= weights.sum(axis=0)
+    matrix = sparse.csr_array((weights.ravel(), places), (length, samples), np.float32)
     return matrix if length > LONGEST_DENSE else matrix.toarray()
 
 
 @compiled
 def derivatives(plane: Floats, sigma: float, margin: int) -> Floats:
-    """Rows of Lx, Ly, Lxx + Lyy, Lxx - Lyy and 2 Lxy, each times sigma to its order: (5, inner pixels).
+    """Return Lx, Ly, Lxx + Lyy, Lxx - Lyy and 2 Lxy as (5, inner pixels), each times sigma to its order.
 
     The weights across each difference make the error of these 3 x 3 stencils the same in all directions.
     """

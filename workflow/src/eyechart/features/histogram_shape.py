@@ -11,22 +11,43 @@ import numpy as np
 from eyechart.core.jit import compiled
 from eyechart.features.batches import checked_boxes, checked_images, whole
 
-BINS = 72  # Centred on multiples of 5 degrees, so the axes and diagonals fall in the middle of a bin.
-MARGIN = 2  # Of the 5x5 Sobel kernel. Only pixels whose kernel lies inside the image count.
+BINS = 72  # Bins are centred on multiples of 5 degrees, so that axes and diagonals fall in their middle.
+MARGIN = 2  # A pixel counts only if its 5 x 5 Sobel kernel lies inside the image.
 BIN_EDGE_SLOPES = tuple(np.tan((np.arange(BINS // 8) + 0.5) * 2 * np.pi / BINS))  # In the first octant.
 
 
 def soh(images: np.ndarray) -> np.ndarray:
-    """Symmetry and smoothness of two orientation histograms: uint8 (n, h, w) -> float (n, 20).
+    """Measure the symmetry and smoothness of two orientation histograms of each image.
 
-    The first histogram weights each pixel by its gradient magnitude. The second counts edge pixels,
-    those with at least a quarter of the largest magnitude. Each gives the ten values of `_shape`.
+    The first histogram weights each pixel by its gradient magnitude. The second counts edge pixels, which
+    are those with at least a quarter of the largest magnitude.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 20). Each histogram gives four measures of symmetry and then six of smoothness.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.soh(images).shape
+    (2, 20)
     """
     return soh_of_boxes(images, whole(images))[:, 0]
 
 
 def soh_of_boxes(images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """`soh` of each (top, left, bottom, right) crop, from one gradient per image: (n, boxes, 20)."""
+    """Compute `soh` for every box of every image, as (n, boxes, 20). The boxes share one gradient."""
     images = checked_images(images)
     interiors = (checked_boxes(boxes, images) + MARGIN * np.array([1, 1, -1, -1])).clip(0)
     histograms = np.zeros((len(images), len(interiors), 2, BINS), np.int64)
@@ -41,7 +62,10 @@ def soh_of_boxes(images: np.ndarray, boxes: np.ndarray) -> np.ndarray:
 
 @compiled
 def _polar(dx: np.ndarray, dy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Orientation bin and rounded magnitude. Comparing slopes is exact, and much cheaper than arctan."""
+    """Return the orientation bins and rounded magnitudes.
+
+    Comparing slopes is exact, and much cheaper than arctan.
+    """
     bins = np.empty(dx.size, np.uint8)
     magnitudes = np.empty(dx.size, np.uint16)
     for i in range(dx.size):
@@ -77,7 +101,7 @@ def _count(bins: np.ndarray, magnitudes: np.ndarray, boxes: np.ndarray, histogra
 
 
 def _shape(counts: np.ndarray) -> np.ndarray:
-    """Four measures of symmetry, then six of smoothness: (..., BINS) -> (..., 10), 0 when uniform."""
+    """Turn (..., BINS) counts into four measures of symmetry and six of smoothness, all 0 if uniform."""
     counts = np.where(counts.any(axis=-1, keepdims=True), counts, 1)
     shares = counts / counts.sum(axis=-1, keepdims=True)
     smoothed = (np.roll(shares, 1, -1) + 2 * shares + np.roll(shares, -1, -1)) / 4
@@ -99,7 +123,7 @@ def _shape(counts: np.ndarray) -> np.ndarray:
 
 
 def _procrustes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """What is left between two curves over [0, 1] after the best shift, scaling and rotation."""
+    """Return the distance between two curves over [0, 1] after the best shift, scaling and rotation."""
     x = np.linspace(-0.5, 0.5, first.shape[-1])
     a, b = (curve - curve.mean(axis=-1, keepdims=True) for curve in (first, second))
     aligned = (x * x + a * b).sum(axis=-1) ** 2 + (x * (b - a)).sum(axis=-1) ** 2

@@ -1,26 +1,28 @@
 """Histograms of a per-pixel code in overlapping boxes, visiting each pixel once."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from eyechart.core.jit import compiled
-from eyechart.features.batches import Boxes, Pixels
+from eyechart.features.batches import Boxes, Counts, Pixels, checked_boxes
+
+Weights = NDArray[np.int32] | None
 
 
-def interiors(boxes: Boxes, margin: int) -> Boxes:
-    """Where the boxes lie in a map that omits `margin` pixels on every side of the image.
+def interiors(boxes: ArrayLike, images: Pixels, margin: int) -> Boxes:
+    """Check the boxes, and locate them in a map that omits `margin` pixels on every side of the image.
 
     What remains of a box depends on no pixel outside it, so it equals the map of the crop. A box with
     nothing left becomes (0, 0, 0, 0).
     """
-    inner = boxes.copy()
+    inner = checked_boxes(boxes, images)
     inner[:, 2:] -= 2 * margin
     inner[(inner[:, 2:] <= inner[:, :2]).any(axis=1)] = 0
     return inner
 
 
 class BoxHistograms:
-    """Cuts a map into cells along all box edges, counts each cell, and adds up the cells of each box.
+    """This cuts a map into cells along all box edges, counts each cell, and adds up the cells of each box.
 
     Sums are integers, so they are exactly those of counting each box alone.
     """
@@ -33,8 +35,8 @@ class BoxHistograms:
         self.spans[:, ::2] = np.searchsorted(self.row_cuts, boxes[:, ::2])
         self.spans[:, 1::2] = np.searchsorted(self.column_cuts, boxes[:, 1::2])
 
-    def __call__(self, codes: Pixels, weights: NDArray[np.int32] | None = None) -> NDArray[np.int64]:
-        """(boxes, bins) totals for a map of codes below `bins` that contains all the boxes."""
+    def __call__(self, codes: Pixels, weights: Weights = None) -> Counts:
+        """Return the (boxes, bins) totals of a map of codes below `bins` that contains all the boxes."""
         totals = np.zeros((len(self.spans), self.bins), np.int64)
         _tally(codes, weights, self.row_cuts, self.column_cuts, self.spans, totals)
         return totals
@@ -42,12 +44,7 @@ class BoxHistograms:
 
 @compiled
 def _tally(
-    codes: Pixels,
-    weights: NDArray[np.int32] | None,
-    row_cuts: NDArray[np.int64],
-    column_cuts: NDArray[np.int64],
-    spans: Boxes,
-    totals: NDArray[np.int64],
+    codes: Pixels, weights: Weights, row_cuts: Counts, column_cuts: Counts, spans: Boxes, totals: Counts
 ) -> None:
     cell = np.empty(totals.shape[1], np.int64)
     for i in range(len(row_cuts) - 1):

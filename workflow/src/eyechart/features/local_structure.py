@@ -16,14 +16,36 @@ SCALES = ((0.6, 1.0), (1.1, 1.5), (1.9, 2.0), (3.2, 3.0), (5.4, 4.0))  # Sigma a
 BANDS = np.array([[2, 0, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 1, 1]]) / 2  # Each scale's weight in each band.
 SIZE = 3 + len(SCALES) * ENERGIES + len(BANDS) * SHAPES
 
-# In steps of a scale's own grid.
+# These lengths are in steps of a scale's own grid.
 MARGIN = 2
 SURROUND_SIGMA = 3.0
 POOLINGS = ((1.6, 3.0), (1.25, 1.5))  # Sigma and step. The second pools the first one's grid again.
 
 
 def scalespace(images: ArrayLike) -> Values:
-    """Brightness, and the energy and shape of local structure at five scales: uint8 (n, h, w) -> (n, 205)."""
+    """Describe the brightness of each image, and the energy and shape of its local structure at five scales.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 205). There are 3 overall values, 5 energies for each scale, and 59 shapes for each of 3 bands.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.scalespace(images).shape
+    (2, 205)
+    """
     return each_image(_describe, checked_images(images), SIZE)
 
 
@@ -41,9 +63,8 @@ def _at_scale(image: Floats, sigma: float, step: float) -> Values:
     sigma /= step
     jet = derivatives(plane[0], sigma, MARGIN)
     coarse = derivatives(smooth(plane, 3**0.5 * sigma)[0], 2 * sigma, MARGIN)
-    grey, surround = (
-        both[0, MARGIN:-MARGIN, MARGIN:-MARGIN] for both in (plane, smooth(plane, SURROUND_SIGMA))
-    )
+    inner = np.s_[0, MARGIN:-MARGIN, MARGIN:-MARGIN]
+    grey, surround = plane[inner], smooth(plane, SURROUND_SIGMA)[inner]
     near = smooth(orientations(jet).reshape(-1, *grey.shape), *POOLINGS[0])
     wide = smooth(near, *POOLINGS[1])
     pools = near.reshape(len(near), -1), wide.reshape(len(wide), -1)

@@ -18,7 +18,7 @@ from eyechart.features.batches import checked_images, each_image
 THRESHOLDS = 9
 OFFSETS = (0.06, 0.16, 0.32)
 TREES = THRESHOLDS + 2 * len(OFFSETS)
-MANY_REGIONS = 6  # More than this is no more like a marker.
+MANY_REGIONS = 6  # Further regions make a picture no more like a marker.
 MANY_BLOBS = 12
 NESTING_VALUES, CODE_VALUES = 7, 17
 
@@ -33,10 +33,29 @@ class _Reading(NamedTuple):
 
 
 def topology(images: np.ndarray) -> np.ndarray:
-    """Statistics of region adjacency trees over many thresholds: uint8 (n, h, w) -> float (n, 31).
+    """Describe the region adjacency trees of each image over many thresholds.
 
-    Seven values of `_sweep` for the global thresholds, seven for the local ones, then the seventeen of
-    `_best_code`, which are 0 if no tree gives a code.
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 31). Seven values describe the nesting at global thresholds, and seven at local ones. The
+    other seventeen describe the best code, and are 0 if no tree gives a code.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.topology(images).shape
+    (2, 31)
     """
     return each_image(_describe, checked_images(images), 2 * NESTING_VALUES + CODE_VALUES)
 
@@ -49,7 +68,10 @@ def _describe(image: np.ndarray) -> list[float]:
 
 
 def _sweep(splits: Iterable[Split]) -> tuple[list[float], list[_Reading]]:
-    """The mean `_nesting` of the trees, its best root, and the share with a code; and their readings."""
+    """Summarise the trees in seven values, and return their readings too.
+
+    The values are the mean `_nesting`, the share of trees with a code, and the regions of the best root.
+    """
     rows, readings = [], []
     for tree, ink in splits:
         counts = census(tree, ink)
@@ -62,7 +84,7 @@ def _sweep(splits: Iterable[Split]) -> tuple[list[float], list[_Reading]]:
 
 
 def _nesting(tree: Tree, counts: Census) -> list[float]:
-    """Parts of markers, which remain when blur or a crop has destroyed the code."""
+    """Count the parts of markers, which remain when blur or a crop has destroyed the code."""
     enclosed = tree.parent != NONE
     sound = counts.nested == 0
     return [
@@ -75,7 +97,7 @@ def _nesting(tree: Tree, counts: Census) -> list[float]:
 
 
 def _best_code(readings: list[_Reading]) -> list[float]:
-    """Three values on the code with the most `_evidence`, then its mean `_traits`."""
+    """Describe the code with the most `_evidence` by three values and its mean `_traits`."""
     if not readings:
         return [0.0] * CODE_VALUES
     by_code = defaultdict(list)
@@ -87,25 +109,28 @@ def _best_code(readings: list[_Reading]) -> list[float]:
 
 
 def _evidence(reading: _Reading) -> float:
-    """From 0 to 1. Accidents tend to have few blobs, and regions that lie far apart or among empty ones."""
+    """Rate from 0 to 1 how deliberate a reading looks.
+
+    Accidents tend to have few blobs, and regions that lie far apart or among empty ones.
+    """
     return min(sum(reading.code) / MANY_BLOBS, 1) * _packing(reading.tree, _largest(reading)[1])
 
 
 def _largest(reading: _Reading) -> tuple[int, np.ndarray]:
-    """The root and the regions of the largest copy."""
+    """Return the root and the regions of the largest copy."""
     root = max(reading.roots, key=lambda node: reading.tree.area[node])
     holes = reading.tree.children(root)
     return root, holes[reading.counts.holes[holes] > 0]
 
 
 def _packing(tree: Tree, regions: np.ndarray) -> float:
-    """How much of the box around the regions they fill."""
+    """Return the share of their bounding box that the regions fill."""
     boxes = tree.box[regions]
     return float(tree.area[regions].sum() / np.prod(boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)))
 
 
 def _traits(reading: _Reading) -> list[float]:
-    """Fourteen signs that a code was drawn on purpose."""
+    """Return fourteen signs that a code was drawn on purpose."""
     code, tree, counts, roots = reading
     root, regions = _largest(reading)
     area, holes = tree.area[root], counts.holes[root]

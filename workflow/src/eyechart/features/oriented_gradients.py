@@ -4,40 +4,54 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eyechart.core.jit import compiled
-from eyechart.features.batches import (
-    Pixels,
-    Values,
-    as_shares,
-    checked_boxes,
-    checked_images,
-    each_image,
-    whole,
-)
+from eyechart.features.batches import Pixels, Values, as_shares, checked_images, each_image, whole
 from eyechart.features.histograms import BoxHistograms, interiors
 
 BINS = 9
-# The bin edges below 90 degrees. Those above are their mirror images.
+# These are the bin edges below 90 degrees. Those above are their mirror images.
 EDGE_SLOPES = tuple(np.tan(np.radians([20, 40, 60, 80])).astype(np.float32))
 # Magnitudes are summed in fixed point, so that the order of the sum cannot matter.
 MAGNITUDE_UNIT = np.float32(2**22)
 
 
 def hog(images: ArrayLike) -> Values:
-    """Shares of gradient magnitude in nine unsigned orientations: uint8 (n, h, w) -> (n, 9)."""
+    """Compute one histogram of oriented gradients for each image.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n, 9). The values are the shares of the gradient magnitude in nine unsigned orientations.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import features
+    >>> images = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    >>> features.hog(images).shape
+    (2, 9)
+    """
     return hog_of_boxes(images, whole(images))[:, 0]
 
 
 def hog_of_boxes(images: ArrayLike, boxes: ArrayLike) -> Values:
-    """`hog` of every box of every image: (n, boxes, 9)."""
+    """Compute `hog` for every box of every image, as (n, boxes, 9)."""
     images = checked_images(images)
-    inner = interiors(checked_boxes(boxes, images), margin=1)
+    inner = interiors(boxes, images, margin=1)
     count = BoxHistograms(inner, BINS)
     return as_shares(each_image(lambda image: count(*_gradients(image)), images, len(inner), BINS))
 
 
 @compiled
 def _gradients(image: Pixels) -> tuple[Pixels, NDArray[np.int32]]:
-    """Orientation bin and magnitude of the central differences at each interior pixel."""
+    """Return the orientation bin and the magnitude of the central differences at each interior pixel."""
     height, width = max(image.shape[0] - 2, 0), max(image.shape[1] - 2, 0)
     bins = np.empty((height, width), np.uint8)
     magnitudes = np.empty((height, width), np.int32)

@@ -1,4 +1,4 @@
-"""Describing the levels of many images and their blocks. Memory follows the results, never the pictures."""
+"""Describe the levels of many images and their blocks. Only the results are kept in memory."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,14 +6,17 @@ import numpy as np
 
 from eyechart.core.blocks import Blocks
 
-# Takes pictures and boxes, and gives (pictures, boxes, d).
+# Such a function takes pictures and boxes, and returns (pictures, boxes, d).
 Describe = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def describe_series(
     series: Iterable[np.ndarray], describe: Describe, blocks: Blocks, cut: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Features (images, levels, d) and, of the levels where `cut` is true, (images, levels, blocks, d)."""
+    """Return the features of whole pictures, (images, levels, d), and of blocks, (images, levels, blocks, d).
+
+    The second array has only the levels where `cut` is true.
+    """
     described = [_describe(levels, cut, describe, blocks.boxes(*levels.shape[1:3])) for levels in series]
     return np.stack([whole for whole, _ in described]), np.stack([parts for _, parts in described])
 

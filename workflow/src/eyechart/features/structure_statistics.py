@@ -18,7 +18,7 @@ ZERO, HALF, TWO = np.float32(0), np.float32(0.5), np.float32(2)
 ROOT_HALF = np.sqrt(HALF)
 ENERGIES, SHAPES = 5, 59
 
-# The rows of `responses`.
+# These name the rows of `responses`.
 GREY, LAPLACIAN, CONTRAST, SLOPE, SADDLE, ABS_LAPLACIAN, ABS_CONTRAST, FAR_SLOPE, FAR_SADDLE = range(9)
 # Pairing a signed row with a size tells, say, bright ridges on smooth ground from dark cracks in it.
 CORRELATED = np.array(
@@ -97,7 +97,7 @@ def _doubled(x: float, y: float) -> tuple[float, float]:
 
 @vectorised
 def responses(grey: Floats, surround: Floats, jet: Floats, coarse: Floats) -> Floats:
-    """Rows of grey, Laplacian, contrast; slope, saddle, |Laplacian|, |contrast|; coarse slope and saddle."""
+    """Return nine rows of responses per pixel, in the order of the constants `GREY` to `FAR_SADDLE`."""
     rows = np.empty((9, len(grey)), np.float32)
     for i in range(len(grey)):
         rows[0, i], rows[2, i], rows[6, i] = grey[i], grey[i] - surround[i], abs(grey[i] - surround[i])
@@ -132,14 +132,14 @@ def _moments(rows: Floats) -> tuple[Values, Values]:
 
 @vectorised
 def _structure_types(jet: Floats) -> tuple[float, ...]:
-    """Mean membership of slope, dark and bright blob, dark and bright line, and saddle.
+    """Return the mean membership of six types: slope, dark and bright blob, dark and bright line, and saddle.
 
     These are the basic image features of Crosier and Griffin (2010). A pixel belongs to each type that comes
     near its strongest, so that no value jumps where two types tie.
     """
     edge = dark_blob = bright_blob = dark_line = bright_line = pass_ = ZERO
-    size = jet.shape[1]
-    for i in range(size):
+    n = jet.shape[1]
+    for i in range(n):
         slope = TWO * _length(jet[0, i], jet[1, i])
         laplacian = jet[2, i]
         saddle = _length(jet[3, i], jet[4, i])
@@ -152,19 +152,15 @@ def _structure_types(jet: Floats) -> tuple[float, ...]:
         dark_line += scale * max(dark - near, ZERO)
         bright_line += scale * max(bright - near, ZERO)
         pass_ += scale * max(saddle - near, ZERO)
-    return (
-        edge / size,
-        dark_blob / size,
-        bright_blob / size,
-        dark_line / size,
-        bright_line / size,
-        pass_ / size,
-    )
+    return edge / n, dark_blob / n, bright_blob / n, dark_line / n, bright_line / n, pass_ / n
 
 
 @vectorised
 def _persistence(jet: Floats, coarse: Floats) -> tuple[float, ...]:
-    """Mean agreement with the coarser scale: gradients, their axes, saddles, and saddle with gradient."""
+    """Return how well the gradients, their axes and the saddles agree with those of the coarser scale.
+
+    The fourth value is the agreement of the saddle with the coarser gradient.
+    """
     gradients = axes = saddles = crossed = ZERO
     size = jet.shape[1]
     for i in range(size):
@@ -181,7 +177,7 @@ def _persistence(jet: Floats, coarse: Floats) -> tuple[float, ...]:
 
 @vectorised
 def _side_light(jet: Floats) -> tuple[float, ...]:
-    """Lengths of three means that change sign under a half turn, and so reveal relief lit from one side."""
+    """Return the lengths of three means that a half turn negates, and which reveal light from one side."""
     steep_x = steep_y = curved_x = curved_y = triple_x = triple_y = ZERO
     size = jet.shape[1]
     for i in range(size):
@@ -204,7 +200,10 @@ def _side_light(jet: Floats) -> tuple[float, ...]:
 
 @vectorised
 def orientations(jet: Floats) -> Floats:
-    """Rows of three vectors (the gradient at 2 and 4 times its angle, the saddle), then slope and saddle."""
+    """Return eight rows, which hold three vectors, the slope and the saddle.
+
+    The vectors are the gradient at twice and at four times its angle, and the saddle's.
+    """
     rows = np.empty((8, jet.shape[1]), np.float32)
     for i in range(jet.shape[1]):
         rows[0, i], rows[1, i] = _doubled(jet[0, i], jet[1, i])
@@ -218,7 +217,7 @@ def orientations(jet: Floats) -> Floats:
 
 @vectorised
 def _lengths(pooled: Floats) -> Floats:
-    """Of locally averaged `orientations`: the length of each of the three vectors, then slope and saddle."""
+    """Reduce pooled `orientations` to the lengths of the three vectors, the slope and the saddle."""
     rows = np.empty((5, pooled.shape[1]), np.float32)
     for row in range(5):
         for i in range(pooled.shape[1]):
@@ -230,7 +229,10 @@ def _lengths(pooled: Floats) -> Floats:
 
 @vectorised
 def _ring_harmonics(plane: Floats) -> tuple[float, ...]:
-    """Mean size of harmonics 0 to 4 of eight samples on a circle of radius 2, less its centre."""
+    """Return the mean size of harmonics 0 to 4 of eight samples on a circle of radius 2.
+
+    The centre is subtracted from the samples.
+    """
     height, width = plane.shape[0] - 4, plane.shape[1] - 4
     near, between, far = np.float32((2 - 2**0.5) ** 2), np.float32(3 * 2**0.5 - 4), np.float32(3 - 8**0.5)
     h0 = h1 = h2 = h3 = h4 = ZERO

@@ -1,4 +1,4 @@
-"""Image files to 8-bit arrays: upright, opaque, and the same whatever format or depth holds the picture."""
+"""Read image files as upright, opaque 8-bit arrays, whatever their format and bit depth."""
 
 from pathlib import Path
 
@@ -11,7 +11,31 @@ from eyechart.images.raw import Raw, of_picture
 
 
 def load(path: str | Path) -> np.ndarray:
-    """Read an image as grey, uint8 (h, w)."""
+    """Read an image file as grey.
+
+    EXIF rotation is applied, transparency is laid over white, and deeper images are scaled to 8 bits.
+
+    Parameters
+    ----------
+    path : a PNG, JPEG, TIFF, BMP, WebP, GIF, AVIF, HEIC, JPEG 2000, PGM or PPM file.
+
+    Returns
+    -------
+    uint8 (height, width).
+
+    Raises
+    ------
+    InputError : if the file is missing, damaged, too large or no image, or if it holds several pages.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> from eyechart.images import load
+    >>> Image.new("RGB", (3, 2), "red").save("red.png")
+    >>> load("red.png")
+    array([[76, 76, 76],
+           [76, 76, 76]], dtype=uint8)
+    """
     pixels = load_pixels(path)
     return pixels if pixels.ndim == 2 else to_grey(pixels)
 
@@ -26,18 +50,22 @@ def load_pixels(path: str | Path) -> np.ndarray:
 
 
 def load_in(path: str | Path, window: Window | None) -> np.ndarray:
-    """The same on the scale of a data set or a model, which has no `window` if its files have 8 bits."""
+    """Read an image on the intensity scale of a data set or a model.
+
+    `window` is None if the files of that data set or model have 8 bits.
+    """
     raw = decode(path)
     with blamed(path):
         return flattened(raw, window)
 
 
 def pixels_of(picture: Image.Image) -> np.ndarray:
-    """The same of an 8-bit picture in memory."""
+    """Convert an 8-bit Pillow image in the way that `load_pixels` converts a file."""
     return flattened(of_picture(picture), None)
 
 
 def flattened(raw: Raw, window: Window | None) -> np.ndarray:
+    """Scale a decoded picture to 8 bits, lay it over white, and keep one channel if it is grey."""
     pixels = to_eight_bits(raw.values, window)
     if raw.opacity is not None:
         picture = Image.fromarray(pixels).convert("RGBA")
@@ -50,6 +78,6 @@ def flattened(raw: Raw, window: Window | None) -> np.ndarray:
 
 
 def to_grey(rgb: np.ndarray) -> np.ndarray:
-    """ITU-R 601 luma, as in Pillow's mode "L": uint8 (..., 3) to uint8 (...)."""
+    """Convert uint8 (..., 3) to uint8 (...) with the ITU-R 601 luma, as Pillow's mode "L" does."""
     rows = rgb.reshape(-1, *np.atleast_2d(rgb).shape[-2:])
     return np.array(Image.fromarray(rows).convert("L")).reshape(rgb.shape[:-1])

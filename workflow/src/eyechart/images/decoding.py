@@ -1,4 +1,4 @@
-"""Decoding a file of any format. Whatever goes wrong names the file and the cause."""
+"""Decode an image file of any format. Every error names the file and the cause."""
 
 import warnings
 from collections.abc import Iterator
@@ -14,12 +14,12 @@ from eyechart.io.filetypes import FOREIGN, READABLE, kind_of_file
 
 
 def decode(path: str | Path) -> Raw:
-    with blamed(path), warnings.catch_warnings(action="ignore"):  # Odd metadata, and sizes within our limit.
+    # The warnings are about odd metadata, or about sizes that are within our own limit.
+    with blamed(path), warnings.catch_warnings(action="ignore"):
         kind = kind_of_file(path)
         if kind not in READABLE:
             raise InputError(_not_an_image(kind, Path(path)))
-        raw = _tiff(path) if kind == "TIFF" else None
-        raw = raw or _by_pillow(path, kind)
+        raw = _decode_as(path, kind)
         if raw.values.dtype.kind == "f" and not np.isfinite(raw.values).all():
             raise InputError("it holds values that are not numbers, or are infinite; fill them in")
         return raw
@@ -27,6 +27,7 @@ def decode(path: str | Path) -> Raw:
 
 @contextmanager
 def blamed(path: str | Path) -> Iterator[None]:
+    """Turn any error in the block into an `InputError` that names the file."""
     try:
         yield
     except Exception as error:  # Decoders raise anything from SyntaxError to KeyError on a damaged file.
@@ -56,13 +57,13 @@ def _not_an_image(kind: str | None, path: Path) -> str:
     return "not a PNG, JPEG, TIFF, BMP, WebP, GIF, AVIF, HEIC, JPEG 2000, PGM or PPM image"
 
 
-def _tiff(path: str | Path) -> Raw | None:
-    from eyechart.images.tiff import read_tiff  # Slow to import.
+def _decode_as(path: str | Path, kind: str) -> Raw:
+    """Decode with Pillow, unless the file is a TIFF that tifffile can convert."""
+    if kind == "TIFF":
+        from eyechart.images.tiff import read_tiff  # This is slow to import.
 
-    return read_tiff(path)
-
-
-def _by_pillow(path: str | Path, kind: str) -> Raw:
+        if raw := read_tiff(path):
+            return raw
     if kind == "HEIF":
         from pillow_heif import register_heif_opener
 
@@ -73,22 +74,20 @@ def _by_pillow(path: str | Path, kind: str) -> Raw:
         if kind not in ("JPEG", "TIFF", "HEIF") and (pages := getattr(image, "n_frames", 1)) > 1:
             raise refuse_stack(pages)
         raw = _deep_colour(path) if _is_deep_colour(image) else _values_of(image)
-        return raw.upright(image.getexif().get(ExifTags.Base.Orientation, 1))  # A TIFF has turned itself.
+        return raw.upright(image.getexif().get(ExifTags.Base.Orientation, 1))  # Pillow turns a TIFF itself.
 
 
 def _values_of(image: Image.Image) -> Raw:
     if image.mode[0] not in "IF":
         return of_picture(image)
     values = np.asarray(image)
-    return (
-        Raw.seen(values, values != image.info["transparency"])
-        if "transparency" in image.info
-        else Raw(values)
-    )
+    if "transparency" in image.info:
+        return Raw.with_opacity(values, values != image.info["transparency"])
+    return Raw(values)
 
 
 def _is_deep_colour(image: Image.Image) -> bool:
-    """Pillow's mode hides it."""
+    """Tell whether a colour image has 16 bits per channel, which Pillow's mode does not show."""
     tiles = getattr(image, "tile", None) if image.mode in ("RGB", "RGBA") else None
     if not tiles or image.format not in ("PNG", "PPM"):
         return False
@@ -96,11 +95,11 @@ def _is_deep_colour(image: Image.Image) -> bool:
 
 
 def _deep_colour(path: str | Path) -> Raw:
-    """By OpenCV, since Pillow drops the low byte of each value."""
-    import cv2  # Slow to import and seldom needed.
+    """Read 16-bit colour with OpenCV, since Pillow drops the low byte of each value."""
+    import cv2  # This is slow to import and seldom needed.
 
     channels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     if channels is None:
         raise ValueError("its pixels cannot be decoded")
     values = channels[..., 2::-1]
-    return Raw.seen(values, channels[..., 3] / 65535) if channels.shape[2] == 4 else Raw(values)
+    return Raw.with_opacity(values, channels[..., 3] / 65535) if channels.shape[2] == 4 else Raw(values)

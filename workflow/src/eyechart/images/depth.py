@@ -1,7 +1,7 @@
-"""Bringing deep images to 8 bits: which value is black, and which is white.
+"""Bring deep images to 8 bits by deciding which value is black and which is white.
 
-A file seldom says so. Some need no saying: floats from 0 to 1, and exact copies of 8-bit pictures. All others
-of a data set share one `Window`, so that a dark image stays darker than a bright one.
+A file seldom says so. It is evident for floats from 0 to 1 and for exact copies of 8-bit pictures. All other
+images of a data set share one `Window`, so that a dark image stays darker than a bright one.
 """
 
 from collections.abc import Mapping
@@ -13,9 +13,9 @@ import numpy as np
 from eyechart.errors import InputError
 
 BITS = (8, 10, 12, 14, 16, 24, 32)
-STRAY = 1000  # One value in so many may be a hot or a dead pixel.
-NARROW = 1 / 4  # Values that fill less of their depth than this are stretched ...
-MARGIN = 0.05  # ... with this share of their range to spare at each end.
+STRAY = 1000  # One value in this many may be a hot or a dead pixel.
+NARROW = 1 / 4  # Values that fill less of their depth than this are stretched.
+MARGIN = 0.05  # A stretch leaves this share of their range spare at each end.
 SET_IT = "set `intensity: [BLACK, WHITE]` in the config, or --intensity"
 
 
@@ -35,7 +35,7 @@ class Extent(NamedTuple):
 
     low: float
     high: float
-    evident: Window | None  # Its scale, where the values leave no doubt of it.
+    evident: Window | None  # Its scale, if the values alone determine it.
     whole: bool = False  # Whether it has whole numbers only.
 
     @classmethod
@@ -45,7 +45,7 @@ class Extent(NamedTuple):
 
     @property
     def depth(self) -> Window:
-        """The smallest usual one that holds the values."""
+        """The smallest usual bit depth that holds the values."""
         fits = (depth for depth in DEPTHS if depth.black <= self.low and self.high <= depth.white)
         return self.evident or next(fits, Window(self.low, max(self.high, self.low + 1)))
 
@@ -59,7 +59,10 @@ def own_window(values: np.ndarray) -> Window | None:
 
 
 def shared_window(extents: Mapping[str, Extent], plain: bool) -> Window | None:
-    """For a data set's deep images, unless none needs one. `plain` is whether it has 8-bit ones too."""
+    """Choose one window for the deep images of a data set, or None if none of them needs one.
+
+    `plain` says whether the data set has 8-bit images too.
+    """
     if all(extent.evident for extent in extents.values()):
         return None
     kept = {name: each for name, each in extents.items() if each.evident != Window(0, 1)}
@@ -79,14 +82,14 @@ def shared_window(extents: Mapping[str, Extent], plain: bool) -> Window | None:
 
 
 def to_eight_bits(values: np.ndarray, window: Window | None) -> np.ndarray:
-    """Stray pixels are clipped. An image that does not belong on the scale is refused."""
+    """Scale an image to uint8 and clip its stray pixels. An image that does not fit the scale is refused."""
     if not is_deep(values):
         if window and window.black and window not in DEPTHS:
             raise InputError(f"it has 8 bits, but the scale here is the band {window} of deep images")
         return values
     extent = Extent.of(values)
     if window is None or (extent.evident == Window(0, 1) and window.white >= 255):
-        window = _unaided(extent)
+        window = _unambiguous_window(extent)
     elif window in DEPTHS and extent.evident and extent.evident.white * 2 < window.white:
         window = extent.evident
     elif (
@@ -99,7 +102,7 @@ def to_eight_bits(values: np.ndarray, window: Window | None) -> np.ndarray:
     return np.rint(scaled.clip(0, 255)).astype(np.uint8)
 
 
-def _unaided(extent: Extent) -> Window:
+def _unambiguous_window(extent: Extent) -> Window:
     """Values of 8 bits, and values that fill 16, can be read in only one way."""
     depth = extent.depth
     filled = depth == Window(0, 65535) and extent.high - extent.low >= NARROW * 65535
@@ -112,7 +115,10 @@ def _unaided(extent: Extent) -> Window:
 
 
 def _require_one_depth(extents: Mapping[str, Extent]) -> None:
-    """Dark images of one depth come in all shades. A gap of four bits below the rest is another depth."""
+    """Refuse images of mixed bit depths.
+
+    Dark images of one depth come in all shades, so only a gap of four bits counts as another depth.
+    """
     by_white = {
         each.depth.white - each.depth.black: name for name, each in extents.items() if each.high >= 64
     }
@@ -127,7 +133,7 @@ def _require_one_depth(extents: Mapping[str, Extent]) -> None:
 
 
 def _range(values: np.ndarray) -> tuple[float, float]:
-    """The extremes count if they are common, or if they are a patch and not lone pixels."""
+    """Return the lowest and the highest value that is common, or that fills a patch and not a lone pixel."""
     strays = max(values.size // STRAY, 3 if values.size >= 100 else 0)
     if not strays:
         return float(values.min()), float(values.max())
@@ -152,7 +158,7 @@ def _evident(values: np.ndarray, low: float, high: float) -> Window | None:
     return None
 
 
-# With the number of distinct values from which that is no accident.
+# Each scale of a copy maps to the number of distinct values that rules out a match by chance.
 _COPIES = {
     Window(0, 65535): 1,
     Window(0, 255 * 256): 4,

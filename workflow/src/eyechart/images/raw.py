@@ -9,6 +9,7 @@ from eyechart.errors import InputError
 
 MAX_PIXELS = 120_000_000
 TOO_LARGE = f"the image is over the limit of {MAX_PIXELS // 10**6} million pixels; shrink or tile it"
+_ORIENTATIONS = {2: (0, 1), 3: (2, 0), 4: (2, 1), 5: (3, 1), 6: (3, 0), 7: (1, 1), 8: (1, 0)}
 
 
 class Raw(NamedTuple):
@@ -16,26 +17,22 @@ class Raw(NamedTuple):
     opacity: np.ndarray | None = None  # uint8 (h, w). The values are not multiplied by it.
 
     @classmethod
-    def seen(cls, values: np.ndarray, opacity: np.ndarray) -> "Raw":
-        """From an opacity of 0 to 1. What cannot be seen is blanked, so that it does not set the scale."""
+    def with_opacity(cls, values: np.ndarray, opacity: np.ndarray) -> "Raw":
+        """Take an opacity from 0 to 1. Invisible pixels are zeroed, so they do not set the scale."""
         values = values.copy()
         values[opacity == 0] = 0
         return cls(values, np.rint(255 * opacity.clip(0, 1)).astype(np.uint8))
 
     def upright(self, orientation: int) -> "Raw":
-        """By the orientation of EXIF and TIFF."""
-        turns, mirrored = {2: (0, 1), 3: (2, 0), 4: (2, 1), 5: (3, 1), 6: (3, 0), 7: (1, 1), 8: (1, 0)}.get(
-            orientation, (0, 0)
-        )
-        values, opacity = (
-            None if each is None else np.rot90(each, turns)[:, :: -1 if mirrored else 1] for each in self
-        )
-        assert values is not None
-        return Raw(values, opacity)
+        """Turn and mirror the picture as its EXIF or TIFF orientation says."""
+        turns, mirrored = _ORIENTATIONS.get(orientation, (0, 0))
+        step = -1 if mirrored else 1
+        opacity = None if self.opacity is None else np.rot90(self.opacity, turns)[:, ::step]
+        return Raw(np.rot90(self.values, turns)[:, ::step], opacity)
 
 
 def of_picture(picture: Image.Image) -> Raw:
-    """From Pillow's modes of 8 bits."""
+    """Convert a Pillow image in one of the 8-bit modes."""
     if picture.has_transparency_data:
         channels = np.asarray(picture.convert("RGBA"))
         return Raw(channels[..., :3], channels[..., 3])

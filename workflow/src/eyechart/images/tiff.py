@@ -1,4 +1,4 @@
-"""TIFF, which can hold nearly anything: finding the one picture in it, and what its bands mean."""
+"""A TIFF can hold nearly anything. This module finds the one picture in it and interprets its bands."""
 
 import logging
 import math
@@ -13,7 +13,7 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
 from eyechart.errors import InputError
 from eyechart.images.raw import Raw, refuse_stack, require_size
 
-MOST_PAGES = 200  # That are looked at.
+MOST_PAGES = 200  # Later pages are not looked at.
 _BANDS = {
     PHOTOMETRIC.MINISWHITE: 1,
     PHOTOMETRIC.MINISBLACK: 1,
@@ -26,29 +26,23 @@ _BANDS = {
 }
 _ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 
-logging.getLogger("tifffile").addHandler(logging.NullHandler())  # Whatever matters is raised.
+logging.getLogger("tifffile").addHandler(logging.NullHandler())  # Every fault that matters is raised.
 
 
 def read_tiff(path: str | Path) -> Raw | None:
-    """None for the colour spaces that tifffile leaves unconverted, and Pillow converts."""
+    """Read a TIFF, or return None if it has a colour space that only Pillow converts."""
     with tifffile.TiffFile(path) as file:
         page = _picture(file)
         _require_usable(page, file.filehandle.size)
-        from_jpeg = (
-            page.compression == COMPRESSION.JPEG and page.is_contiguous is False and page.planarconfig == 1
-        )
-        if page.photometric == PHOTOMETRIC.CIELAB or (
-            page.photometric == PHOTOMETRIC.YCBCR and not from_jpeg
-        ):
+        is_jpeg = page.compression == COMPRESSION.JPEG and page.is_contiguous is False
+        still_ycbcr = page.photometric == PHOTOMETRIC.YCBCR and not (is_jpeg and page.planarconfig == 1)
+        if page.photometric == PHOTOMETRIC.CIELAB or still_ycbcr:
             if page.offset != file.pages.first.offset or page.bitspersample != 8:
-                raise InputError(
-                    f"this kind of TIFF in {page.photometric.name} colours is not read; save it as RGB"
-                )
+                space = page.photometric.name
+                raise InputError(f"this kind of TIFF in {space} colours is not read; save it as RGB")
             return None
         try:
-            planes = page.asarray(
-                squeeze=False, maxworkers=1
-            )  # (separate bands, depth, h, w, interleaved bands)
+            planes = page.asarray(squeeze=False, maxworkers=1)  # (separate, depth, h, w, interleaved)
         except NotImplementedError as error:
             raise InputError(f"this kind of TIFF is not read ({error}); save it as PNG") from error
         bands = np.moveaxis(planes[:, 0], 0, -1).reshape(page.imagelength, page.imagewidth, -1)
@@ -56,12 +50,10 @@ def read_tiff(path: str | Path) -> Raw | None:
 
 
 def _picture(file: tifffile.TiffFile) -> Any:
-    """The largest page. All others must be its previews or masks."""
-    pages: list[Any] = [
-        each
-        for page in islice(file.pages, MOST_PAGES)
-        for each in (page, *islice(page.pages or (), MOST_PAGES))
-    ]
+    """Return the largest page. All other pages must be its previews or masks."""
+    pages: list[Any] = []
+    for page in islice(file.pages, MOST_PAGES):
+        pages += [page, *islice(page.pages or (), MOST_PAGES)]
     if not pages:
         raise ValueError("it holds no page")
     pages = [page for page in pages if not page.is_mask] or pages
@@ -74,13 +66,13 @@ def _picture(file: tifffile.TiffFile) -> Any:
 
 
 def _is_preview(page: Any, main: Any) -> bool:
-    """Not every writer flags them."""
+    """Recognise a preview by its size, since not every writer flags its previews."""
     scale = page.imagewidth / main.imagewidth
     return scale <= 0.51 and abs(page.imagelength - scale * main.imagelength) <= 1 + 0.05 * page.imagelength
 
 
 def _require_usable(page: Any, file_size: int) -> None:
-    """All this is known before any pixel is decoded."""
+    """Refuse a page that cannot be read, before any pixel is decoded."""
     require_size(max(page.imagelength * page.imagewidth, page.tilelength * page.tilewidth * page.tiledepth))
     kind = getattr(page.photometric, "name", page.photometric)
     if page.photometric not in _BANDS:
@@ -95,9 +87,8 @@ def _require_usable(page: Any, file_size: int) -> None:
             "save the bands that matter as such a picture"
         )
     if page.dtype is None or page.dtype.kind not in "biuf":
-        raise InputError(
-            f"this TIFF holds {page.dtype or 'an unusual type of'} numbers; save it with 8 or 16 bits"
-        )
+        number_type = page.dtype or "an unusual type of"
+        raise InputError(f"this TIFF holds {number_type} numbers; save it with 8 or 16 bits")
     if page.compression not in tifffile.TIFF.DECOMPRESSORS:
         name = getattr(page.compression, "name", page.compression)
         raise InputError(f"this TIFF's compression, {name}, is not read; save it with LZW or Deflate")
@@ -107,7 +98,7 @@ def _require_usable(page: Any, file_size: int) -> None:
 
 
 def _alpha(page: Any) -> EXTRASAMPLE | None:
-    """Only the file can say that its last band is opacity."""
+    """Return the kind of opacity in the last band. A band is opacity only if the file says so."""
     return next((kind for kind in page.extrasamples[-1:] if kind in _ALPHAS), None)
 
 
@@ -115,26 +106,21 @@ def _interpreted(bands: np.ndarray, page: Any) -> Raw:
     bits = int(np.max(page.bitspersample))
     top = 1 if bands.dtype.kind == "f" else 2 ** (bits - (bands.dtype.kind == "i")) - 1
     if bits < 8 and page.photometric != PHOTOMETRIC.PALETTE:
-        scale = (
-            255 / top if np.ndim(page.bitspersample) == 0 else 1
-        )  # tifffile has scaled the bands of RGB565.
+        scale = 255 / top if np.ndim(page.bitspersample) == 0 else 1  # tifffile scales RGB565 itself.
         bands, top = np.rint(bands * scale).astype(np.uint8), 255
     if not (alpha := _alpha(page)):
         return Raw(_colours(bands, page, top))
     bands, opacity = bands[..., :-1], bands[..., -1] / np.float32(top)
     if alpha == EXTRASAMPLE.ASSOCALPHA:
         bands = _like(bands, np.minimum(bands / np.where(opacity > 0, opacity, 1)[..., None], top))
-    return Raw.seen(_colours(bands, page, top), opacity)
+    return Raw.with_opacity(_colours(bands, page, top), opacity)
 
 
 def _colours(bands: np.ndarray, page: Any, top: int) -> np.ndarray:
     match page.photometric:
         case PHOTOMETRIC.PALETTE:
-            return (
-                (page.colormap >> 8 * (page.colormap.max() > 255))
-                .astype(np.uint8)
-                .T[bands[..., 0].astype(int)]
-            )
+            palette = page.colormap >> 8 if page.colormap.max() > 255 else page.colormap
+            return palette.astype(np.uint8).T[bands[..., 0].astype(int)]
         case PHOTOMETRIC.SEPARATED:
             return _like(bands, (top - bands[..., :3].astype(float)) * (1 - bands[..., 3:4] / top))
         case PHOTOMETRIC.MINISWHITE:

@@ -1,1 +1,1 @@
-"""Plumbing for files: what kind a file is, writing it whole or not at all, and CSV for spreadsheets."""
+"""Helpers that identify files, write them atomically and make CSV safe for spreadsheets."""

@@ -1,4 +1,4 @@
-"""What a user's file is: its kind, its digest and its text."""
+"""These functions find the type, the digest and the text of a user's file."""
 
 import hashlib
 import re
@@ -34,12 +34,11 @@ FOREIGN = {
 
 
 def kind_of_file(path: str | Path) -> str | None:
-    """A key of `READABLE` or `FOREIGN`, by its first bytes."""
+    """Identify a file by its first bytes, and return its key in `READABLE` or `FOREIGN`."""
     with Path(path).open("rb") as file:
         start = file.read(132)
-    return next(
-        (kind for kind, mark in (READABLE | FOREIGN).items() if re.match(mark, start, re.DOTALL)), None
-    )
+    signatures = READABLE | FOREIGN
+    return next((kind for kind in signatures if re.match(signatures[kind], start, re.DOTALL)), None)
 
 
 def content_digest(path: Path) -> str:
@@ -48,10 +47,9 @@ def content_digest(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    """As an editor or Excel saves it: in UTF-8, UTF-16 or Windows-1252."""
-    best = from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=10
-    ).best()
+    """Read text as an editor or Excel saves it, in UTF-8, UTF-16 or Windows-1252."""
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    best = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10).best()
     if best is None or "\0" in str(best):
         raise InputError(f"{path}: not a text file. Save it as UTF-8.")
     return str(best)

@@ -1,4 +1,4 @@
-"""CSV for people, who open it in a spreadsheet."""
+"""Write CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ def as_text(value: Any) -> Any:
 
 
 def to_line(values: Iterable[Any]) -> str:
-    """One row, for output that is written as it comes."""
+    """Format a single row, for output that is written one row at a time."""
     csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(_cell, values))
     return line.getvalue()
 

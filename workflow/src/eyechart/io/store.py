@@ -1,4 +1,4 @@
-"""Files between rules. Each appears whole or not at all."""
+"""Read and write the files that pass between rules. A file appears either whole or not at all."""
 
 import json
 import zipfile
@@ -47,9 +47,8 @@ def write_text(path: PathLike, text: str) -> None:
 
 def write_json(path: PathLike, content: Any) -> None:
     """Write plain values, dataclasses or settings."""
-    write_text(
-        path, json.dumps(to_jsonable_python(content), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    )
+    text = json.dumps(to_jsonable_python(content), indent=2, ensure_ascii=False, allow_nan=False)
+    write_text(path, text + "\n")
 
 
 def read_json(path: PathLike, kind: type[T]) -> T:

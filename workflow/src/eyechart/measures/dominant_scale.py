@@ -15,23 +15,44 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.fft import dctn
 
 from eyechart.core.jit import compiled
-from eyechart.features.batches import Pixels, Values, checked_images, each_image
+from eyechart.features.batches import Counts, Pixels, Values, checked_images, each_image
 
 SIGMAS = 2.1214 * np.sqrt(2) ** np.linspace(-4, 8, 49)
 CUTOFF = 5  # Frequency times sigma. Beyond it a filter passes about a ten-thousandth of its peak.
-MOST_SAMPLES = 128  # Per axis. Larger images are filtered whole and read at evenly spread pixels.
-FINE = 21  # Of the first so many scales, only every other one is filtered.
+MOST_SAMPLES = 128  # The limit per axis. Larger images are filtered whole and read at evenly spread pixels.
+FINE = 21  # The number of fine scales, of which only every other one is filtered.
 FILTERED = np.append(SIGMAS[:FINE:2], SIGMAS[FINE:])
 
 Floats = NDArray[np.float32]
-Counts = NDArray[np.int64]
 
 
 def scale(images: ArrayLike) -> Values:
-    """Mean index, 0 to 48, of each pixel's strongest scale: uint8 (n, h, w) -> (n,).
+    """Find the scale at which each pixel responds most strongly, and average its index.
 
-    This is the mean of the Gaussian fitted to their histogram by maximum likelihood. Halving the size of a
-    texture lowers it by up to 8.
+    This is the mean of the Gaussian that maximum likelihood fits to the histogram of the indices.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n,), from 0 to 48. Halving the size of a texture lowers it by up to 8.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import measures
+    >>> fine = np.random.default_rng(0).integers(0, 256, (32, 32), np.uint8)
+    >>> coarse = fine[:8, :8].repeat(4, axis=0).repeat(4, axis=1)
+    >>> of_fine, of_coarse = measures.scale([fine, coarse])
+    >>> bool(of_fine < of_coarse)
+    True
     """
     return each_image(_mean_strongest_scale, checked_images(images))
 
@@ -55,20 +76,15 @@ def _mean_strongest_scale(image: Pixels) -> float:
 
 @compiled
 def _strongest_scales(
-    by_parity: Floats,
-    down: Floats,
-    passed_down: Counts,
-    across: Floats,
-    passed_across: Counts,
-    mixtures: Floats,
+    by_parity: Floats, down: Floats, kept_down: Counts, across: Floats, kept_across: Counts, mixtures: Floats
 ) -> NDArray[np.int32]:
-    """(4, rows, columns) indices: the top left quadrant, and the other three mirrored onto it."""
+    """Return (4, rows, columns) indices for the top left quadrant and the other three, mirrored onto it."""
     shape = 4, down.shape[-1], across.shape[-1]
     parts = np.empty((len(down), *shape), np.float32)
     strongest, indices = np.zeros(shape, np.float32), np.zeros(shape, np.int32)
     passed, lines = by_parity.copy(), np.empty((by_parity.shape[1], shape[2]), np.float32)
     for index in range(len(down)):
-        rows, columns = passed_down[index], passed_across[index]
+        rows, columns = kept_down[index], kept_across[index]
         if columns < passed.shape[2]:
             passed = np.ascontiguousarray(passed[:, :rows, :columns])
         for part in range(4):
@@ -77,8 +93,8 @@ def _strongest_scales(
     fine, anchors = mixtures.shape
     mixed = mixtures @ parts[:anchors].reshape(anchors, -1)
     for index in range(len(SIGMAS)):
-        own = mixed[index].reshape(4, -1) if index < fine else parts[index - fine + anchors].reshape(4, -1)
-        _keep_strongest(own, index, strongest.reshape(4, -1), indices.reshape(4, -1))
+        terms = mixed[index].reshape(4, -1) if index < fine else parts[index - fine + anchors].reshape(4, -1)
+        _keep_strongest(terms, index, strongest.reshape(4, -1), indices.reshape(4, -1))
     return indices
 
 

@@ -5,12 +5,34 @@ from numpy.typing import ArrayLike
 
 from eyechart.features.batches import Pixels, Values, checked_images, each_image
 
-# The 3 x 3 Gaussian with sigma 1: weights of a side neighbour and of a corner.
+# These are the weights of a side neighbour and of a corner in the 3 x 3 Gaussian with sigma 1.
 SIDE, CORNER = np.exp([-0.5, -1]) / (1 + 2 * np.exp(-0.5)) ** 2
 
 
 def noise(images: ArrayLike) -> Values:
-    """Mean absolute difference from the 3 x 3 Gaussian, in grey levels: uint8 (n, h, w) -> (n,)."""
+    """Measure the mean absolute difference between each image and its 3 x 3 Gaussian blur.
+
+    Parameters
+    ----------
+    images : uint8 (n, height, width), of any size down to one pixel.
+
+    Returns
+    -------
+    float (n,), in grey levels. It is 0 if a side is shorter than three pixels.
+
+    Raises
+    ------
+    TypeError : if the images are not uint8.
+    ValueError : if they have another shape, or no pixels.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from eyechart import measures
+    >>> flat, speck = np.zeros((3, 3)), np.pad([[100]], 1)
+    >>> measures.noise(np.array([flat, speck], np.uint8)).round(1)
+    array([ 0. , 79.6])
+    """
     return each_image(_mean_residual, checked_images(images))
 
 

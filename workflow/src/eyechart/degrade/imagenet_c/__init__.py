@@ -1,18 +1,18 @@
 """The fifteen corruptions of ImageNet-C (Hendrycks and Dietterich, 2019), for grey and colour at any size.
 
-Each takes a uint8 image, a severity from 1 to 5 and, if it draws anything, a generator. As in the original,
+Each takes a uint8 image, a severity from 1 to 5 and, if it is random, a generator. As in the original,
 results are truncated to uint8, not rounded, and sizes are in pixels whatever the image's.
 """
 
 from eyechart.degrade.framing import Frame
 
-ALL = "imagenet-c"  # Stands for the fifteen in `modes`.
+ALL = "imagenet-c"  # In `modes`, this name stands for all fifteen.
 SEVERITIES = range(1, 6)
 # The benchmark's own pictures were framed like this, and saved as JPEG of this quality.
 FRAME = Frame("centre", (224, 224), 224 / 256, "bilinear")
 SAVED_QUALITY = 85
 
-# AlexNet's mean error under each, which a corruption error is relative to.
+# A corruption error is relative to these mean errors of AlexNet.
 ALEXNET = {
     "gaussian_noise": 0.886428,
     "shot_noise": 0.894468,

@@ -1,26 +1,26 @@
-"""What the corruptions share."""
+"""The corruptions share these operations on arrays."""
 
 import cv2
 import numpy as np
 
 from eyechart.core.jit import compiled
 
-NUDGE = 1e-3  # So that 199.99998, which is float32 for 200, is not truncated to 199.
+NUDGE = 1e-3  # This keeps 199.99998, which is float32 for 200, from being truncated to 199.
 
 
 def truncated(values: np.ndarray) -> np.ndarray:
-    """Grey levels as uint8. The values are overwritten."""
+    """Truncate grey levels to uint8. The values are overwritten."""
     values += NUDGE
     return np.clip(values, 0, 255, out=values).astype(np.uint8)
 
 
 def layered(image: np.ndarray) -> np.ndarray:
-    """A view (height, width, channels), of a grey image too."""
+    """View a grey or colour image as (height, width, channels)."""
     return image.reshape(*image.shape[:2], -1)
 
 
 def zoomed(image: np.ndarray, factor: float) -> np.ndarray:
-    """The middle of the image, enlarged bilinearly to its size. Corners map to corners, as in SciPy."""
+    """Enlarge the middle of the image bilinearly to the full size. Corners map to corners, as in SciPy."""
     size = np.array(image.shape[1::-1])
     kept = np.ceil(size / factor)
     enlarged = np.rint(kept * factor)
@@ -32,7 +32,10 @@ def zoomed(image: np.ndarray, factor: float) -> np.ndarray:
 
 
 def streaked(image: np.ndarray, radius: int, sigma: float, degrees: float) -> np.ndarray:
-    """ImageMagick's motion blur, as float32: half a Gaussian along a line of 2 x radius + 1 whole pixels."""
+    """Blur as ImageMagick's motion blur does, and return float32.
+
+    The kernel is half a Gaussian along a line of 2 x radius + 1 whole pixels.
+    """
     taps, angle = np.arange(2 * radius + 1), np.deg2rad(degrees)
     weights = np.exp(-0.5 * (taps / sigma) ** 2)
     taps = taps[weights > 1e-5]

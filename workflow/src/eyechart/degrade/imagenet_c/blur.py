@@ -30,10 +30,9 @@ def motion_blur(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
 
 def zoom_blur(image: np.ndarray, severity: int) -> np.ndarray:
     """The factors are NumPy's range, as in the original: by rounding, the first severity reaches 1.11."""
-    factors = np.arange(
-        1, *((1.11, 0.01), (1.16, 0.01), (1.21, 0.02), (1.26, 0.02), (1.31, 0.03))[severity - 1]
-    )
-    total = image * np.uint16(2)  # The image, and its zoom by 1.
+    stop, step = ((1.11, 0.01), (1.16, 0.01), (1.21, 0.02), (1.26, 0.02), (1.31, 0.03))[severity - 1]
+    factors = np.arange(1, stop, step)
+    total = image * np.uint16(2)  # The image counts twice: as itself and as its zoom by 1.
     for factor in factors[1:]:
         total += zoomed(image, factor)
     return (total // (len(factors) + 1)).astype(np.uint8)
@@ -51,16 +50,15 @@ def _disc(radius: int, edge: float) -> np.ndarray:
 
 def _gaussian(image: np.ndarray, sigma: float) -> np.ndarray:
     side = 2 * int(4 * sigma + 0.5) + 1
-    return truncated(
-        cv2.GaussianBlur(image.astype(np.float32), (side, side), sigma, borderType=cv2.BORDER_REPLICATE)
-    )
+    blurred = cv2.GaussianBlur(image.astype(np.float32), (side, side), sigma, borderType=cv2.BORDER_REPLICATE)
+    return truncated(blurred)
 
 
 @compiled
 def _scatter(sources: np.ndarray, offsets: np.ndarray, reach: int) -> None:
-    """From the bottom right, each pixel takes the value of one nearby, which may have moved already."""
+    """Starting at the bottom right, give each pixel the value of one nearby, which may have moved already."""
     height, width = sources.shape
-    for drawn in offsets:
+    for moves in offsets:
         for row in range(height - reach, reach, -1):
             for column in range(width - reach, reach, -1):
-                sources[row, column] = sources[row + drawn[row, column, 0], column + drawn[row, column, 1]]
+                sources[row, column] = sources[row + moves[row, column, 0], column + moves[row, column, 1]]

@@ -22,16 +22,15 @@ def contrast(image: np.ndarray, severity: int) -> np.ndarray:
 
 
 def elastic_transform(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
-    """Its sizes follow the image's shorter side, as the three points that it moves do."""
+    """Warp the image. All lengths scale with its shorter side, as do the three points that are moved."""
     height, width = image.shape[:2]
     gain, sigma, shift = np.array(_ELASTIC[severity - 1]) * 244 * min(height, width) / 224
     reach = max(min(height, width) // 3, 1)
     points = np.array([width // 2, height // 2]) + reach * np.array([(1, 1), (1, -1), (-1, -1)])
     moved = points + rng.uniform(-shift, shift, points.shape)
     matrix = cv2.getAffineTransform(points.astype(np.float32), moved.astype(np.float32))
-    warped = cv2.warpAffine(
-        image.astype(np.float32), matrix, (width, height), borderMode=cv2.BORDER_REFLECT_101
-    )
+    pixels = image.astype(np.float32)
+    warped = cv2.warpAffine(pixels, matrix, (width, height), borderMode=cv2.BORDER_REFLECT_101)
 
     spectra = fft.dctn(2 * rng.random((2, height, width), np.float32) - 1, axes=(1, 2))
     spectra *= np.float32(gain) * _smoothing(height, sigma)[:, None] * _smoothing(width, sigma)
@@ -43,9 +42,8 @@ def elastic_transform(image: np.ndarray, severity: int, rng: Generator) -> np.nd
 
 def pixelate(image: np.ndarray, severity: int) -> np.ndarray:
     share, result = (0.6, 0.5, 0.4, 0.3, 0.25)[severity - 1], np.empty_like(image)
-    _average_boxes(
-        layered(image), *_boxes(image.shape[0], share), *_boxes(image.shape[1], share), layered(result)
-    )
+    rows, columns = _boxes(image.shape[0], share), _boxes(image.shape[1], share)
+    _average_boxes(layered(image), *rows, *columns, layered(result))
     return result
 
 
@@ -55,19 +53,16 @@ def jpeg_compression(image: np.ndarray, severity: int) -> np.ndarray:
 
 @functools.lru_cache(maxsize=32)
 def _smoothing(length: int, sigma: float) -> np.ndarray:
-    """What a Gaussian, cut off at three sigma and with mirrored borders, does to each cosine of the DCT."""
+    """Return the gain of each DCT cosine under a Gaussian that ends at three sigma, with mirrored borders."""
     taps = np.arange(-int(3 * sigma + 0.5), int(3 * sigma + 0.5) + 1)
     weights = np.exp(-0.5 * (taps / sigma) ** 2)
-    return (
-        (np.cos(np.pi / length * np.outer(np.arange(length), taps)) * weights / weights.sum())
-        .sum(axis=1)
-        .astype(np.float32)
-    )
+    cosines = np.cos(np.pi / length * np.outer(np.arange(length), taps))
+    return (cosines * weights / weights.sum()).sum(axis=1).astype(np.float32)
 
 
 @functools.lru_cache(maxsize=32)
 def _boxes(length: int, share: float) -> tuple[np.ndarray, np.ndarray]:
-    """Where each box starts when a side is shrunk, and where when it is enlarged again.
+    """Return where each box starts when a side is shrunk, and where it starts when it is enlarged again.
 
     They are Pillow's, except that it can lose a pixel whose centre lies exactly between two boxes.
     """

@@ -23,29 +23,27 @@ def shot_noise(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
 
 
 def impulse_noise(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
-    each = round(QUANTILES * (0.03, 0.06, 0.09, 0.17, 0.27)[severity - 1] / 2)
-    drawn = _quantiles(image, rng)
-    return image * (drawn >= each) | (drawn >= QUANTILES - each) * np.uint8(255)
+    tail = round(QUANTILES * (0.03, 0.06, 0.09, 0.17, 0.27)[severity - 1] / 2)
+    quantiles = _quantiles(image, rng)
+    return image * (quantiles >= tail) | (quantiles >= QUANTILES - tail) * np.uint8(255)
 
 
 def _quantiles(image: np.ndarray, rng: Generator) -> np.ndarray:
-    """A random uint16 for each value of the image."""
-    return (
-        rng.bit_generator.random_raw(image.size // 4 + 1).view(np.uint16)[: image.size].reshape(image.shape)
-    )
+    """Draw a random uint16 for each value of the image."""
+    words = rng.bit_generator.random_raw(image.size // 4 + 1)
+    return words.view(np.uint16)[: image.size].reshape(image.shape)
 
 
 @functools.cache
 def _normal_steps(deviation: float) -> np.ndarray:
-    """Whole grey levels: adding noise and truncating is adding the noise's floor."""
-    return np.floor(255 * deviation * special.ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES)).astype(
-        np.int16
-    )
+    """Tabulate the noise in whole grey levels, since adding noise and truncating is adding its floor."""
+    normal = special.ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES)
+    return np.floor(255 * deviation * normal).astype(np.int16)
 
 
 @functools.cache
 def _poisson_table(photons: int) -> np.ndarray:
-    """The result by grey level and quantile, where white is so many photons."""
+    """Tabulate the noisy value by grey level and quantile. `photons` is the count at white."""
     at_most = special.pdtr(np.arange(photons), np.arange(256)[:, None] * photons / 255)
     quantiles = (np.arange(POISSON_QUANTILES) + 0.5) / POISSON_QUANTILES
     return truncated(np.array([np.searchsorted(row, quantiles) for row in at_most]) * 255 / photons)

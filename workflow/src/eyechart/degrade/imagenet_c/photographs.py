@@ -19,7 +19,7 @@ CHECKSUMS = {
 
 
 def frost_files(folder: str | Path | None) -> list[Path]:
-    """In the user's folder or, without one, downloaded once."""
+    """Return the photographs in the user's folder. Without a folder, they are downloaded once."""
     if folder is None:
         return _download()
     files = [Path(folder, name) for name in CHECKSUMS]
@@ -34,12 +34,12 @@ def frost_photographs(folder: str | Path | None) -> list[np.ndarray]:
 
 
 def _download() -> list[Path]:
-    import pooch  # Slow to import.
+    import pooch  # This is slow to import.
 
     fetcher = pooch.create(pooch.os_cache("eyechart") / "frost", ADDRESS, registry=CHECKSUMS)
     try:
         return [Path(fetcher.fetch(name)) for name in CHECKSUMS]
-    except (OSError, ValueError) as error:  # The network or the disk; a wrong checksum.
+    except (OSError, ValueError) as error:  # The network or the disk failed, or a checksum is wrong.
         raise InputError(
             f"frost needs ImageNet-C's photographs, and their download failed: {error}\n"
             f"Put {', '.join(CHECKSUMS)} from {ADDRESS} in a folder, and name it with --frost or the setting `frost`."

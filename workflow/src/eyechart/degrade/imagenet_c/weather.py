@@ -23,26 +23,22 @@ def snow(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
     mean, zoom, threshold, radius, sigma, plain = _SNOW[severity - 1]
     noise = zoomed(mean + 0.3 * rng.standard_normal(image.shape[:2], np.float32), zoom)
     flakes = streaked(truncated(255 * noise * (noise >= threshold)), radius, sigma, rng.uniform(-135, -45))
-    glow = (
-        1.5 * (cv2.cvtColor(image.astype(np.float32), cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image)
-        + 127.5
-    )
-    whitened = cv2.max(image.astype(np.float32), _like(image, glow))
-    return truncated(
-        cv2.addWeighted(image, plain, whitened, 1 - plain, 0, dtype=cv2.CV_32F)
-        + _like(image, flakes + flakes[::-1, ::-1])
-    )
+    pixels = image.astype(np.float32)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
+    whitened = cv2.max(pixels, _like(image, 1.5 * grey + 127.5))
+    blended = cv2.addWeighted(image, plain, whitened, 1 - plain, 0, dtype=cv2.CV_32F)
+    return truncated(blended + _like(image, flakes + flakes[::-1, ::-1]))
 
 
 def frost(image: np.ndarray, severity: int, rng: Generator, photographs: Sequence[np.ndarray]) -> np.ndarray:
     """A photograph that is too small for the image is enlarged first."""
-    own, frozen = ((1, 0.4), (0.8, 0.6), (0.7, 0.7), (0.65, 0.7), (0.6, 0.75))[severity - 1]
+    image_weight, frost_weight = ((1, 0.4), (0.8, 0.6), (0.7, 0.7), (0.65, 0.7), (0.6, 0.75))[severity - 1]
     photograph, (height, width) = photographs[int(rng.integers(len(photographs)))], image.shape[:2]
     if (factor := max((height + 1) / photograph.shape[0], (width + 1) / photograph.shape[1])) > 1:
         photograph = resize(photograph, np.ceil(factor * np.array(photograph.shape[:2])).astype(int).tolist())
     top, left = rng.integers(np.array(photograph.shape[:2]) - (height, width))
     layer = with_channels(photograph[None, top : top + height, left : left + width], image.ndim == 3)[0]
-    return cv2.addWeighted(image, own, layer, frozen, NUDGE - 0.5)  # OpenCV rounds.
+    return cv2.addWeighted(image, image_weight, layer, frost_weight, NUDGE - 0.5)  # OpenCV rounds.
 
 
 def fog(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
@@ -53,9 +49,8 @@ def fog(image: np.ndarray, severity: int, rng: Generator) -> np.ndarray:
     low, high, peak = float(heights.min()), float(heights.max()), int(image.max()) / 255
     haze = _like(image, heights[: image.shape[0], : image.shape[1]] - low)
     kept = peak / (peak + strength)
-    return truncated(
-        cv2.addWeighted(image, kept, haze, 255 * kept * strength / (high - low), 0, dtype=cv2.CV_32F)
-    )
+    haze_weight = 255 * kept * strength / (high - low)
+    return truncated(cv2.addWeighted(image, kept, haze, haze_weight, 0, dtype=cv2.CV_32F))
 
 
 def brightness(image: np.ndarray, severity: int) -> np.ndarray:
@@ -68,7 +63,7 @@ def brightness(image: np.ndarray, severity: int) -> np.ndarray:
 
 
 def _like(image: np.ndarray, layer: np.ndarray) -> np.ndarray:
-    """A grey layer as float32, with as many channels as the image."""
+    """Convert a grey layer to float32, with as many channels as the image."""
     layer = layer.astype(np.float32, copy=False)
     return cv2.cvtColor(layer, cv2.COLOR_GRAY2RGB) if image.ndim == 3 else layer
 
@@ -76,15 +71,11 @@ def _like(image: np.ndarray, layer: np.ndarray) -> np.ndarray:
 @compiled
 def _brighten(image: np.ndarray, gains: np.ndarray, result: np.ndarray) -> None:
     height, width, channels = image.shape
-    for row in range(height):
-        for column in range(width):
-            value = max(
-                image[row, column, 0], image[row, column, channels // 2], image[row, column, channels - 1]
-            )
+    for y in range(height):
+        for x in range(width):
+            value = max(image[y, x, 0], image[y, x, channels // 2], image[y, x, channels - 1])
             for channel in range(channels):
-                result[row, column, channel] = (
-                    gains[value] * (image[row, column, channel] if value else 1) + NUDGE
-                )
+                result[y, x, channel] = gains[value] * (image[y, x, channel] if value else 1) + NUDGE
 
 
 @compiled
@@ -103,11 +94,7 @@ def _diamond_square(heights: np.ndarray, decay: float) -> None:
         for row in range(0, side, half):
             above, line, below = heights[(row - half) & wrap], heights[row], heights[(row + half) & wrap]
             for column in range(0 if row & half else half, side, 2 * half):
-                beside = (
-                    above[column]
-                    + below[column]
-                    + line[(column - half) & wrap]
-                    + line[(column + half) & wrap]
-                )
+                left, right = (column - half) & wrap, (column + half) & wrap
+                beside = above[column] + below[column] + line[left] + line[right]
                 line[column] = beside / 4 + roughness * line[column]
         half, roughness = half // 2, roughness / decay**2
