@@ -84,7 +84,7 @@ def test_the_svm_would_rather_raise_a_false_alarm_than_miss():
     assert alarms[0] < alarms[1] < alarms[2]
 
 
-def own(name, **params):
+def custom_classifier(name, **params):
     settings = Settings(custom={"classifiers": {"mine": {"class": f"sklearn.{name}", "params": params}}})
     return configured_classifier("mine", settings, Truth(np.empty(0), np.empty(0), ("cat", "dog", "eel")))
 
@@ -92,7 +92,7 @@ def own(name, **params):
 def test_class_weights_go_by_name_also_where_a_class_is_missing():
     X, y, unseen = problem()
     X, y = X[y > 0], y[y > 0]
-    ours = own("linear_model.LogisticRegression", class_weight={"cat": 2, "eel": 30}).fit(X, y)
+    ours = custom_classifier("linear_model.LogisticRegression", class_weight={"cat": 2, "eel": 30}).fit(X, y)
     assert np.array_equal(
         ours.predict(unseen), LogisticRegression(class_weight={2: 30}).fit(X, y).predict(unseen)
     )
@@ -102,7 +102,7 @@ def test_class_weights_go_by_name_also_where_a_class_is_missing():
 def test_a_classifier_that_needs_non_negative_input_gets_it(name):
     y = np.arange(90) % 3
     X = 4 * np.eye(3)[y] + np.random.default_rng(0).normal(-2, 0.5, (90, 3))
-    assert own(f"naive_bayes.{name}").fit(X[:60], y[:60]).score(X[60:] - 0.5, y[60:]) == 1
+    assert custom_classifier(f"naive_bayes.{name}").fit(X[:60], y[:60]).score(X[60:] - 0.5, y[60:]) == 1
 
 
 def test_without_candidates_nothing_is_adapted():
@@ -123,8 +123,8 @@ class TestAdaptive:
         return [model.estimators_[route].points_.ravel().tolist() for route in model.routes_]
 
     def test_the_papers_bins_overlap_on_both_sides(self):
-        found = self.subsets([0, 1, 4.6, 4.9, 5.1, 5.6, 9, 10], bins=2, overlap=0.1, binning="width")
-        assert found == [[0, 1, 4.6, 4.9, 5.1], [4.6, 4.9, 5.1, 5.6, 9, 10]]
+        subsets = self.subsets([0, 1, 4.6, 4.9, 5.1, 5.6, 9, 10], bins=2, overlap=0.1, binning="width")
+        assert subsets == [[0, 1, 4.6, 4.9, 5.1], [4.6, 4.9, 5.1, 5.6, 9, 10]]
 
     def test_equal_counts_ignore_a_skewed_measure(self):
         assert [len(each) for each in self.subsets(1.2 ** np.arange(30), bins=3, overlap=0)] == [10, 10, 10]
@@ -139,13 +139,7 @@ class TestAdaptive:
     def test_empty_and_one_class_subsets(self):
         X = np.array([[0, 0]] * 5 + [[0, 9]] * 5 + [[1, 9]] * 5, float)
         model = DegradationAdaptiveClassifier(SVC(), 3, 0, "width").fit(X, ["a"] * 10 + ["b"] * 5)
-        assert list(model.predict([[1, 0], [1, -50], [1, 4.5], [0, 4.5], [1, 99]])) == [
-            "a",
-            "a",
-            "b",
-            "a",
-            "b",
-        ]
+        assert list(model.predict([[1, 0], [1, -50], [1, 4.5], [0, 4.5], [1, 99]])) == list("aabab")
 
     @pytest.mark.parametrize("measures", [1, 2])
     def test_it_solves_in_a_pipeline_what_no_line_can(self, measures):
@@ -173,5 +167,5 @@ def test_the_stiff_classifier_is_scikit_learns_discriminant_shrunk_by_half():
     rng, labels = np.random.default_rng(0), np.arange(300) % 3
     points = (rng.normal(size=(300, 8)) + np.eye(8)[labels]) @ np.tri(8)
     reference = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5).fit(points, labels)
-    found = build_classifier("stiff-lin").fit(points, labels).predict_proba(points)
-    assert found == pytest.approx(reference.predict_proba(points), abs=1e-6)
+    scores = build_classifier("stiff-lin").fit(points, labels).predict_proba(points)
+    assert scores == pytest.approx(reference.predict_proba(points), abs=1e-6)

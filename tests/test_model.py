@@ -12,13 +12,13 @@ from PIL import Image
 
 from eyechart.artcodes.generate import write_markers
 from eyechart.classify import CLASSIFIERS
+from eyechart.classify.base import ArrayClassifier
 from eyechart.classify.build import build_classifier
 from eyechart.classify.pipeline import Pipeline
 from eyechart.classify.variant import Variant
 from eyechart.core.blocks import Blocks
 from eyechart.core.samples import Samples
 from eyechart.errors import InputError
-from eyechart.features import FEATURES
 from eyechart.features.extractor import Extractor
 from eyechart.io.store import write_arrays
 from eyechart.measures import measure
@@ -31,11 +31,37 @@ from running import eyechart
 
 FIXTURES = Path(__file__).with_name("fixtures")
 LABELS = np.arange(40) % 2
-# Two hues of one brightness.
-IMAGES = (np.array([(170, 110, 110), (100, 147, 100)])[LABELS, None, None]) + np.random.default_rng(
-    0
-).integers(-30, 30, (40, 32, 32, 1))
-IMAGES = IMAGES.astype(np.uint8)
+HUES = np.array([(170, 110, 110), (100, 147, 100)])  # They are equally bright.
+GRAIN = np.random.default_rng(0).integers(-30, 30, (40, 32, 32, 1))
+IMAGES = (HUES[LABELS, None, None] + GRAIN).astype(np.uint8)
+
+FITTED = "n_features_in_ classes_"
+# These keys are the format. Files that users hold have them, so none may change unless VERSION does.
+KEYS = {
+    "model": "classes positive framing shape colour white feature pipeline blocks rule measure_range black "
+    "doubt",
+    "pipeline": "variant mean spread classifier block_classifier",
+    "variant": "measures binning bins overlap on_blocks",
+    "doubt": "novelty limit weights offset",
+    "novelty": "mean whiteners centres",
+    "blocks": "grid masks",
+    "rule": "t1 t2 weights",
+    "weights": "separation occlusion",
+    "adaptive": f"estimator bins overlap binning measures min_samples {FITTED} knots_ estimators_ routes_",
+    "one class": FITTED,
+    "lin": f"{FITTED} centre_ weights_ offsets_",
+    "stiff-lin": f"{FITTED} centre_ weights_ offsets_",
+    "nn": f"{FITTED} points_ labels_",
+    "knn": f"{FITTED} points_ labels_",
+    "svm": f"cost miss_cost positive {FITTED} gamma_ vectors_ counts_ coefficients_ offsets_",
+    "rf": f"trees random_state {FITTED} roots_ children_ features_ thresholds_ shares_",
+    "scikit-learn": f"name params random_state {FITTED} points_ labels_",
+}
+EVERY_CLASSIFIER = [
+    *((name, None) for name in ("lin", "stiff-lin", "nn", "knn", "svm")),
+    ("rf", {"trees": 9}),
+    ("mine", {"class": "sklearn.linear_model.LogisticRegression", "params": {"C": 2}}),
+]
 
 
 def trained(classifier="lin", options=None, feature="hog+colour"):
@@ -51,14 +77,41 @@ def trained(classifier="lin", options=None, feature="hog+colour"):
     return Model(["01", "é"], None, "resize", [32, 32], True, None, *parts, confidence=confidence)
 
 
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        *((name, None) for name in ("lin", "stiff-lin", "nn", "knn", "svm")),
-        ("rf", {"trees": 9}),
-        ("mine", {"class": "sklearn.linear_model.LogisticRegression", "params": {"C": 2}}),
-    ],
-)
+def records_in(value):
+    """Yield the name and the keys of every record within some JSON of a model file."""
+    if isinstance(value, list):
+        for item in value:
+            yield from records_in(item)
+    elif isinstance(value, dict):
+        ((name, content),) = value.items()
+        if name not in ("array", "dict"):
+            yield name, frozenset(content)
+            yield from records_in(list(content.values()))
+
+
+def test_every_record_is_written_with_exactly_the_keys_of_the_format(tmp_path):
+    models = [trained(name, options) for name, options in EVERY_CLASSIFIER]
+    models[0].pipeline.classifier.estimators_.append(ArrayClassifier().fit([[0.0]], [0]))  # It saw one class.
+    written = set()
+    for model in models:
+        model.classify(IMAGES[0])  # What a model caches when it is used must stay out of the file.
+        save(model, tmp_path / "model")
+        with np.load(tmp_path / "model") as file:
+            header = json.loads(file["model"].tobytes())
+        assert header.keys() == {"format", "written_by", "features", "model"}
+        written |= set(records_in({"model": header["model"]}))
+
+    fitted = {name: frozenset(keys.split()) for name, keys in KEYS.items()}
+    # The record `adaptive` also holds the unfitted classifier that it copies, which has only its arguments.
+    unfitted = {
+        name: frozenset(key for key in fitted[name] if not key.endswith("_"))
+        for name in (*CLASSIFIERS, "scikit-learn")
+    }
+    assert written == {*fitted.items(), *unfitted.items()}
+    assert KEYS.keys() == {"model", *RECORDS}
+
+
+@pytest.mark.parametrize(("name", "options"), EVERY_CLASSIFIER)
 def test_a_saved_model_answers_as_before_and_tells_hues_apart(name, options, tmp_path):
     model = trained(name, options)
     save(model, tmp_path / "model")
@@ -71,9 +124,8 @@ def test_a_saved_model_answers_as_before_and_tells_hues_apart(name, options, tmp
 @pytest.mark.filterwarnings("ignore:.*earlier model")
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_every_format_version_still_opens(version):
-    """The fixtures hold every feature, so their scores also pin the features' values."""
+    """Each fixture gives the answers on record. Format 1 uses all features, the others `lbp` and `colour`."""
     model, expected = load(FIXTURES / f"format-{version}.eyechart"), FIXTURES / f"format-{version}.json"
-    assert set(model.feature.split("+")) <= set(FEATURES)
     rows = model.predict(sorted(FIXTURES.glob("*.png")))
     for column, values in json.loads(expected.read_text()).items():
         assert list(rows[column]) == (
@@ -175,6 +227,21 @@ def test_a_bad_model_file_gets_a_clear_error(spoil, message, tmp_path):
     spoil(tmp_path / "my.eyechart")
     with pytest.raises(InputError, match=rf"my\.eyechart: .*{message}"):
         load(tmp_path / "my.eyechart")
+
+
+@pytest.mark.parametrize(
+    ("version", "message"),
+    [
+        ("1", "needs version 1 of the feature sift, which this release lacks"),
+        ('"sift.py"', r"needs your own feature 'sift' \(sift\.py\); give its definition with --config"),
+    ],
+)
+def test_a_model_that_needs_an_unknown_feature_is_refused_by_name(version, message, tmp_path):
+    path = tmp_path / "my.eyechart"
+    save(trained(), path)
+    rewritten(path, lambda text: text.replace('"hog": 1', f'"hog": {version}').replace("hog", "sift"))
+    with pytest.raises(InputError, match=message):
+        load(path)
 
 
 def test_the_decode_command(tmp_path):

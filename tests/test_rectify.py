@@ -51,9 +51,9 @@ def test_pictures_without_blocks_keep_their_labels(positive):
 
 def test_an_overruled_label_leads_and_keeps_its_own_score():
     scores = np.array([[[0.7, 0.2, 0.1]] + [[0.1, 0.2, 0.7]] * 8])
-    overrule(found := Ranking.of_scores(scores, "abc"), Rule(0.2, 0.5), BLOCKS, None)
-    assert list(found.classes[0, 0, :3]) == [2, 0, 1]
-    assert found.scores[0, 0, :3] == pytest.approx([0.1, 0.7, 0.2])
+    overrule(ranking := Ranking.of_scores(scores, "abc"), Rule(0.2, 0.5), BLOCKS, None)
+    assert list(ranking.classes[0, 0, :3]) == [2, 0, 1]
+    assert ranking.scores[0, 0, :3] == pytest.approx([0.1, 0.7, 0.2])
 
 
 def test_rho_weighs_the_two_kinds_of_block():
@@ -61,15 +61,15 @@ def test_rho_weighs_the_two_kinds_of_block():
 
 
 def test_the_six_metrics_are_scikit_learns():
-    truth, said = np.repeat([1, 0, 0, 1], [11, 90, 26, 36]), np.repeat([1, 0, 1, 0], [11, 90, 26, 36])
+    truth, predicted = np.repeat([1, 0, 0, 1], [11, 90, 26, 36]), np.repeat([1, 0, 1, 0], [11, 90, 26, 36])
     assert metrics(tp=11, tn=90, fp=26, fn=36) == pytest.approx(
         {
-            "precision": reference.precision_score(truth, said),
-            "recall": reference.recall_score(truth, said),
-            "accuracy": reference.accuracy_score(truth, said),
-            "tnr": reference.recall_score(truth, said, pos_label=0),
-            "f2": reference.fbeta_score(truth, said, beta=2),
-            "mcc": reference.matthews_corrcoef(truth, said),
+            "precision": reference.precision_score(truth, predicted),
+            "recall": reference.recall_score(truth, predicted),
+            "accuracy": reference.accuracy_score(truth, predicted),
+            "tnr": reference.recall_score(truth, predicted, pos_label=0),
+            "f2": reference.fbeta_score(truth, predicted, beta=2),
+            "mcc": reference.matthews_corrcoef(truth, predicted),
         }
     )
 

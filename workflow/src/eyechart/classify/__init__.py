@@ -6,18 +6,18 @@ from typing import NamedTuple
 class Classifier(NamedTuple):
     module: str
     estimator: str
-    quick: bool = False  # Cheap enough to refit for every setting of the adaptation.
+    quick: bool = False  # Whether it is cheap enough to refit for every setting of the adaptation.
 
 
 class Pair(NamedTuple):
-    """What a pipeline is made of."""
+    """The feature and the classifier that a pipeline is made of."""
 
     feature: str
     classifier: str
 
     @property
     def columns(self) -> dict[str, str]:
-        """What names it in tables."""
+        """The columns that identify the pair in tables."""
         return {"model": f"{self.feature}, {self.classifier}", **self._asdict()}
 
 

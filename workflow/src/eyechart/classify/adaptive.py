@@ -15,14 +15,13 @@ MIN_SAMPLES = 5
 
 
 def learn_knots(values: np.ndarray, binning: str) -> np.ndarray:
-    """What `position` needs to know of a measure's training values: their range, or their quantiles."""
-    return np.quantile(
-        values.astype(float), [0, 1] if binning == "width" else np.arange(1, 1000) / 1000, axis=0
-    )
+    """Return what `position` needs of a measure's training values: their range, or their quantiles."""
+    shares = [0, 1] if binning == "width" else np.arange(1, 1000) / 1000
+    return np.quantile(values.astype(float), shares, axis=0)
 
 
 def position(values: np.ndarray, knots: np.ndarray, binning: str) -> np.ndarray:
-    """One measure on a scale of [0, 1): equations 1 and 4, or its rank among the training values."""
+    """Scale one measure to [0, 1), by equations 1 and 4 or by its rank among the training values."""
     if binning == "count":
         return np.searchsorted(knots, values, side="right") / (len(knots) + 1)
     low, high = knots
@@ -41,7 +40,26 @@ class DegradationAdaptiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
     measures : how many of the last columns of X are degradation measures. Several make a grid of subsets.
     min_samples : a smaller subset, or an empty one, is served by a copy trained on everything.
 
+    Raises
+    ------
+    ValueError : from `fit`, if a parameter is out of range, or if X has no column besides the measures.
+
+    Notes
+    -----
     A subset that holds one class predicts that class.
+
+    Examples
+    --------
+    Here the feature changes its meaning with the measure in the last column, which no single line can fit.
+
+    >>> import numpy as np
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from eyechart.classify.adaptive import DegradationAdaptiveClassifier
+    >>> X = np.random.default_rng(0).uniform(-1, 1, (200, 2))
+    >>> y = X[:, 0] * X[:, 1] > 0
+    >>> adaptive = DegradationAdaptiveClassifier(LogisticRegression(), bins=2, overlap=0).fit(X, y)
+    >>> adaptive.predict([[0.8, 0.8], [0.8, -0.8]]).tolist()
+    [True, False]
     """
 
     def __init__(
@@ -89,7 +107,7 @@ class DegradationAdaptiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         return predicted
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The subsets' scores; 0 or 1 where `estimator` has none."""
+        """Return the scores from each sample's subset. They are 0 or 1 where `estimator` gives none."""
         groups = list(self._route(X))
         scores = np.empty((len(groups[0][1]), len(self.classes_)))
         for estimator, rows, features in groups:
@@ -100,7 +118,7 @@ class DegradationAdaptiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
         return (ArrayClassifier() if (y == y[0]).all() else clone(self.estimator)).fit(X, y)
 
     def _split(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The features, and each sample's place among the bins of each measure."""
+        """Return the features, and each sample's place among the bins of each measure."""
         columns = zip(X[:, -self.measures :].T, self.knots_.T, strict=True)
         places = np.column_stack([position(values, knots, self.binning) for values, knots in columns])
         return X[:, : -self.measures], places * self.bins
@@ -114,5 +132,5 @@ class DegradationAdaptiveClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEst
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # On generic data, the last column is a feature lost.
+        tags.classifier_tags.poor_score = True  # On generic data, it loses the last column as a feature.
         return tags

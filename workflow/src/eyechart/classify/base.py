@@ -25,7 +25,7 @@ class ArrayClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Scores that sum to one. They rank the classes, but are not calibrated."""
+        """Return scores that sum to one. They rank the classes, but are not calibrated."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=FLOATS, reset=False)
         scores = self._support(X) if len(self.classes_) > 1 else np.ones((len(X), 1))
@@ -39,12 +39,12 @@ class ArrayClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _support(self, X: np.ndarray) -> np.ndarray:
-        """Non-negative support for each class, (n, classes)."""
+        """Return non-negative support for each class, (n, classes)."""
         raise NotImplementedError
 
 
 def class_scores(estimator: Any, X: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Any classifier's scores over `classes`, of which it may have seen only some."""
+    """Return any classifier's scores over `classes`, of which it may have seen only some."""
     scores = np.zeros((len(X), len(classes)))
     if hasattr(estimator, "predict_proba"):
         scores[:, np.searchsorted(classes, estimator.classes_)] = estimator.predict_proba(X)

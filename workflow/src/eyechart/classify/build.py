@@ -35,7 +35,7 @@ def _by_index(weights: Mapping[str, float], classes: Sequence[str], name: str) -
 def build_classifier(
     name: str, options: Mapping[str, Any] | None = None, seed: int = 0, positive: int | None = None
 ) -> BaseEstimator:
-    """An unfitted classifier.
+    """Make an unfitted classifier.
 
     `options` are a built-in classifier's parameters, or the `class` and `params` of one of scikit-learn's.
     """
@@ -45,6 +45,6 @@ def build_classifier(
         estimator = getattr(importlib.import_module(module), kind)(**options)
     else:
         estimator = SklearnClassifier(options["class"], options.get("params"))
-    wanted = {"random_state": seed, "positive": positive}
-    present = estimator.get_params()
-    return estimator.set_params(**{key: wanted[key] for key in wanted if present.get(key, 0) is None})
+    defaults = {"random_state": seed, "positive": positive}
+    params = estimator.get_params()
+    return estimator.set_params(**{key: defaults[key] for key in defaults if params.get(key, 0) is None})

@@ -14,30 +14,21 @@ class Forest(ArrayClassifier):
         self.random_state = random_state
 
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
-        from sklearn.ensemble import RandomForestClassifier  # Slow to import, and predicting does without.
+        from sklearn.ensemble import RandomForestClassifier  # Only fitting needs this slow import.
 
         forest = RandomForestClassifier(self.trees, random_state=self.random_state).fit(X, labels)
         trees = [member.tree_ for member in forest.estimators_]
         self.roots_ = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
-        self.children_ = np.vstack(
-            [np.column_stack([tree.children_left, tree.children_right]) for tree in trees]
-        )
+        children = [np.column_stack([tree.children_left, tree.children_right]) for tree in trees]
+        self.children_ = np.vstack(children)
         self.features_ = np.concatenate([tree.feature for tree in trees])
         self.thresholds_ = np.concatenate([tree.threshold for tree in trees])
         self.shares_ = np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32)
 
     def _support(self, X: np.ndarray) -> np.ndarray:
-        rows = np.array(X, np.float32, order="C")
+        rows, roots = np.array(X, np.float32, order="C"), self.roots_[: self.trees]
         support = np.zeros((len(X), len(self.classes_)))
-        _walk(
-            rows,
-            self.roots_[: self.trees],
-            self.children_,
-            self.features_,
-            self.thresholds_,
-            self.shares_,
-            support,
-        )
+        _walk(rows, roots, self.children_, self.features_, self.thresholds_, self.shares_, support)
         return support
 
 

@@ -6,7 +6,7 @@ are those of `DegradationAdaptiveClassifier`, which serves every other case.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,9 +14,9 @@ import numpy as np
 
 from eyechart.classify.adaptive import MIN_SAMPLES, learn_knots, position
 from eyechart.classify.linear import LinearBayes, Moments
-from eyechart.classify.neighbours import CHUNK, NearestNeighbour, NearestNeighbours, count_votes, lifted
-from eyechart.classify.pipeline import adapted, learn_scaler
-from eyechart.classify.variant import Variant
+from eyechart.classify.neighbours import CHUNK, NearestNeighbour, NearestNeighbours, augmented, count_votes
+from eyechart.classify.pipeline import Pipeline, adapted, learn_scaler
+from eyechart.classify.variant import PLAIN, Variant
 from eyechart.core.samples import MEASURES, Samples
 
 
@@ -30,55 +30,53 @@ class Rows(NamedTuple):
 
 
 def rows_of(samples: Samples, labels: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[Rows, Rows]:
-    """The whole pictures of the images `train`, and all `places` of `test`, standardised by the first."""
-    known, unknown = samples.whole[train], samples.pictures(test)
-    mean, spread = learn_scaler(known)
+    """Return the whole pictures of `train` and all pictures of `test`, standardised by the former."""
+    whole, (levels, _) = samples.whole[train], samples.places
+    scaler = Pipeline(PLAIN, *learn_scaler(whole))
 
     def flat(features: np.ndarray, images: np.ndarray) -> Rows:
-        levels = samples.places[0][: features.shape[1]]  # A block goes to the bin of its whole picture.
-        standard = np.subtract(features, mean, dtype=np.float32).reshape(-1, len(mean))
-        standard /= spread
-        measures = samples.measures[images][:, levels].reshape(len(standard), -1)
-        return Rows(standard, measures, np.repeat(labels[images], len(levels)))
+        measures = samples.measures[images][:, levels[: features.shape[1]]].reshape(-1, len(MEASURES))
+        return Rows(scaler.inputs(features, measures), measures, labels[images].repeat(features.shape[1]))
 
-    return flat(known, train), flat(unknown, test)
+    return flat(whole, train), flat(samples.pictures(test), test)
 
 
-# For each run (start, stop) of training rows, its uses: a setting and a run of test rows.
+# Each run (start, stop) of training rows maps to its uses, which are a setting and a run of test rows.
 Runs = dict[tuple[int, int], list[tuple[int, int, int]]]
+Answers = Iterator[tuple[int, int, np.ndarray]]  # A setting, a first test row, and the labels from there on.
 
 
 def grid_predictions(classifier: Any, train: Rows, test: Rows, settings: Sequence[Variant]) -> np.ndarray:
-    """Labels (settings, test rows)."""
+    """Predict the test rows under every setting, and return labels (settings, test rows)."""
     predicted = np.empty((len(settings), len(test.labels)), np.int16)
     sharing = _SHARING.get(type(classifier))
     # The plain classifier is one bin of any measure.
     settings = [replace(each, measures=each.measures or MEASURES[:1]) for each in settings]
-    by_measure = defaultdict(list)
+    by_measure: dict[int, dict[int, Variant]] = defaultdict(dict)
     for index, setting in enumerate(settings):
         if sharing and len(setting.measures) == 1:
-            by_measure[setting.columns[0]].append(index)
+            by_measure[setting.columns[0]][index] = setting
         else:
             predicted[index] = refit_predictions(classifier, train, test, setting)
-    for column, indices in by_measure.items():
+    for column, group in by_measure.items():
         assert sharing
         order = np.argsort(test.measures[:, column], kind="stable")
-        known, unknown = train.take(np.argsort(train.measures[:, column], kind="stable")), test.take(order)
-        runs = _runs(
-            known.measures[:, column], unknown.measures[:, column], {i: settings[i] for i in indices}
-        )
-        for index, start, labels in sharing(classifier, known, unknown.features, runs):
+        sorted_train = train.take(np.argsort(train.measures[:, column], kind="stable"))
+        runs = _runs(sorted_train.measures[:, column], test.measures[order, column], group)
+        for index, start, labels in sharing(classifier, sorted_train, test.features[order], runs):
             predicted[index, order[start : start + len(labels)]] = labels
     return predicted
 
 
 def refit_predictions(classifier: Any, train: Rows, test: Rows, setting: Variant) -> np.ndarray:
-    known, unknown = (np.hstack([rows.features, rows.measures[:, setting.columns]]) for rows in (train, test))
-    return adapted(classifier, setting).fit(known, train.labels).predict(unknown)
+    X_train, X_test = (
+        np.hstack([rows.features, rows.measures[:, setting.columns]]) for rows in (train, test)
+    )
+    return adapted(classifier, setting).fit(X_train, train.labels).predict(X_test)
 
 
 def _runs(train: np.ndarray, test: np.ndarray, settings: dict[int, Variant]) -> Runs:
-    """The subsets for sorted measures, ordered so that each bin's wider overlaps follow its narrower ones."""
+    """Find the subsets for sorted measures. Each bin's wider overlaps follow its narrower ones."""
     grids = defaultdict(list)
     for index, setting in settings.items():
         grids[setting.binning, setting.bins].append((setting.overlap, index))
@@ -91,17 +89,14 @@ def _runs(train: np.ndarray, test: np.ndarray, settings: dict[int, Variant]) -> 
         reach = np.column_stack([np.negative(overlaps), np.add(overlaps, 1)])
         for cell in range(bins):
             if edges[cell] < edges[cell + 1]:
-                for index, (start, stop) in zip(
-                    indices, np.searchsorted(places - cell, reach).tolist(), strict=True
-                ):
+                bounds = np.searchsorted(places - cell, reach).tolist()
+                for index, (start, stop) in zip(indices, bounds, strict=True):
                     run = (start, stop) if stop - start >= MIN_SAMPLES else (0, len(train))
                     runs[run].append((index, edges[cell], edges[cell + 1]))
     return runs
 
 
-def _linear(
-    classifier: Any, train: Rows, test: np.ndarray, runs: Runs
-) -> Iterator[tuple[int, int, np.ndarray]]:
+def _linear(classifier: Any, train: Rows, test: np.ndarray, runs: Runs) -> Answers:
     shape = train.labels.max() + 1, test.shape[1]
     moments, low, high = Moments.empty(*shape), 0, 0
     for (start, stop), uses in runs.items():
@@ -115,16 +110,14 @@ def _linear(
             yield setting, first, (test[first:last] @ weights + offsets).argmax(axis=1)
 
 
-def _neighbours(
-    classifier: Any, train: Rows, test: np.ndarray, runs: Runs
-) -> Iterator[tuple[int, int, np.ndarray]]:
+def _neighbours(classifier: Any, train: Rows, test: np.ndarray, runs: Runs) -> Answers:
     classes = train.labels.max() + 1
     tasks = defaultdict(list)
     for (start, stop), uses in runs.items():
         k = classifier.neighbours(stop - start, np.count_nonzero(np.bincount(train.labels[start:stop])))
         for setting, first, last in uses:
             tasks[start, stop, k, first, last].append(setting)
-    queries, points = lifted(test, train.features)
+    queries, points = augmented(test, train.features)
     table = np.array(list(tasks))
     for offset in range(0, len(test), CHUNK):
         active = table[(table[:, 3] < offset + CHUNK) & (table[:, 4] > offset)]
@@ -137,8 +130,4 @@ def _neighbours(
             yield from ((setting, offset + top, labels) for setting in tasks[start, stop, k, first, last])
 
 
-_SHARING: dict[type, Callable[..., Iterator[tuple[int, int, np.ndarray]]]] = {
-    LinearBayes: _linear,
-    NearestNeighbours: _neighbours,
-    NearestNeighbour: _neighbours,
-}
+_SHARING = {LinearBayes: _linear, NearestNeighbours: _neighbours, NearestNeighbour: _neighbours}

@@ -32,7 +32,7 @@ class Moments:
             self.products += centred.T @ centred
 
     def discriminant(self, least_shrinkage: float = LEAST_SHRINKAGE) -> tuple[np.ndarray, np.ndarray]:
-        """Weights (d, classes) and offsets (classes,). A class without rows never wins.
+        """Return weights (d, classes) and offsets (classes,). A class without rows never wins.
 
         The pooled covariance is shrunk towards a multiple of the identity by the oracle approximating
         shrinkage of Chen et al. (2010), so histograms and tiny subsets stay solvable.
@@ -41,7 +41,7 @@ class Moments:
         means = self.sums / np.maximum(self.counts, 1)[:, None]
         scatter = self.products - self.sums.T @ means
         level = scatter.trace() / dimensions
-        if level <= 1e-12 * self.products.trace() / dimensions:  # No spread within classes: the nearest mean.
+        if level <= 1e-12 * self.products.trace() / dimensions:  # Without spread, the nearest mean wins.
             weights = 1e6 * means.T
         else:
             energy = np.vdot(scatter, scatter) / dimensions**2
@@ -71,7 +71,7 @@ class LinearBayes(ArrayClassifier):
 
 
 class StiffLinear(LinearBayes):
-    """With its covariance shrunk by half or more, which suits few images and a backbone's many features.
+    """Shrinks the covariance by half or more, which suits few images and a backbone's many features.
 
     Degraded copies of a few images pass for many samples, and `LinearBayes` then hardly shrinks.
     """

@@ -11,14 +11,14 @@ from sklearn.preprocessing import StandardScaler
 from eyechart.classify.adaptive import DegradationAdaptiveClassifier
 from eyechart.classify.base import class_scores
 from eyechart.classify.variant import Variant
-from eyechart.core.predictions import Ranking, no_votes
+from eyechart.core.predictions import WHOLE, Ranking, no_votes
 from eyechart.core.samples import Samples
 
-CHUNK = 256  # Images that vote at a time.
+CHUNK = 256  # The number of images that are handled at a time.
 
 
 def learn_scaler(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and the spread of features (..., d)."""
+    """Return the mean and the spread of features (..., d)."""
     scaler = StandardScaler()
     for start in range(0, len(features), CHUNK):
         scaler.partial_fit(features[start : start + CHUNK].reshape(-1, features.shape[-1]))
@@ -47,61 +47,52 @@ class Pipeline:
         pipeline = cls(variant, *learn_scaler(whole))
         if variant.measures:
             classifier = adapted(classifier, variant)
+        levels, views = samples.places
 
-        def trained(features: np.ndarray, measures: np.ndarray) -> Any:
-            inputs = pipeline.inputs(features, measures)
-            return clone(classifier).fit(inputs, np.repeat(labels[rows], len(inputs) // len(rows)))
+        def trained(features: np.ndarray, places: np.ndarray) -> Any:
+            inputs = pipeline.inputs(features, samples.measures[rows][:, levels[places]])
+            return clone(classifier).fit(inputs, np.repeat(labels[rows], places.sum()))
 
-        pipeline.classifier = trained(whole, samples.measures[rows])
+        pipeline.classifier = trained(whole, views == WHOLE)
         if variant.on_blocks:
-            pipeline.block_classifier = trained(*_blocks(samples, rows))
+            pipeline.block_classifier = trained(samples.blocks[rows], views != WHOLE)
         return pipeline
 
     def inputs(self, features: np.ndarray, measures: np.ndarray) -> np.ndarray:
-        """One row per sample: its standardised features, then the measures that the variant adapts to."""
-        size = features.shape[-1]
-        rows = np.empty((*features.shape[:-1], size + len(self.variant.measures)), np.float32)
-        np.subtract(features, self.mean, out=rows[..., :size])
-        rows[..., :size] /= self.spread
-        rows[..., size:] = measures[..., self.variant.columns]
-        return rows.reshape(-1, rows.shape[-1])
+        """Return a row per picture: its standardised features, then the measures that the variant uses."""
+        size, columns = features.shape[-1], self.variant.columns
+        rows = np.empty((features.size // size, size + len(columns)), np.float32)
+        np.subtract(features.reshape(-1, size), self.mean, out=rows[:, :size])
+        rows[:, :size] /= self.spread
+        rows[:, size:] = measures.reshape(len(rows), -1)[:, columns]
+        return rows
 
     def predict(self, samples: Samples, rows: np.ndarray, classes: Sequence[str]) -> Ranking:
-        """Ranking (rows, levels, views)."""
-        found = Ranking.blank((len(rows), *samples.views), classes)
+        """Rank the classes for every picture of the images `rows`: (rows, levels, views)."""
+        ranking = Ranking.blank((len(rows), *samples.views), classes)
         for place, classifier, inputs, shape in self._batches(samples, rows):
             scores = class_scores(classifier, inputs, np.arange(len(classes)))
-            found[place] = Ranking.of_scores(scores.reshape(*shape, -1), classes)
-        return found
+            ranking[place] = Ranking.of_scores(scores.reshape(*shape, -1), classes)
+        return ranking
 
     def votes(self, samples: Samples, rows: np.ndarray) -> np.ndarray:
-        """The best classes alone (rows, levels, views), which is all that a choice among pipelines needs."""
+        """Return only the best classes (rows, levels, views), which is all that model selection needs."""
         votes = no_votes((len(rows), *samples.views))
         for place, classifier, inputs, shape in self._batches(samples, rows):
             votes[place] = classifier.predict(inputs).reshape(shape)
         return votes
 
     def _batches(self, samples: Samples, rows: np.ndarray) -> Iterator[tuple[Any, Any, np.ndarray, Any]]:
-        """Where each batch lies in the result, who answers it, its inputs, and the shape of the answers."""
+        """Yield each batch's place in the result, its classifier, its inputs and the shape of its answers."""
+        levels, views = samples.places
+        kinds: list[Any] = [(self.classifier, samples.whole, levels[views == WHOLE], np.s_[:, WHOLE])]
+        if len(samples.block_levels):
+            voter = self.block_classifier or self.classifier
+            kinds.append((voter, samples.blocks, levels[views != WHOLE], np.s_[samples.block_levels, 1:]))
         for start in range(0, len(rows), CHUNK):
-            chunk, place = rows[start : start + CHUNK], slice(start, start + CHUNK)
-            whole = samples.whole[chunk]
-            yield (
-                np.s_[place, :, 0],
-                self.classifier,
-                self.inputs(whole, samples.measures[chunk]),
-                whole.shape[:-1],
-            )
-            if len(samples.block_levels):
-                voter, (blocks, measures) = self.block_classifier or self.classifier, _blocks(samples, chunk)
-                yield (
-                    np.s_[place, samples.block_levels, 1:],
-                    voter,
-                    self.inputs(blocks, measures),
-                    blocks.shape[:-1],
-                )
-
-
-def _blocks(samples: Samples, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The features of blocks, and their parents' measures: a block goes to its parent's bin."""
-    return samples.blocks[rows], samples.measures[rows][:, samples.block_levels, None]
+            chunk = rows[start : start + CHUNK]
+            for classifier, features, measured_at, place in kinds:
+                # A block takes the measures of its whole picture, and so goes to the same bin.
+                inputs = self.inputs(features[chunk], samples.measures[chunk][:, measured_at])
+                shape = len(chunk), *features.shape[1:-1]
+                yield (slice(start, start + CHUNK), *place), classifier, inputs, shape

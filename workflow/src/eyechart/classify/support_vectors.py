@@ -20,11 +20,9 @@ class SupportVectors(ArrayClassifier):
         self.positive = positive
 
     def _fit(self, X: np.ndarray, labels: np.ndarray) -> None:
-        from sklearn.svm import SVC  # Slow to import, like the kernel below.
+        from sklearn.svm import SVC  # It is slow to import, like the kernel below.
 
-        weights = {
-            index: self.miss_cost if name == self.positive else 1 for index, name in enumerate(self.classes_)
-        }
+        weights = {i: self.miss_cost if name == self.positive else 1 for i, name in enumerate(self.classes_)}
         self.gamma_ = 1 / (X.shape[1] * (float(X.var()) or 1))
         machine = SVC(C=self.cost, gamma=self.gamma_, class_weight=weights).fit(X, labels)
         sign = -1 if len(self.classes_) == 2 else 1  # scikit-learn flips libsvm's signs for two classes.
@@ -32,24 +30,20 @@ class SupportVectors(ArrayClassifier):
         self.coefficients_, self.offsets_ = sign * machine.dual_coef_, sign * machine.intercept_
 
     def _support(self, X: np.ndarray) -> np.ndarray:
-        return np.vstack([self._duels(X[start : start + CHUNK]) for start in range(0, len(X), CHUNK)])
+        return np.vstack([self._wins(X[start : start + CHUNK]) for start in range(0, len(X), CHUNK)])
 
-    def _duels(self, X: np.ndarray) -> np.ndarray:
-        """Duels won, plus less than one for the margins, which break ties."""
+    def _wins(self, X: np.ndarray) -> np.ndarray:
+        """Count the pairwise contests that each class wins. The margins add less than one, to break ties."""
         from sklearn.metrics.pairwise import rbf_kernel
 
         kernel = rbf_kernel(X.astype(float), self.vectors_, self.gamma_)
         ends = np.cumsum(self.counts_)[:-1]
-        pulls = [
-            part @ weights.T
-            for part, weights in zip(
-                np.hsplit(kernel, ends), np.hsplit(self.coefficients_, ends), strict=True
-            )
-        ]
+        by_class = zip(np.hsplit(kernel, ends), np.hsplit(self.coefficients_, ends), strict=True)
+        sums = [part @ weights.T for part, weights in by_class]
         classes = len(self.classes_)
         support = np.zeros((len(X), classes))
         for offset, (first, second) in zip(self.offsets_, combinations(range(classes), 2), strict=True):
-            margin = pulls[first][:, second - 1] + pulls[second][:, first] + offset
+            margin = sums[first][:, second - 1] + sums[second][:, first] + offset
             support[:, first] += (margin > 0) + expit(margin) / classes
             support[:, second] += (margin <= 0) + expit(-margin) / classes
         return support

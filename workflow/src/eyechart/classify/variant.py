@@ -11,7 +11,7 @@ from eyechart.settings.sections import Settings
 
 @dataclass(frozen=True)
 class Variant:
-    """Plain, adapted to some degradation measures, or with a second classifier trained on blocks."""
+    """A classifier is plain, is adapted to degradation measures, or has a second copy for the blocks."""
 
     measures: Sequence[str] = ()
     binning: str = "width"
@@ -34,7 +34,7 @@ class Variant:
 
 
 PLAIN = Variant()
-# Adaptation to several measures at once, for pictures in which several degradations meet.
+# These adapt to several measures at once, for pictures in which several degradations meet.
 JOINT = (Variant(MEASURES[:2], "count", 3, 0.5), Variant(MEASURES, "count", 2, 0.25))
 
 
@@ -47,12 +47,12 @@ class Adaptable:
 
     @classmethod
     def of(cls, mode: str, measure: str | None) -> "Adaptable":
-        """A mode's own measure, or all of them to choose from."""
+        """Offer the mode's own measure if it has one, and else all the measures."""
         return cls([measure], False) if measure else cls(MEASURES, mode != CLEAN)
 
 
 def variants_for(classifier: str, adaptable: Adaptable, settings: Settings) -> list[Variant]:
-    """What inner folds choose from. A classifier that is slow to fit gets the first of each binning."""
+    """List what inner folds choose from. A slow classifier gets only the first candidate of each binning."""
     candidates, quick = settings.adaptive.candidates, is_quick(classifier)
     first = {each.binning: each for each in reversed(candidates)}
     tried = [each for each in candidates if quick or each is first[each.binning]]

@@ -22,6 +22,7 @@ _HEADER = "model"
 
 
 def save(model: Model, path: PathLike) -> None:
+    """Write a model file that `load` can open."""
     arrays: list[np.ndarray] = []
     header = {
         "format": VERSION,
@@ -30,13 +31,38 @@ def save(model: Model, path: PathLike) -> None:
         "model": encode_record(model, arrays),
     }
     text = np.frombuffer(json.dumps(header, allow_nan=False).encode(), np.uint8)
-    write_arrays(
-        path, [(_HEADER, text), *((str(index), array) for index, array in enumerate(arrays))], compress=True
-    )
+    numbered = [(str(index), array) for index, array in enumerate(arrays)]
+    write_arrays(path, [(_HEADER, text), *numbered], compress=True)
 
 
 def load(path: PathLike, custom: Custom | None = None) -> Model:
-    """Open a model file. `custom` gives the user's own features that it needs, as in the config."""
+    """Open a model file. No code from the file is run.
+
+    Parameters
+    ----------
+    path : the file `model.eyechart` that a run wrote.
+    custom : your own features that the model needs, by name, as the config defines them.
+
+    Returns
+    -------
+    A `Model`, which classifies files with `predict` and arrays with `classify`.
+
+    Raises
+    ------
+    InputError : if the file is missing or damaged, is in a newer format, or needs a feature that is neither
+        in this release nor in `custom`.
+
+    Warns
+    -----
+    UserWarning : if the file is in format 1, which has no calibration and cannot tell unknown pictures.
+
+    Examples
+    --------
+    >>> from eyechart.core.home import ROOT
+    >>> from eyechart.model import load
+    >>> load(ROOT / "tests/fixtures/format-3.eyechart").classes
+    ['canvas', 'sand']
+    """
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file")
     try:
@@ -47,13 +73,12 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
             custom = {**(custom or {}), **_backbones(header)}
             _check_versions(header, custom)
             model: Model = decode_record(header["model"], Model, arrays, custom=custom)
-        model.classify(np.zeros(model.shape, np.uint8))  # Whether the parts fit together.
+        model.classify(np.zeros(model.shape, np.uint8))  # This fails unless the parts fit together.
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except Exception as error:  # Damage can surface as anything from a zlib.error to an IndexError.
-        raise InputError(
-            f"{path}: not an eyechart model, or a damaged one ({type(error).__name__}: {error})"
-        ) from error
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"{path}: not an eyechart model, or a damaged one ({cause})") from error
     if model.confidence is None:
         message = f"{path} is an earlier model: its scores are uncalibrated, and it cannot tell unknowns"
         warnings.warn(f"{message}. Run eyechart on its images again for one that can.", stacklevel=2)

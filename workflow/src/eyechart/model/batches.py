@@ -19,18 +19,17 @@ Rows = list[dict[str, Any]]
 def in_batches(
     paths: Iterable[Path], read: Callable[[Path], np.ndarray], classify: Callable[[np.ndarray], Rows]
 ) -> Iterator[dict[str, Any]]:
-    """A row for each image, in order. After the last, all bad files are listed in one error."""
+    """Yield a row for each image, in order. After the last row, all bad files are listed in one error."""
 
     def work(batch: Sequence[Path]) -> tuple[Rows, list[str]]:
         pictures, rows, unread = [], [], list[str]()
         for path in batch:
             with collected(unread):
                 pictures.append((str(path), read(path)))
-        for _, alike in groupby(pictures, key=lambda each: each[1].shape):
-            names, arrays = zip(*alike, strict=True)
-            rows += [
-                {"path": name, **row} for name, row in zip(names, classify(np.stack(arrays)), strict=True)
-            ]
+        for _, same_shape in groupby(pictures, key=lambda each: each[1].shape):
+            names, arrays = zip(*same_shape, strict=True)
+            answers = classify(np.stack(arrays))
+            rows += [{"path": name, **row} for name, row in zip(names, answers, strict=True)]
         return rows, unread
 
     with all_at_once() as faults, threadpool_limits(1):

@@ -15,43 +15,43 @@ _TINY = np.finfo(np.float32).tiny
 @dataclass(frozen=True)
 class Confidence:
     novelty: Novelty
-    limit: np.ndarray | float  # A picture is unknown beyond this distance. It is by answer, or one for all.
-    weights: np.ndarray  # Of the three `signs`, in the log odds that a label is right.
+    limit: np.ndarray | float  # The distance that makes a picture unknown, by answer or one for all.
+    weights: np.ndarray  # The weight of each of the three cues in the log odds that a label is right.
     offset: float
 
-    def weigh(self, found: Ranking, features: np.ndarray) -> np.ndarray:
+    def weigh(self, ranking: Ranking, features: np.ndarray) -> np.ndarray:
         """Calibrate the scores of whole pictures (...) in place, and return which of them are unknown."""
         distances = self.novelty(features)
-        chance = self.chance(signs(found, distances))
-        others = found.scores[..., 1:] + _TINY
-        found.scores[..., 1:] = others / np.nansum(others, axis=-1, keepdims=True) * (1 - chance[..., None])
-        found.scores[..., 0] = chance
-        return self.is_unknown(distances, found.votes)
+        chance = self.chance(cues_for(ranking, distances))
+        others = ranking.scores[..., 1:] + _TINY
+        ranking.scores[..., 1:] = others / np.nansum(others, axis=-1, keepdims=True) * (1 - chance[..., None])
+        ranking.scores[..., 0] = chance
+        return self.is_unknown(distances, ranking.votes)
 
     def is_unknown(self, distances: np.ndarray, answers: np.ndarray) -> np.ndarray:
-        """From each picture's distances to all classes, and the class that it was given."""
+        """Tell which pictures are unknown, from their distances to all classes and their predicted class."""
         return distances.min(axis=-1) > np.broadcast_to(self.limit, distances.shape[-1])[answers]
 
-    def chance(self, seen: np.ndarray) -> np.ndarray:
-        return special.expit(seen @ self.weights + self.offset)
+    def chance(self, cues: np.ndarray) -> np.ndarray:
+        return special.expit(cues @ self.weights + self.offset)
 
 
-def signs(found: Ranking, distances: np.ndarray) -> np.ndarray:
-    """What speaks for each label, (..., 3): its lead in score, its lead in nearness, and its distance.
+def cues_for(ranking: Ranking, distances: np.ndarray) -> np.ndarray:
+    """Return three cues (..., 3) for each label: its lead in score, its lead in nearness, and its distance.
 
-    The distances let even a classifier whose scores are all 0 or 1 tell the sure from the unsure.
+    The distances let even a classifier whose scores are all 0 or 1 tell sure labels from unsure ones.
     """
-    odds = np.log(found.scores + _TINY)
-    chosen = found.classes[..., :1] == np.arange(distances.shape[-1])
-    own, rival = (np.where(side, distances, np.inf).min(axis=-1) for side in (chosen, ~chosen))
+    odds = np.log(ranking.scores + _TINY)
+    chosen = ranking.classes[..., :1] == np.arange(distances.shape[-1])
+    distance, rival = (np.where(side, distances, np.inf).min(axis=-1) for side in (chosen, ~chosen))
     lead = odds[..., 0] - np.nanmax(odds[..., 1:], axis=-1)
-    return np.stack([np.arcsinh(lead / 4), np.tanh(rival - own), own], axis=-1)
+    return np.stack([np.arcsinh(lead / 4), np.tanh(rival - distance), distance], axis=-1)
 
 
 def distance_limits(distances: np.ndarray, answers: np.ndarray, truth: Truth, share: float) -> np.ndarray:
-    """For each answer, the distance beyond which a picture is unknown. From images that were out of fold.
+    """Learn from out-of-fold images, for each answer, the distance beyond which a picture is unknown.
 
-    All limits start where that share of all images lies beyond them. Each class that would be flagged more
+    All limits start where `share` of all images lies beyond them. Each class that would be flagged more
     often then raises the limits of the answers that its images get. A varied class thus leaves the other
     limits narrow, which is what keeps foreign pictures out.
     """
@@ -65,6 +65,6 @@ def distance_limits(distances: np.ndarray, answers: np.ndarray, truth: Truth, sh
 
 
 def _quantile(values: np.ndarray, share: float) -> float:
-    """The value that at most that share of further ones will exceed, or the highest if there are too few."""
+    """Return what at most `share` of future values will exceed, or the highest value if there are too few."""
     rank = int(np.ceil((len(values) + 1) * (1 - share)))
     return float(np.sort(values)[min(rank, len(values)) - 1])

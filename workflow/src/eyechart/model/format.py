@@ -49,7 +49,7 @@ RECORDS: dict[str, type] = {
 
 
 def encode_record(value: Any, arrays: list[np.ndarray]) -> dict[str, Any]:
-    """JSON for the value's arguments and for what it has learnt. Its arrays are added to `arrays`."""
+    """Return JSON for the value's arguments and for what it has learnt. Its arrays are added to `arrays`."""
     names = [*_arguments(type(value)), *filter(_is_learnt, vars(value))]
     return {RENAMED.get(name, name): _encode(getattr(value, name), arrays) for name in names}
 
@@ -57,7 +57,7 @@ def encode_record(value: Any, arrays: list[np.ndarray]) -> dict[str, Any]:
 def decode_record(
     content: Mapping[str, Any], kind: type, arrays: Mapping[str, np.ndarray], **more: Any
 ) -> Any:
-    """An argument that an earlier format lacks keeps its default."""
+    """Rebuild an object from its record. An argument that an earlier format lacks keeps its default."""
     keys = {RENAMED.get(name, name): name for name in _arguments(kind)}
     value = kind(**{keys[key]: _decode(content[key], arrays) for key in content.keys() & keys}, **more)
     for key in content.keys() - keys:

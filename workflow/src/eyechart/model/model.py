@@ -38,6 +38,8 @@ class Examination(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
+    """A trained model, as `eyechart.model.load` returns it."""
+
     classes: list[str]
     positive: int | None
     framing: str
@@ -58,46 +60,84 @@ class Model:
         return None if self.white is None else Window(self.black, self.white)
 
     def predict(self, paths: PathLike | Iterable[PathLike]) -> "pd.DataFrame":
-        """Classify image files, or all images in folders, on all cores.
+        """Classify image files on all cores.
 
-        A row gives the label, the chance that it is right, the three measures, in `out_of_range` those that
-        lie outside the training images' range, and whether the picture is `unknown`. All bad files come in
-        one error.
+        Parameters
+        ----------
+        paths : an image file, a folder of images, or several of either.
+
+        Returns
+        -------
+        A table with a row for each image. It holds the `path`, the `label`, the `score` (the chance that the
+        label is right), the measures `blur`, `noise` and `scale`, `out_of_range` (the measures that lie
+        outside the range of the training images), and whether the picture is `unknown`.
+
+        Raises
+        ------
+        InputError : if files are missing, unreadable or too small for the model's crop. One error lists all.
+
+        Examples
+        --------
+        >>> from eyechart.core.home import ROOT
+        >>> from eyechart.model import load
+        >>> model = load(ROOT / "tests/fixtures/format-3.eyechart")
+        >>> model.predict(ROOT / "tests/fixtures/generated-sand.png")["label"].tolist()
+        ['sand']
         """
-        import pandas as pd  # The command does without.
+        import pandas as pd  # It is slow to import, and the command does not need it.
 
         return pd.DataFrame(self.rows([paths] if isinstance(paths, str | Path) else paths), columns=COLUMNS)
 
     def rows(self, paths: Iterable[PathLike]) -> Iterator[dict[str, Any]]:
-        """The same, row by row. The error for bad files comes after the last good one."""
+        """Yield the rows of `predict` one by one. The error for bad files comes after the last good one."""
         return in_batches(map(Path, paths), self._read, self._classify_all)
 
     def classify(self, image: np.ndarray) -> dict[str, Any]:
-        """One row for one image, given as uint8 (height, width) or (height, width, 3)."""
+        """Classify one image that is already in memory.
+
+        Parameters
+        ----------
+        image : a uint8 array (height, width) or (height, width, 3). It is framed as the training images were.
+
+        Returns
+        -------
+        A dict with the columns of `predict`, apart from `path`.
+
+        Raises
+        ------
+        InputError : if a feature or a classifier of your own fails on the image.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from eyechart.core.home import ROOT
+        >>> from eyechart.model import load
+        >>> model = load(ROOT / "tests/fixtures/format-3.eyechart")
+        >>> stripes = np.tile(np.array([0, 255], np.uint8).repeat(8), (64, 4))
+        >>> model.classify(stripes)["unknown"]
+        True
+        """
         return self._classify_all(self._framed(image)[None])[0]
 
     def examine(self, pictures: np.ndarray, rectified: bool = True) -> Examination:
-        """Of a batch of framed pictures."""
+        """Rank the classes of a batch of framed pictures, measure them, and tell which are unknown."""
         pictures, rule = with_channels(pictures, self.colour), self.rule if rectified else None
         boxes, measures = self.blocks.boxes(*pictures.shape[1:3])[: None if rule else 1], measure(pictures)
         samples = Samples.of_views(self._extractor(pictures, boxes), measures)
-        found = self.pipeline.predict(samples, np.arange(len(pictures)), self.classes)
-        overrule(found, rule, self.blocks, self.positive)
-        whole = found.whole[:, 0]
-        unknown = (
-            self.confidence.weigh(whole, samples.whole[:, 0]).tolist()
-            if self.confidence
-            else [None] * len(pictures)
-        )
-        return Examination(whole, measures, unknown)
+        ranking = self.pipeline.predict(samples, np.arange(len(pictures)), self.classes)
+        overrule(ranking, rule, self.blocks, self.positive)
+        whole = ranking.whole[:, 0]
+        if self.confidence is None:
+            return Examination(whole, measures, [None] * len(pictures))
+        return Examination(whole, measures, self.confidence.weigh(whole, samples.whole[:, 0]).tolist())
 
     def _classify_all(self, pictures: np.ndarray) -> list[dict[str, Any]]:
-        found, measures, unknown = self.examine(pictures)
+        ranking, measures, unknown = self.examine(pictures)
         outside = (measures < self.measure_range[0]) | (measures > self.measure_range[1])
         return [
             {
-                "label": self.classes[found.classes[row, 0]],
-                "score": round(float(found.scores[row, 0]), 6),
+                "label": self.classes[ranking.classes[row, 0]],
+                "score": round(float(ranking.scores[row, 0]), 6),
                 **dict(zip(MEASURES, measures[row].tolist(), strict=True)),
                 "out_of_range": " ".join(np.array(MEASURES)[outside[row]]),
                 "unknown": unknown[row],

@@ -7,10 +7,10 @@ from scipy.linalg import lapack
 
 from eyechart.classify.pipeline import learn_scaler
 
-SHRINKAGE = 0.2  # Of a class's correlations, towards none.
-FLOOR = 0.1  # Of a class's mean variance, which is added to that of every feature.
-MOST_ENTRIES = 2**24  # Of all whitening matrices together. Past this, classes share one.
-CHUNK = 256  # Images at a time.
+SHRINKAGE = 0.2  # A class's correlations are shrunk towards zero by this share.
+FLOOR = 0.1  # This share of a class's mean variance is added to the variance of every feature.
+MOST_ENTRIES = 2**24  # If the whitening matrices would have more entries in all, classes share matrices.
+CHUNK = 256  # The number of images that are handled at a time.
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Novelty:
     """The Mahalanobis distance, with a covariance for each class and a centre for each of its levels.
 
     One covariance for all would be as wide as the most varied class, and one centre as wide as the ladder of
-    degradations. Foreign pictures hide in that room.
+    degradations. Foreign pictures would then pass as known ones.
     """
 
     mean: np.ndarray  # (d,)
@@ -26,7 +26,7 @@ class Novelty:
     centres: np.ndarray  # (classes, levels, d), whitened. A class without images has NaN.
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
-        """From (..., d) to (..., classes): the logarithm of the mean squared distance, plus a little."""
+        """Map features (..., d) to log mean squared distances (..., classes). A floor keeps them finite."""
         centred = (features - self.mean).reshape(-1, len(self.mean))
         squares = np.empty((len(centred), len(self.centres)))
         for matrix, whitener in enumerate(self.whiteners):
@@ -41,7 +41,7 @@ class Novelty:
 
 @dataclass(frozen=True)
 class Sums:
-    """All that a `Novelty` is made from. Images can be taken out again, which makes many folds cheap."""
+    """The sums that a `Novelty` is made from. Images can be subtracted again, which makes folds cheap."""
 
     mean: np.ndarray  # (d,). With `spread`, it standardises what is summed.
     spread: np.ndarray
@@ -51,13 +51,10 @@ class Sums:
 
     @classmethod
     def of(cls, features: np.ndarray, labels: np.ndarray, rows: np.ndarray, classes: int) -> "Sums":
-        """Of those `rows` of features (images, levels, d)."""
+        """Sum the given `rows` of features (images, levels, d)."""
         size = features.shape[-1]
-        shapes = (
-            classes,
-            (classes, *features.shape[1:]),
-            (min(classes, max(MOST_ENTRIES // size**2, 1)), size, size),
-        )
+        matrices = min(classes, max(MOST_ENTRIES // size**2, 1))
+        shapes = classes, (classes, *features.shape[1:]), (matrices, size, size)
         empty = cls(*learn_scaler(features[rows[: 4 * CHUNK]]), *(np.zeros(each) for each in shapes))
         return empty.plus(features, labels, rows)
 
@@ -77,16 +74,16 @@ class Sums:
         means = self.totals / self.counts.clip(min=1)[:, None, None]
         centres, whiteners = np.empty(means.shape, np.float32), np.empty(self.products.shape, np.float32)
         for matrix, products in enumerate(self.products):
-            own = slice(matrix, None, len(whiteners))
-            scatter = products - np.tensordot(self.totals[own], means[own], axes=([0, 1], [0, 1]))
-            whitener = _whitener(scatter / max(self.counts[own].sum() * means.shape[1], 1))
-            centres[own], whiteners[matrix] = means[own] @ whitener, whitener / self.spread[:, None]
+            sharing = slice(matrix, None, len(whiteners))
+            scatter = products - np.tensordot(self.totals[sharing], means[sharing], axes=([0, 1], [0, 1]))
+            whitener = _whitener(scatter / max(self.counts[sharing].sum() * means.shape[1], 1))
+            centres[sharing], whiteners[matrix] = means[sharing] @ whitener, whitener / self.spread[:, None]
         centres[self.counts == 0] = np.nan
         return Novelty(self.mean, whiteners, centres)
 
 
 def _whitener(covariance: np.ndarray) -> np.ndarray:
-    """W, so that rows times W have no correlation and a variance of one. It holds up with few images."""
+    """Return the matrix that decorrelates rows and gives them unit variance. It holds up with few images."""
     variances = covariance.diagonal()
     scales = np.sqrt(variances + FLOOR * variances.mean() + 1e-6)
     correlation = covariance / np.outer(scales, scales)

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -48,13 +47,13 @@ class Choice:
     pipeline: Pipeline
     rule: Rule | None
     calibration: ConfidenceFit
-    simpler: Mapping[str, Pipeline]  # By training, to tell what each step of its training gains.
+    simpler: Mapping[str, Pipeline]  # Simpler trainings by name, which show what each step gains.
 
 
 @dataclass(frozen=True)
 class Recommender:
     truth: Truth
-    folds: Folds  # One repeat of them.
+    folds: Folds  # A single repeat of the folds.
     samples: SampleSource
     settings: Settings
 
@@ -72,29 +71,28 @@ class Recommender:
         )
 
     def choose(self, pairs: Sequence[Pair], votes: VoteSource) -> tuple[list[Choice], Choice]:
-        """The fitted choice of each outer fold, and the one fitted on all the training data."""
-        tasks: list[tuple[int | slice, np.ndarray]] = [
-            (each.fold, each.train) for each in self.folds.splits()
-        ]
-        tasks.append((slice(None), self.folds.trainable()))
+        """Return the fitted choice of each outer fold, and the one fitted on all the training data."""
+        outer = [(split.fold, split.train) for split in self.folds.splits()]
+        tasks: list[tuple[int | slice, np.ndarray]] = [*outer, (slice(None), self.folds.trainable())]
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
         modes = [CLEAN, *sorted(self.settings.degraded_modes)]  # A forest depends on their order.
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
-            validation = CrossValidation(self._classifier(pair), pooled, self.truth, self.folds)
+            classifier = configured_classifier(pair.classifier, self.settings, self.truth)
+            validation = CrossValidation(classifier, pooled, self.truth, self.folds)
             variants = variants_for(pair.classifier, Adaptable(), self.settings)
             inner = validation.inner([each for each in variants if self._may_rectify or not each.on_blocks])
             for index, (fold, rows) in enumerate(tasks):
                 if winners[index] == pair:
-                    variant, rule = self._select({key: cast[0, fold] for key, cast in inner.items()})
+                    variant, rule = self._select({key: each[0, fold] for key, each in inner.items()})
                     choices[index] = self._fit(pair, variant, rule, validation, rows)
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
 
     def _select(self, inner: Mapping[Variant, np.ndarray]) -> tuple[Variant, Rule | None]:
-        """A rule may cost no merit."""
+        """Choose a variant and its rule from the inner votes. A rule that lowers the merit is dropped."""
         selector = Selector(self.truth, self.folds, self.blocks, merit)
         variant, rule = selector.choose(inner, tune if self._may_rectify else fixed(None))
         truth = self.truth.take(self.folds.tuning)
@@ -115,22 +113,22 @@ class Recommender:
         return Choice(pair, validation.fit(variant, rows), rule, calibration, simpler)
 
     def _ruled(self, pipeline: Pipeline, rule: Rule | None, samples: Samples, rows: np.ndarray) -> Ranking:
-        found = pipeline.predict(samples, rows, self.truth.classes)
-        overrule(found, rule, self.blocks, self.truth.positive)
-        return found
+        ranking = pipeline.predict(samples, rows, self.truth.classes)
+        overrule(ranking, rule, self.blocks, self.truth.positive)
+        return ranking
 
     def _winners(self, pairs: Sequence[Pair], votes: VoteSource, folds: Sequence[int | slice]) -> list[Pair]:
-        """For each fold, the pair whose best variants have the most merit, summed over the modes."""
+        """Find for each fold the pair whose best variants have the most merit, summed over the modes."""
         truth, totals = self.truth.take(self.folds.tuning), np.zeros((len(pairs), len(folds)))
         for row, pair in zip(totals, pairs, strict=True):
             for mode in self.settings.modes:
-                variants = votes(pair, mode).values()
-                row += [max(merit(cast.inner[0, fold, ..., 0], truth) for cast in variants) for fold in folds]
+                variants = [each.inner for each in votes(pair, mode).values()]
+                row += [max(merit(inner[0, fold, ..., 0], truth) for inner in variants) for fold in folds]
         return [pairs[best] for best in totals.argmax(axis=0)]
 
     def predict(self, by_fold: Sequence[Choice]) -> ByTraining:
-        """Out-of-fold predictions of the choices, after those of their simpler trainings."""
-        found: dict[str, dict[str, Predictions]] = defaultdict(dict)
+        """Return the out-of-fold predictions of the choices, after those of their simpler trainings."""
+        by_training: dict[str, dict[str, Predictions]] = defaultdict(dict)
         for mode in [*self.settings.modes, *([RELATED] if self.settings.relations else [])]:
             for feature in sorted({choice.pair.feature for choice in by_fold}):
                 samples, classes = self.samples(feature, mode, None), self.truth.classes
@@ -138,24 +136,21 @@ class Recommender:
                 for (*_, test), choice in zip(self.folds.splits(), by_fold, strict=True):
                     if choice.pair.feature != feature:
                         continue
-                    cast = {
-                        training: each.predict(whole, test, classes)
-                        for training, each in choice.simpler.items()
+                    ranked = {
+                        name: each.predict(whole, test, classes) for name, each in choice.simpler.items()
                     }
-                    cast[ALL_LEVELS] = self._ruled(choice.pipeline, choice.rule, samples, test)
-                    choice.calibration.confidence.weigh(cast[ALL_LEVELS].whole, samples.whole[test])
-                    for training, new in cast.items():
-                        if mode not in found[training]:
-                            found[training][mode] = out_of_fold(self.folds, new.votes.shape[1:], self.truth)
-                        found[training][mode].put(new, images=test)
-        return found
+                    ranked[ALL_LEVELS] = self._ruled(choice.pipeline, choice.rule, samples, test)
+                    choice.calibration.confidence.weigh(ranked[ALL_LEVELS].whole, samples.whole[test])
+                    for training, ranking in ranked.items():
+                        by_mode = by_training[training]
+                        if mode not in by_mode:
+                            by_mode[mode] = out_of_fold(self.folds, ranking.votes.shape[1:], self.truth)
+                        by_mode[mode].put(ranking, images=test)
+        return by_training
 
     def outcomes(self, choice: Choice, rows: np.ndarray) -> Outcomes:
-        """What a choice says of those clean images."""
+        """Return the answers of a choice to the clean pictures of the images `rows`."""
         samples = self.samples(choice.pair.feature, CLEAN, None)
-        found = self._ruled(choice.pipeline, choice.rule, samples, rows).whole[:, 0]
-        unknown = choice.calibration.confidence.weigh(found, samples.whole[rows, 0])
-        return Outcomes(self.truth.take(rows), found.votes, found.scores[:, 0], unknown)
-
-    def _classifier(self, pair: Pair) -> Any:
-        return configured_classifier(pair.classifier, self.settings, self.truth)
+        ranking = self._ruled(choice.pipeline, choice.rule, samples, rows).whole[:, 0]
+        unknown = choice.calibration.confidence.weigh(ranking, samples.whole[rows, 0])
+        return Outcomes(self.truth.take(rows), ranking.votes, ranking.scores[:, 0], unknown)

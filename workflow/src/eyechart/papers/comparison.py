@@ -27,19 +27,20 @@ def comparison_rows(
     rules: Sequence[Rule],
     selector: Selector,
 ) -> Iterator[Row]:
-    """`plain` and `papers` where they have candidates, and `recommended`. Gains are over the first.
+    """Yield the rows `plain` and `papers` if they have candidates, and then the row `recommended`.
 
-    The first two are trained on this mode alone. `shipped` is the recommended model's out-of-fold labels.
+    Gains are measured against the first row. `plain` and `papers` are trained on this mode alone. `shipped`
+    holds the recommended model's out-of-fold labels.
     """
     papers = {key: votes for key, votes in candidates.items() if _from_papers(*key)}
     selections: dict[str, tuple[Candidates, ChooseRule]] = {
         "plain": ({key: votes for key, votes in papers.items() if key[1] == PLAIN}, fixed(None)),
         "papers": (papers, partial(_best_of, rules)),
     }
-    found = {name: selector.predict(*selection) for name, selection in selections.items() if papers}
-    found["recommended"] = shipped, [choice]
-    baseline, _ = next(iter(found.values()))
-    for pipeline, (predicted, choices) in found.items():
+    selected = {name: selector.predict(*selection) for name, selection in selections.items() if papers}
+    selected["recommended"] = shipped, [choice]
+    baseline, _ = next(iter(selected.values()))
+    for pipeline, (predicted, choices) in selected.items():
         pair, variant = Counter(choices).most_common(1)[0][0]
         yield {
             "pipeline": pipeline,
@@ -52,10 +53,10 @@ def comparison_rows(
 
 
 def _from_papers(pair: Pair, variant: Variant) -> bool:
-    theirs = len(variant.measures) <= 1 and variant.binning == "width" and not variant.on_blocks
-    return theirs and pair.feature in FEATURES and pair.classifier in CLASSIFIERS.keys() - {"stiff-lin"}
+    in_papers = len(variant.measures) <= 1 and variant.binning == "width" and not variant.on_blocks
+    return in_papers and pair.feature in FEATURES and pair.classifier in CLASSIFIERS.keys() - {"stiff-lin"}
 
 
 def _best_of(rules: Sequence[Rule], votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
-    """Whichever of no rule and the fixed `rules` has the best MCC."""
+    """Return the fixed rule with the best MCC, or None if no rule beats the original labels."""
     return max([None, *rules], key=lambda rule: mcc(rectify(votes, rule, blocks, truth.positive), truth))

@@ -27,11 +27,32 @@ class TunedRectifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     blocks : the layout of the views; by default four quadrants, then four halves.
     positive : the positive one of two classes, or None to give each class its own rho.
     train_on_blocks : whether a second copy of `estimator`, trained on blocks, casts their votes.
-    folds, random_state : of the inner cross-validation.
+    folds : the number of folds of the inner cross-validation.
+    random_state : the seed that assigns the images to those folds.
 
     Attributes
     ----------
     rule_ : the learnt weights and thresholds, or None where the labels are left alone.
+
+    Raises
+    ------
+    ValueError : from `fit`, if `positive` is not one of exactly two classes. From `fit` and `predict`, if the
+        views of X do not match `blocks`.
+
+    Examples
+    --------
+    Here the whole image and its eight blocks each give a noisy hint of the label, so the blocks help.
+
+    >>> import numpy as np
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from eyechart.rectify.estimator import TunedRectifier
+    >>> y = np.arange(200) % 2
+    >>> X = np.random.default_rng(0).normal(y[:, None, None], size=(200, 9, 2))
+    >>> rectifier = TunedRectifier(LogisticRegression(), positive=1).fit(X, y)
+    >>> rectifier.rule_ is not None
+    True
+    >>> rectifier.predict(X[:4]).tolist()
+    [0, 1, 0, 1]
     """
 
     def __init__(
@@ -51,7 +72,7 @@ class TunedRectifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """`groups` keeps the images of one source on one side of every inner split."""
+        """Tune the rule and train. `groups` keeps the images of one source on one side of every split."""
         X, y = validate_data(self, X, y, allow_nd=True)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
@@ -64,9 +85,9 @@ class TunedRectifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         if views.shape[1] > 1:
             sources = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
             truth = Truth(labels, sources, tuple(self.classes_), self.positive_)
-            dealt = deal(truth, self.folds, self.random_state)
+            fold_of = deal(truth, self.folds, self.random_state)
             votes = np.full(views.shape[:2], ABSENT)
-            for held in (dealt == fold for fold in np.unique(dealt)):
+            for held in (fold_of == fold for fold in np.unique(fold_of)):
                 votes[held] = self._votes(self._train(views[~held], y[~held]), views[held])
             self.rule_ = tune(votes[:, None], truth, self.blocks_)
         self.estimators_ = self._train(views, y)
@@ -84,13 +105,12 @@ class TunedRectifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
         return X.reshape(len(X), -1, X.shape[-1])
 
     def _train(self, views: np.ndarray, y: np.ndarray) -> tuple[Any, Any]:
-        """The classifier of whole images, and the one of blocks."""
+        """Train the classifier of whole images, and the one of blocks."""
         whole = clone(self.estimator).fit(views[:, 0], y)
         if not self.train_on_blocks or views.shape[1] == 1:
             return whole, whole
-        return whole, clone(self.estimator).fit(
-            np.concatenate(views[:, 1:]), np.repeat(y, views.shape[1] - 1)
-        )
+        blocks, labels = np.concatenate(views[:, 1:]), np.repeat(y, views.shape[1] - 1)
+        return whole, clone(self.estimator).fit(blocks, labels)
 
     def _votes(self, estimators: tuple[Any, Any], views: np.ndarray) -> np.ndarray:
         answers = [estimators[view > 0].predict(views[:, view]) for view in range(views.shape[1])]

@@ -16,12 +16,8 @@ from eyechart.rectify.rule import fixed_rules
 from eyechart.rectify.tuning import tune
 from eyechart.settings.sections import Settings
 
-REPAIRS = {
-    (False, False): "plain",
-    (True, False): "adaptive",
-    (False, True): "rectified",
-    (True, True): "both",
-}
+# The values of the column `repair`, by whether the classifier is adapted and then whether it is rectified.
+TREATMENTS = {False: ("plain", "rectified"), True: ("adaptive", "both")}
 
 
 @dataclass(frozen=True)
@@ -31,25 +27,22 @@ class RectifierGains:
     settings: Settings
 
     def of_pipeline(self, mode: str, variants: Mapping[Variant, Votes], tuned: bool = True) -> Tables:
-        """The table `repairs`, scored on the levels whose blocks have voted."""
+        """Make the table `repairs`, scored on the levels whose blocks have voted."""
         return keyed({"repairs": self._rows(variants, tuned)}, mode=mode)
 
     def of_trained(self, predictions: ByMode) -> Tables:
-        """The same in every mode that has blocks. Predictions are needed on the training side too."""
+        """Make that table for each mode with blocks. It needs predictions on the training side too."""
+        tuned = self.settings.model.rectify
         return stacked(
-            self.of_pipeline(
-                mode, {PLAIN: Votes.of_trained(found.votes[0], self.folds)}, self.settings.model.rectify
-            )
-            for mode, found in predictions.items()
-            if len(levels_with_blocks(found.votes))
+            self.of_pipeline(mode, {PLAIN: Votes.of_trained(each.votes[0], self.folds)}, tuned)
+            for mode, each in predictions.items()
+            if len(levels_with_blocks(each.votes))
         )
 
     def _rows(self, variants: Mapping[Variant, Votes], tuned: bool) -> Iterator[Row]:
         selector = Selector(self.truth, self.folds, self.settings.block_layout)
         levels = levels_with_blocks(variants[PLAIN].outer)
-        variants = {
-            each: Votes(*(side[..., levels, :] for side in votes)) for each, votes in variants.items()
-        }
+        variants = {key: Votes(*(side[..., levels, :] for side in votes)) for key, votes in variants.items()}
         baseline = variants[PLAIN].outer[..., 0]
         rectifiers = {"none": fixed(None), **{rule.name: fixed(rule) for rule in fixed_rules(self.settings)}}
         rectifiers |= {"tuned": tune} if tuned else {}
@@ -60,7 +53,7 @@ class RectifierGains:
                 allowed = candidates if adapted or rectifier == "tuned" else {PLAIN: variants[PLAIN]}
                 predicted, _ = selector.predict(allowed, choose_rule)
                 yield {
-                    "repair": REPAIRS[adapted, rectifier != "none"],
+                    "repair": TREATMENTS[adapted][rectifier != "none"],
                     "rectifier": rectifier,
                     **score(predicted, self.truth),
                     **gain(predicted, baseline, self.truth),

@@ -29,7 +29,7 @@ class Selector:
     merit: Callable[[np.ndarray, Truth], float] = mcc
 
     def choose(self, inner: Mapping[Key, np.ndarray], choose_rule: ChooseRule) -> tuple[Key, Rule | None]:
-        """The candidate whose inner votes have the most merit, the first on a tie, and its rule.
+        """Return the candidate whose inner votes have the most merit, and its rule. The first wins a tie.
 
         Its twin, which differs only in that its blocks are voted on by a classifier of their own, is
         taken instead where that makes for a better rule.
@@ -44,13 +44,12 @@ class Selector:
     def predict(
         self, candidates: Mapping[Key, Votes], choose_rule: ChooseRule
     ) -> tuple[np.ndarray, list[Key]]:
-        """Out-of-fold labels (repeats, images, levels) of each outer fold's choice, and the choices."""
+        """Choose in each outer fold. Return out-of-fold labels (repeats, images, levels) and the choices."""
         predicted = np.full(next(iter(candidates.values())).outer.shape[:-1], ABSENT)
         choices = []
         for repeat, fold, _, test in self.folds.splits():
-            key, rule = self.choose(
-                {key: votes.inner[repeat, fold] for key, votes in candidates.items()}, choose_rule
-            )
+            inner = {key: votes.inner[repeat, fold] for key, votes in candidates.items()}
+            key, rule = self.choose(inner, choose_rule)
             predicted[repeat, test] = self.labels(candidates[key].outer[repeat, test], rule)
             choices.append(key)
         return predicted, choices

@@ -24,32 +24,29 @@ class Weights:
 
     @classmethod
     def divided(cls, blocks: Blocks, separation_share: float, total: float = 1) -> "Weights":
-        return cls(
-            total * separation_share / blocks.grid**2, total * (1 - separation_share) / len(blocks.masks)
-        )
+        separation = total * separation_share / blocks.grid**2
+        return cls(separation, total * (1 - separation_share) / len(blocks.masks))
 
     def total(self, blocks: Blocks) -> float:
-        """The largest rho."""
+        """Return the largest value that rho can take."""
         return self.separation * blocks.grid**2 + self.occlusion * len(blocks.masks)
 
 
 def rho(votes: np.ndarray, label: int | np.ndarray, blocks: Blocks, weights: Weights) -> np.ndarray:
-    """Equation 4: the weighted votes (..., views) of the blocks for `label`."""
+    """Sum the weighted votes (..., views) of the blocks for `label`, as in equation 4."""
     agree = votes == np.expand_dims(label, -1)
-    separation, occlusion = (
-        agree[..., views].sum(axis=-1) for views in (blocks.separation, blocks.occlusion)
-    )
+    separation, occlusion = (agree[..., kind].sum(axis=-1) for kind in (blocks.separation, blocks.occlusion))
     return np.round(weights.separation * separation + weights.occlusion * occlusion, DIGITS)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """What the blocks say about each label, ready to be held against any thresholds."""
+    """What the blocks say about each label, ready to be compared with any thresholds."""
 
     original: np.ndarray
-    own: np.ndarray  # With a positive class, its rho; else the rho of the original label.
+    support: np.ndarray  # The rho of the positive class if there is one, and else of the original label.
     rival: np.ndarray  # The class that the blocks favour, or the original where they tie.
-    rivals: np.ndarray  # Its rho.
+    rival_support: np.ndarray  # The rho of the rival.
     voted: np.ndarray
     positive: int | None
 
@@ -64,11 +61,11 @@ class Evidence:
         strongest = supports.max(axis=0)
         rival = np.take_along_axis(candidates, supports.argmax(axis=0)[None], axis=0)[0]
         tied = ((supports == strongest) & (candidates != rival)).any(axis=0)
-        own = rho(votes, original, blocks, weights)
-        return cls(original, own, np.where(tied, original, rival), strongest, voted, None)
+        support = rho(votes, original, blocks, weights)
+        return cls(original, support, np.where(tied, original, rival), strongest, voted, None)
 
     def decide(self, t1: float, t2: float) -> np.ndarray:
-        weak, strong = self.voted & (self.own < t1), self.voted & (self.rivals >= t2)
+        weak, strong = self.voted & (self.support < t1), self.voted & (self.rival_support >= t2)
         if self.positive is None:
             return np.where(weak & strong, self.rival, self.original)
         return np.where(strong, self.positive, np.where(weak, 1 - self.positive, self.original))
@@ -76,7 +73,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Rule:
-    """With a positive class: negative below t1, positive from t2, else unchanged.
+    """With a positive class, a label turns negative if rho is below t1, and positive if it reaches t2.
 
     Without one, the strongest class takes over when it reaches t2 and the original is below t1.
     """
@@ -91,16 +88,16 @@ class Rule:
 
 
 def rectify(votes: np.ndarray, rule: Rule | None, blocks: Blocks, positive: int | None) -> np.ndarray:
-    """Labels from votes (..., views). Without a rule, or without blocks, the whole image's label stays."""
+    """Turn votes (..., views) into labels. Without a rule or blocks, the whole image's label stays."""
     if rule is None or votes.shape[-1] == 1:
         return votes[..., 0]
     return Evidence.of(votes, blocks, rule.weights, positive).decide(rule.t1, rule.t2)
 
 
-def overrule(found: Ranking, rule: Rule | None, blocks: Blocks, positive: int | None) -> None:
+def overrule(ranking: Ranking, rule: Rule | None, blocks: Blocks, positive: int | None) -> None:
     """Put each whole image's rectified label first. Its other classes follow, and all keep their scores."""
-    labels = rectify(found.votes, rule, blocks, positive)[..., None]
-    classes, scores = found.classes[..., 0, :], found.scores[..., 0, :]
+    labels = rectify(ranking.votes, rule, blocks, positive)[..., None]
+    classes, scores = ranking.classes[..., 0, :], ranking.scores[..., 0, :]
     unranked = (classes != labels).all(axis=-1)
     classes[unranked, -1], scores[unranked, -1] = labels[unranked, 0], 0
     order = np.argsort(classes != labels, axis=-1, kind="stable")

@@ -10,15 +10,15 @@ from eyechart.core.scores import mcc, resampled_mcc
 from eyechart.core.truth import Truth
 from eyechart.rectify.rule import Evidence, Rule, Weights
 
-SEPARATION_SHARES = (0.4, 0.0, 0.7)  # Of all the weight; the first is the paper's.
+SEPARATION_SHARES = (0.4, 0.0, 0.7)  # The separation blocks' share of the weight. The paper's is first.
 THRESHOLDS = (0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95)
-RISK = 0.005  # Strict, because the rule under test is the best of many.
+RISK = 0.005  # This is strict, because the rule under test is the best of many.
 
 
 def tune(votes: np.ndarray, truth: Truth, blocks: Blocks) -> Rule | None:
-    """The best rule on out-of-fold votes (..., images, levels, views), or None unless it clearly helps.
+    """Return the best rule on out-of-fold votes (..., images, levels, views), or None unless it helps.
 
-    It helps clearly when it raises the MCC in all but `RISK` of bootstrap samples of the sources.
+    A rule helps when it raises the MCC in all but `RISK` of bootstrap samples of the sources.
     """
     original = votes[..., 0]
     if (original == ABSENT).all():

@@ -20,13 +20,13 @@ from eyechart.repair.layers import Refit
 from eyechart.repair.router import Router, measured
 from eyechart.repair.split_graph import Expert, SplitGraph
 
-NONE = -1  # In place of a filter or an expert.
+NONE = -1  # The index of a filter or an expert that is absent.
 
 
 class Treatment(IntEnum):
     ORIGINAL = 0
     FILTER = 1
-    EXPERT = 2  # Behind the filter.
+    EXPERT = 2  # The filter, and then the refitted layers.
 
 
 class Route(NamedTuple):
@@ -46,7 +46,7 @@ class Assembly:
     routes: Sequence[Route]  # The router numbers them from 1.
 
     def model(self, treatments: Sequence[Treatment]) -> onnx.ModelProto:
-        """With the original's input, outputs and metadata, but for any size of batch."""
+        """Build the model. It has the original's input, outputs and metadata, but takes any batch size."""
         original, builder = self.split.model, GraphBuilder()
         inputs, outputs = list(original.graph.input), list(original.graph.output)
         if self.space.network.inlet.unbatched:
@@ -68,17 +68,14 @@ class Assembly:
     def _body(
         self, builder: GraphBuilder, treatments: Sequence[Treatment], batched: Sequence[bool]
     ) -> onnx.GraphProto:
-        """Of the loop over a batch, which stacks the outputs along a new axis."""
+        """Build the body of the loop over a batch, which stacks the outputs along a new axis."""
         picture = builder.name()
-        results = zip(self._answer(builder, picture, treatments), batched, strict=True)
-        own = [
-            builder("Gather", each, 0) if has_axis else builder("Identity", each)
-            for each, has_axis in results
-        ]
-        return builder.graph([picture], own)
+        pairs = zip(self._answer(builder, picture, treatments), batched, strict=True)
+        outputs = [builder("Gather", out, 0) if axis else builder("Identity", out) for out, axis in pairs]
+        return builder.graph([picture], outputs)
 
     def _answer(self, builder: GraphBuilder, single: Tensor, treatments: Sequence[Treatment]) -> list[Tensor]:
-        """The outputs for one picture, which has no axis for the batch."""
+        """Add the nodes that give the outputs for one picture, which has no batch axis."""
         split, space, inlet = self.split, self.space, self.space.network.inlet
         filters, experts = list[Filter](), list[Expert]()
         filter_of, expert_of = [NONE], [NONE]
@@ -86,11 +83,9 @@ class Assembly:
             filter_of.append(_place(route.filter, filters) if treatment >= Treatment.FILTER else NONE)
             expert_of.append(_place(route.expert, experts) if treatment == Treatment.EXPERT else NONE)
 
-        shape = (
-            space.input_shape
-            if space.network.size
-            else builder("Concat", [1], builder("Shape", single), axis=0)
-        )
+        shape: Any = space.input_shape
+        if not space.network.size:
+            shape = builder("Concat", [1], builder("Shape", single), axis=0)
         picture, number = builder("Reshape", single, shape), builder("Identity", 0)
         if filters:
             number, picture = self._treated(builder, picture, filters, filter_of)
@@ -105,7 +100,7 @@ class Assembly:
     def _treated(
         self, builder: GraphBuilder, picture: Tensor, filters: Sequence[Filter], filter_of: Sequence[int]
     ) -> list[Tensor]:
-        """The picture's route, and the picture after its filter. One of another size counts as clean."""
+        """Return the picture's route and the filtered picture. A picture of another size counts as clean."""
         space = self.space
 
         def routed(inner: GraphBuilder) -> list[Tensor]:
@@ -113,20 +108,19 @@ class Assembly:
             spectrum = space.spectrum(inner, planes)
             number = self.router.route(inner, measured(inner, space, planes, spectrum))
             index = inner("Gather", filter_of, number)
-            branches = (lambda _: [picture]), lambda own: [filtered(own, space, spectrum, filters, index)]
+            branches = (lambda _: [picture]), lambda arm: [filtered(arm, space, spectrum, filters, index)]
             return [number, *inner.either(inner("Equal", index, NONE), *branches)]
 
         if space.network.size:  # onnxruntime can lose tensors when it folds a constant condition away.
             return routed(builder)
         misfit = builder("ReduceL1", builder("Sub", builder("Shape", picture), space.input_shape), keepdims=0)
-        return builder.either(
-            builder("Equal", misfit, 0), routed, lambda inner: [inner("Identity", 0), picture]
-        )
+        fits = builder("Equal", misfit, 0)
+        return builder.either(fits, routed, lambda inner: [inner("Identity", 0), picture])
 
     def _head(
         self, picture: Tensor, heads: Sequence[tuple[int, Expert]], index: Tensor, builder: GraphBuilder
     ) -> list[Tensor]:
-        """One of the numbered heads, found by halving, since ONNX files may not nest deeply."""
+        """Select one of the numbered heads by binary search, since ONNX files may not nest deeply."""
         if len(heads) == 1:
             return builder.include(self.split.head(heads[0][1]), {self.split.input: picture})
         lower, upper = heads[: len(heads) // 2], heads[len(heads) // 2 :]
@@ -134,7 +128,7 @@ class Assembly:
         return builder.either(builder("Less", index, upper[0][0]), *branches)
 
     def _batched_outputs(self) -> list[bool]:
-        """Whether each output has an axis for the batch."""
+        """Tell for each output whether it has a batch axis."""
         inlet, split = self.space.network.inlet, self.split
         example = inlet.given(np.zeros((inlet.batch or 2, *self.space.input_shape[1:]), inlet.type))
         outputs = runner(split.piece(split.nodes, split.outputs, {}), example, split.model)(example)
@@ -142,7 +136,7 @@ class Assembly:
 
 
 def _place(item: Any, items: list[Any]) -> int:
-    """In a list to which it is added if it is new. Routes that share an item follow each other."""
+    """Return the item's index in the list, and append it if it is new. Routes that share one are adjacent."""
     if not items or items[-1] is not item:
         items.append(item)
     return len(items) - 1

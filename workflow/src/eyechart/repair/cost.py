@@ -27,7 +27,5 @@ def costs(
         start = time.thread_time()
         networks[network](batches[batch], normalisation)
         times[turn, batch, network] = 1e3 * (time.thread_time() - start) / len(batches[batch])
-    return [
-        Cost(size_of(path), *own)
-        for path, own in zip(paths, times.min(axis=0).T.round(3).tolist(), strict=True)
-    ]
+    fastest = times.min(axis=0).T.round(3).tolist()
+    return [Cost(size_of(path), *milliseconds) for path, milliseconds in zip(paths, fastest, strict=True)]

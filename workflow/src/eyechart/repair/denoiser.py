@@ -22,7 +22,7 @@ PATCHES, BATCH, EPOCHS, RATE = 240_000, 256, 5, 4e-3
 
 
 class Denoiser(NamedTuple):
-    """For one level. Those that are trained together differ only in `error` and `first_bias`."""
+    """The weights for one level. Denoisers trained together differ only in `error` and `first_bias`."""
 
     basis: np.ndarray  # (coefficients, channels, SIDE, SIDE)
     error: np.ndarray
@@ -33,41 +33,37 @@ class Denoiser(NamedTuple):
 
 
 def patches(planes: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """Of one picture, flattened. The same seed gives the same places."""
+    """Cut flattened patches from random places of one picture. The same seed gives the same places."""
     windows = sliding_window_view(planes[0] - np.float32(0.5), (SIDE, SIDE), axis=(1, 2))
     rows, columns = np.random.default_rng(seed).integers(windows.shape[1:3], size=(count, 2)).T
     return windows[:, rows, columns].swapaxes(0, 1).reshape(count, -1)
 
 
-def fit_denoisers(given: np.ndarray, wanted: np.ndarray, levels: np.ndarray, seed: int) -> list[Denoiser]:
-    """One for each level, from patches, their clean twins, and the index of each one's level."""
-    size = given.shape[1]
-    basis = fft.idctn(
-        np.eye(size, dtype=np.float32).reshape(size, -1, SIDE, SIDE), axes=(1, 2, 3), norm="ortho"
-    )
-    energy = np.square(wanted[::10] @ basis.reshape(size, -1).T).sum(axis=0)
+def fit_denoisers(noisy: np.ndarray, clean: np.ndarray, levels: np.ndarray, seed: int) -> list[Denoiser]:
+    """Fit a denoiser per level, from patches, their clean twins, and the index of each one's level."""
+    size = noisy.shape[1]
+    impulses = np.eye(size, dtype=np.float32).reshape(size, -1, SIDE, SIDE)
+    basis = fft.idctn(impulses, axes=(1, 2, 3), norm="ortho")
+    energy = np.square(clean[::10] @ basis.reshape(size, -1).T).sum(axis=0)
     basis = basis[np.argsort(-energy, kind="stable")[:COEFFICIENTS]]
-    given, wanted = (each @ basis.reshape(-1, size).T for each in (given, wanted))
-    squares = np.bincount(levels, np.square(wanted - given).mean(axis=1)) / np.bincount(levels)
+    noisy, clean = (each @ basis.reshape(-1, size).T for each in (noisy, clean))
+    squares = np.bincount(levels, np.square(clean - noisy).mean(axis=1)) / np.bincount(levels)
     errors = np.maximum(np.sqrt(squares) / 2, 1e-3).astype(np.float32)
     units = errors[levels, None]
-    first, biases, second, bias = _train(given / units, (wanted - given) / units, levels, seed)
-    return [
-        Denoiser(basis, errors[level], first.T, own[:, None], second.T, bias[:, None])
-        for level, own in enumerate(biases)
-    ]
+    first, biases, second, bias = _train(noisy / units, (clean - noisy) / units, levels, seed)
+    by_level = zip(errors, biases, strict=True)
+    return [Denoiser(basis, error, first.T, row[:, None], second.T, bias[:, None]) for error, row in by_level]
 
 
 def denoised(builder: GraphBuilder, space: InputSpace, planes: Tensor, weights: Sequence[Tensor]) -> Tensor:
-    """`weights` are those of a `Denoiser`."""
+    """Add the nodes that denoise a picture. `weights` are the fields of a `Denoiser`."""
     basis, error, first, first_bias, second, second_bias = weights
     margin, size, count = SIDE - STRIDE, np.array(space.size), min(COEFFICIENTS, space.shape[1] * SIDE**2)
     ends = margin + -size % STRIDE
     padded = builder("Pad", builder("Sub", planes, 0.5), [0, 0, margin, margin, 0, 0, *ends], mode="reflect")
-    found = builder(
-        "Conv", padded, builder("Div", basis, error), strides=[STRIDE] * 2, kernel_shape=[SIDE] * 2
-    )
-    values = builder("Reshape", found, (count, -1))
+    window = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2}
+    transformed = builder("Conv", padded, builder("Div", basis, error), **window)
+    values = builder("Reshape", transformed, (count, -1))
 
     signed = builder("Tanh", builder("Mul", values, 1 / KNEE))
     sizes = builder("Sub", builder("Sqrt", builder("Abs", signed)), 0.5)
@@ -75,45 +71,44 @@ def denoised(builder: GraphBuilder, space: InputSpace, planes: Tensor, weights: 
     output = builder("Gemm", second, hidden, second_bias)
     gains, corrections = (builder("Slice", output, [start], [start + count]) for start in (0, count))
     change = builder("Mul", builder("Mul", builder("Tanh", gains), signed), KNEE)
-    cleaned = builder("Reshape", builder("Sum", values, change, corrections), builder("Shape", found))
+    cleaned = builder("Reshape", builder("Sum", values, change, corrections), builder("Shape", transformed))
 
-    taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Those of overlapping patches sum to one.
+    taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Overlapping tapers sum to one.
     synthesis = builder("Mul", builder("Mul", basis, error), np.outer(taper, taper))
-    options = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2, "pads": [margin, margin, *ends.tolist()]}
-    return builder("Add", builder("ConvTranspose", cleaned, synthesis, **options), 0.5)
+    pads = [margin, margin, *ends.tolist()]
+    return builder("Add", builder("ConvTranspose", cleaned, synthesis, pads=pads, **window), 0.5)
 
 
 def _train(values: np.ndarray, changes: np.ndarray, levels: np.ndarray, seed: int) -> list[np.ndarray]:
-    """Adam on the squared error, with a rate that falls to nothing."""
+    """Minimise the squared error with Adam, at a learning rate that falls to zero."""
     rng, width = np.random.default_rng(seed), 2 * values.shape[1]
     start = rng.normal(0, 3 / np.sqrt(width), (width, HIDDEN))
     zeros = map(np.zeros, [(levels.max() + 1, HIDDEN), (HIDDEN, width), width])
     weights = [each.astype(np.float32) for each in (start, *zeros)]
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    signed, marks = np.tanh(values / KNEE), np.eye(levels.max() + 1, dtype=np.float32)
+    signed, one_hot = np.tanh(values / KNEE), np.eye(levels.max() + 1, dtype=np.float32)
     order = np.concatenate([rng.permutation(len(values)) for _ in range(EPOCHS)])
     batches = np.array_split(order, max(len(order) // BATCH, 1))
     for step, rows in enumerate(batches, 1):
         rate = RATE * (1 - step / len(batches)) * float(np.sqrt(1 - 0.99**step)) / (1 - 0.9**step)
-        slopes = _gradients(weights, signed[rows], marks[levels[rows]], changes[rows])
+        slopes = _gradients(weights, signed[rows], one_hot[levels[rows]], changes[rows])
         for weight, mean, square, slope in zip(weights, means, squares, slopes, strict=True):
-            mean += (
-                0.1 * (slope - mean) + 1e-20
-            )  # The little keeps dead units off the slow, subnormal numbers.
+            # A small floor keeps dead units from reaching subnormal floats, which are slow.
+            mean += 0.1 * (slope - mean) + 1e-20
             square += 0.01 * (slope**2 - square) + 1e-20
             weight -= rate * mean / (np.sqrt(square) + 1e-6)
     return weights
 
 
 def _gradients(
-    weights: Sequence[np.ndarray], signed: np.ndarray, marks: np.ndarray, wanted: np.ndarray
+    weights: Sequence[np.ndarray], signed: np.ndarray, one_hot: np.ndarray, targets: np.ndarray
 ) -> list[np.ndarray]:
     first, first_biases, second, second_bias = weights
     inputs = np.hstack([np.sqrt(np.abs(signed)) - 0.5, signed])
-    hidden = np.maximum(inputs @ first + marks @ first_biases, 0)
+    hidden = np.maximum(inputs @ first + one_hot @ first_biases, 0)
     gains, corrections = np.hsplit(hidden @ second + second_bias, 2)
     gains, reach = np.tanh(gains), KNEE * signed
-    error = gains * reach + corrections - wanted
+    error = gains * reach + corrections - targets
     at_output = np.hstack([error * reach * (1 - gains**2), error])
     at_hidden = at_output @ second.T * (hidden > 0)
-    return [inputs.T @ at_hidden, marks.T @ at_hidden, hidden.T @ at_output, at_output.sum(axis=0)]
+    return [inputs.T @ at_hidden, one_hot.T @ at_hidden, hidden.T @ at_output, at_output.sum(axis=0)]

@@ -12,9 +12,9 @@ from eyechart.repair.layers import Layer, Refit
 from eyechart.repair.split_graph import Expert, Node, SplitGraph, needs
 
 ROWS = 32_000  # The most places that a layer is fitted on.
-MEMORY = 2 * 2**30  # For activations. A larger network is fitted on fewer pictures.
-RIDGE = 0.02  # Of the inputs' mean variance. It grows where there are few rows for so many inputs.
-ROUNDS = 3  # For a layer before a ReLU.
+MEMORY = 2 * 2**30  # The bytes that activations may take. A larger network is fitted on fewer pictures.
+RIDGE = 0.02  # The penalty, as a share of the inputs' mean variance. It grows if rows per input are few.
+ROUNDS = 3  # The number of times that a layer before a ReLU is solved.
 
 Values = dict[Tensor, np.ndarray]
 
@@ -37,11 +37,10 @@ class Activations:
         for node in nodes:
             del self._pending[node.output[0]]
         kept = needs(*self._pending.values()) | {self._split.cut}
-        if made := [name for node in nodes for name in node.output if name in kept]:
-            for index, new in enumerate(self.peek(nodes, made, expert)):
-                self.batches[index] = {
-                    name: value for name, value in self.batches[index].items() if name in kept
-                } | new
+        if outputs := [name for node in nodes for name in node.output if name in kept]:
+            for index, new in enumerate(self.peek(nodes, outputs, expert)):
+                old = {name: value for name, value in self.batches[index].items() if name in kept}
+                self.batches[index] = old | new
 
 
 def fit_expert(
@@ -52,17 +51,10 @@ def fit_expert(
     seed: int,
     advance: Callable[[], Any],
 ) -> Expert:
-    """From two batches as the network takes them. `advance` is called for each layer."""
-    student, teacher = ([inlet.given(part) for part in inlet.parts(each, 1)] for each in (degraded, clean))
-    room = max(MEMORY // (2 * _peak_bytes(split, teacher[0])), 8)
-    return _refit(
-        split, Activations(split, student[:room]), Activations(split, teacher[:room]), seed, advance
-    )
-
-
-def _refit(
-    split: SplitGraph, student: Activations, teacher: Activations, seed: int, advance: Callable[[], Any]
-) -> Expert:
+    """Refit the head on two batches as the network takes them. `advance` is called for each layer."""
+    batches = [[inlet.given(part) for part in inlet.parts(each, 1)] for each in (degraded, clean)]
+    room = max(MEMORY // (2 * _peak_bytes(split, batches[1][0])), 8)
+    student, teacher = (Activations(split, each[:room]) for each in batches)
     expert, rng = dict[Tensor, Refit](), np.random.default_rng(seed)
     for layer in split.layers:
         student.advance(student.before(layer), expert)
@@ -77,44 +69,42 @@ def _refit(
 def _rows(
     layer: Layer, student: Activations, teacher: Activations, rng: np.random.Generator
 ) -> list[np.ndarray]:
-    """At random places: what the layer sees, what it gives, and what it should give.
+    """Sample at random places what the layer sees, what it gives, and what it should give.
 
-    What it gives includes the skip connection, so that it mends the errors which come that way too.
+    What it gives includes the skip connection, so that it corrects the errors which come that way too.
     """
-    source, result, found = layer.nodes[0].input[0], layer.nodes[-1].output[0], []
-    for given, now, wanted in zip(
-        student.batches, student.peek(layer.nodes, [result], {}), teacher.batches, strict=True
-    ):
-        if source not in given:  # It sees a constant.
+    source, result, sampled = layer.nodes[0].input[0], layer.nodes[-1].output[0], []
+    outputs = student.peek(layer.nodes, [result], {})
+    for batch, current, target in zip(student.batches, outputs, teacher.batches, strict=True):
+        if source not in batch:  # It sees a constant.
             return []
-        arrays = layer.inputs(given[source]), layer.outputs(now[result]), layer.outputs(wanted[result])
+        arrays = layer.inputs(batch[source]), layer.outputs(current[result]), layer.outputs(target[result])
         *grid, width = arrays[1].shape
-        if (
-            arrays[0].shape[: len(grid)] != tuple(grid) or width != layer.matrix.shape[1]
-        ):  # An addition broadcasts.
-            return []
+        if arrays[0].shape[: len(grid)] != tuple(grid) or width != layer.matrix.shape[1]:
+            return []  # An addition after the layer broadcasts its output.
         chosen = np.sort(rng.permutation(np.prod(grid))[: -(-ROWS // len(student.batches))])
-        found.append([each[np.unravel_index(chosen, grid)].reshape(len(chosen), -1) for each in arrays])
-    return [np.concatenate(parts) for parts in zip(*found, strict=True)]
+        sampled.append([each[np.unravel_index(chosen, grid)].reshape(len(chosen), -1) for each in arrays])
+    return [np.concatenate(parts) for parts in zip(*sampled, strict=True)]
 
 
 def ridge(
-    inputs: np.ndarray, now: np.ndarray, wanted: np.ndarray, *, rectified: bool
+    inputs: np.ndarray, current: np.ndarray, target: np.ndarray, *, rectified: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The small change of a layer's matrix, and the shift, that bring its outputs nearest to those wanted.
+    """Find the small change of a layer's matrix, and the shift, that bring its outputs nearest the target.
 
-    Before a ReLU, any negative output is as good as another. Each round aims those at where they now are.
+    Before a ReLU, any negative output is as good as another. Where the target is not positive, each
+    round therefore aims at the output reached so far, or at zero if that is positive.
     """
     mean = inputs.mean(axis=0)
     inputs -= mean
     gram = (inputs.T @ inputs).astype(float)
     gram[np.diag_indices(len(gram))] += (RIDGE + len(gram) / len(inputs) / 2) * gram.diagonal().mean() + 1e-12
-    factor, reached = linalg.cho_factor(gram, overwrite_a=True), now
+    factor, reached = linalg.cho_factor(gram, overwrite_a=True), current
     for remaining in reversed(range(ROUNDS if rectified else 1)):
-        missing = (np.where(wanted > 0, wanted, reached.clip(max=0)) if rectified else wanted) - now
+        missing = (np.where(target > 0, target, reached.clip(max=0)) if rectified else target) - current
         change, shift = linalg.cho_solve(factor, inputs.T @ missing).astype(np.float32), missing.mean(axis=0)
         if remaining:
-            reached = now + inputs @ change + shift
+            reached = current + inputs @ change + shift
     return change, shift - mean @ change
 
 

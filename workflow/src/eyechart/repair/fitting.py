@@ -41,13 +41,13 @@ Group = tuple[str, Sequence[int]]  # A mode, and those of its levels that share 
 class Fitting:
     space: InputSpace
     pairs: TrainingPairs
-    validation: TrainingPairs  # Of other sources, on which the treatments are chosen.
-    sources: np.ndarray  # Of its images.
+    validation: TrainingPairs  # Pictures of other sources, on which the treatments are chosen.
+    sources: np.ndarray  # The source of each validation image.
     threads: int = 1
     progress: Callable[[int, int], Any] = lambda done, total: None
 
     def run(self) -> tuple[onnx.ModelProto, list[Row]]:
-        """The repaired network, and a row on the choice for each level."""
+        """Return the repaired network, and a row on the choice for each level."""
         with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
             clean = self.pairs.clean()
             self._require_workable(clean[:1], Path(folder, "bare.onnx"))
@@ -68,12 +68,12 @@ class Fitting:
         try:
             onnx.save(Assembly(self.split, self.space, Router(*np.empty((4, 0))), []).model([]), file)
             self._outputs(Network(str(file)), pictures)
-        except Exception as error:  # Those of onnx and onnxruntime share no base class.
+        except Exception as error:  # The errors of onnx and onnxruntime share no base class.
             cause = " ".join(str(error.__cause__ or error).split())[:400]
             raise InputError(f"{self.space.network.path}: its graph cannot be repaired: {cause}") from error
 
     def _fit(self, group: Group, clean: np.ndarray) -> list[tuple[Route, np.ndarray]]:
-        """The routes of a group, each with the router's measurements of its pictures."""
+        """Fit the routes of a group, and return each with the router's measurements of its pictures."""
         (mode, levels), space = group, self.space
         degraded = self.pairs.of(mode, levels)
         values = [measurements(space, pictures) for pictures in degraded]
@@ -81,42 +81,36 @@ class Fitting:
         self._advance()
 
         rows = np.arange(len(clean))
-        dealt = (rows % len(self.pairs.rows) + rows // len(self.pairs.rows)) % len(levels)
-        batches = filtered_batch(space, degraded[dealt, rows], filters, dealt), space.batch(clean)
+        level_of = (rows % len(self.pairs.rows) + rows // len(self.pairs.rows)) % len(levels)
+        batches = filtered_batch(space, degraded[level_of, rows], filters, level_of), space.batch(clean)
         del degraded
         expert = fit_expert(self.split, space.network.inlet, *batches, self._seed, self._advance)
-        return [
-            (Route(mode, level, own, expert), each)
-            for level, own, each in zip(levels, filters, values, strict=True)
-        ]
+        routes = [Route(mode, level, each, expert) for level, each in zip(levels, filters, strict=True)]
+        return list(zip(routes, values, strict=True))
 
     def _choices(self, assembly: Assembly, folder: Path) -> Iterator[Row]:
-        """A route is judged by all the pictures that the router sends to it, from whichever level."""
+        """Choose each route's treatment on all the pictures that the router sends to it, from any level."""
         networks = {Treatment.ORIGINAL: self.space.network}
         for treatment in list(Treatment)[1 : 3 if self.split.layers else 2]:
-            onnx.save(
-                assembly.model([treatment] * len(assembly.routes)), file := folder / f"{treatment}.onnx"
-            )
+            file = folder / f"{treatment}.onnx"
+            onnx.save(assembly.model([treatment] * len(assembly.routes)), file)
             networks[treatment] = Network(str(file))
-        wanted = self._outputs(self.space.network, self.validation.clean())
+        targets = self._outputs(self.space.network, self.validation.clean())
 
         def examine(mode: str, level: int) -> tuple[np.ndarray, list[np.ndarray]]:
             (pictures,) = self.validation.of(mode, [level])
-            close = [compare(self._outputs(network, pictures), wanted) for network in networks.values()]
+            close = [compare(self._outputs(network, pictures), targets) for network in networks.values()]
             self._advance()
             return assembly.router.routes(measurements(self.space, pictures)), close
 
         levels = [(CLEAN, 1), *((route.mode, route.level) for route in assembly.routes)]
-        taken, close = map(
-            np.array, zip(*self._in_parallel(delayed(examine)(*each) for each in levels), strict=True)
-        )
+        examined = self._in_parallel(delayed(examine)(*each) for each in levels)
+        taken, close = map(np.array, zip(*examined, strict=True))
+        sources, classes = (np.resize(each, taken.shape) for each in (self.sources, classes_of(targets)))
         for number, (mode, level) in enumerate(levels[1:], 1):
             here = taken == number
             by_treatment = {treatment: close[:, index][here] for index, treatment in enumerate(networks)}
-            sources, classes = (
-                np.resize(each, here.shape)[here] for each in (self.sources, classes_of(wanted))
-            )
-            evidence = choose(by_treatment, sources, classes)
+            evidence = choose(by_treatment, sources[here], classes[here])
             strength = self.pairs.pictures.ladder(mode).degradation.describe(level)
             row = {"mode": mode, "level": level, "strength": strength, **evidence._asdict()}
             yield row | {"recognised": float(here[number].mean()), "clean_share": float(here[0].mean())}

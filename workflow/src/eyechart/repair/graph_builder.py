@@ -9,10 +9,11 @@ import onnx
 import onnxruntime
 from onnx import compose, helper, numpy_helper
 
-OPSET = 11  # The lowest that a repaired network has. What is sketched means the same in every later one.
-IR_VERSION = 6  # The lowest that goes with it.
+OPSET = 11  # The lowest opset of a repaired network. The nodes built here mean the same in later ones.
+IR_VERSION = 6  # The lowest IR version that supports that opset.
+PROVIDERS = ["CPUExecutionProvider"]
 
-Tensor = str  # By its name.
+Tensor = str  # A tensor is known by its name.
 
 
 class GraphBuilder:
@@ -31,18 +32,16 @@ class GraphBuilder:
         return f"repair{next(self._numbers)}"
 
     def inner(self) -> "GraphBuilder":
-        """For a subgraph, which may use this one's tensors."""
+        """Return a builder for a subgraph, which may use this one's tensors."""
         return GraphBuilder(self._numbers)
 
-    def node(
-        self, operator: str, inputs: Sequence[Any], outputs: list[Tensor], **attributes: Any
-    ) -> list[Tensor]:
+    def node(self, operator: str, inputs: Sequence[Any], outputs: list[Tensor], **attrs: Any) -> list[Tensor]:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(operator, names, outputs, **attributes))
+        self._nodes.append(helper.make_node(operator, names, outputs, **attrs))
         return outputs
 
     def either(self, condition: Tensor, then: "Branch", otherwise: "Branch") -> list[Tensor]:
-        """Only the branch that is taken runs."""
+        """Add a conditional. Only the branch that is taken runs."""
         graphs = []
         for branch in (then, otherwise):
             inner = self.inner()
@@ -53,17 +52,16 @@ class GraphBuilder:
     def include(self, graph: onnx.GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """Copy a graph in, under new names, and return its outputs."""
         copy = compose.add_prefix_graph(graph, f"{self.name()}/")
-        for own, new in zip(graph.input, copy.input, strict=True):
-            self.node("Identity", [inputs[own.name]], [new.name])
+        for original, new in zip(graph.input, copy.input, strict=True):
+            self.node("Identity", [inputs[original.name]], [new.name])
         self._nodes += copy.node
         self._constants += copy.initializer
         return [output.name for output in copy.output]
 
     def graph(self, inputs: Sequence[Any], outputs: Sequence[Any]) -> onnx.GraphProto:
-        """Inputs and outputs are names, or declarations with a type."""
-        return helper.make_graph(
-            self._nodes, self.name(), declared(inputs), declared(outputs), self._constants
-        )
+        """Return the graph so far. Inputs and outputs are names, or declarations with a type."""
+        inputs, outputs = declared(inputs), declared(outputs)
+        return helper.make_graph(self._nodes, self.name(), inputs, outputs, self._constants)
 
     def _constant(self, value: Any) -> Tensor:
         array = np.asarray(value)
@@ -84,13 +82,11 @@ def type_code(kind: Any) -> int:
 
 
 def in_model(graph: onnx.GraphProto, like: onnx.ModelProto | None = None) -> onnx.ModelProto:
-    """With the operator sets and functions of another model, where nodes come from that."""
+    """Wrap a graph in a model. A graph with nodes from the model `like` needs its opsets and functions."""
     if like is None:
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
-    version = max(like.ir_version, IR_VERSION)
-    return helper.make_model(
-        graph, opset_imports=like.opset_import, ir_version=version, functions=like.functions
-    )
+    version, opsets = max(like.ir_version, IR_VERSION), like.opset_import
+    return helper.make_model(graph, opset_imports=opsets, ir_version=version, functions=like.functions)
 
 
 def session_options() -> Any:
@@ -103,13 +99,10 @@ def session_options() -> Any:
 def runner(
     graph: onnx.GraphProto, example: Mapping[str, np.ndarray], like: onnx.ModelProto | None = None
 ) -> Callable[[Mapping[str, np.ndarray]], list[np.ndarray]]:
-    """Runs the graph on one thread, for inputs of the example's types and shapes."""
+    """Return a function that runs the graph on one thread, for inputs of the example's types and shapes."""
     model, names = in_model(graph, like), [each.name for each in graph.input]
     for each in model.graph.input:
-        each.type.CopyFrom(
-            helper.make_tensor_type_proto(type_code(example[each.name].dtype), example[each.name].shape)
-        )
-    session = onnxruntime.InferenceSession(
-        model.SerializeToString(), session_options(), ["CPUExecutionProvider"]
-    )
+        array = example[each.name]
+        each.type.CopyFrom(helper.make_tensor_type_proto(type_code(array.dtype), array.shape))
+    session = onnxruntime.InferenceSession(model.SerializeToString(), session_options(), PROVIDERS)
     return lambda inputs: session.run(None, {name: inputs[name] for name in names})

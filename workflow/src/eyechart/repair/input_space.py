@@ -23,14 +23,13 @@ class InputSpace:
 
     @property
     def input_shape(self) -> tuple[int, ...]:
-        """Of a batch of one, as the network takes it."""
+        """The shape of a batch of one picture, as the network takes it."""
         return self.shape if self.network.inlet.channels_first else (1, *self.size, self.network.channels)
 
     def planes(self, pictures: np.ndarray) -> np.ndarray:
-        """Of RGB pictures (n, height, width, 3)."""
-        return np.multiply(
-            self.normalisation.planes(pictures, self.network.channels), np.float32(1 / 255), order="C"
-        )
+        """Turn RGB pictures (n, height, width, 3) into planes from 0 to 1."""
+        planes = self.normalisation.planes(pictures, self.network.channels)
+        return np.multiply(planes, np.float32(1 / 255), order="C")
 
     def batch(self, pictures: np.ndarray) -> np.ndarray:
         return self.network.batch(pictures, self.normalisation)
@@ -50,7 +49,7 @@ class InputSpace:
         return builder("Cast", values, to=type_code(self.network.inlet.type))
 
     def spectrum(self, builder: GraphBuilder, planes: Tensor, inverse: bool = False) -> Tensor:
-        """The cosine transform, which mirrors the borders. Across channels it parts light from colour."""
+        """Apply the cosine transform. It mirrors the borders, and separates brightness from colour."""
         colours, rows, columns = (cosines(size).T if inverse else cosines(size) for size in self.shape[1:])
         mixed = builder("MatMul", colours, builder("Reshape", planes, (len(colours), -1)))
         return builder("MatMul", rows, builder("MatMul", builder("Reshape", mixed, self.shape), columns.T))
@@ -63,11 +62,11 @@ class InputSpace:
 
 
 def cosines(size: int) -> np.ndarray:
-    """A row for each frequency."""
+    """Return the matrix of the cosine transform, with a row for each frequency."""
     return fft.dct(np.eye(size), axis=0, norm="ortho")
 
 
 def rings(shape: Sequence[int], steps: float) -> np.ndarray:
-    """The ring of each place in a spectrum, with so many rings along each axis."""
+    """Number the ring of each place in a spectrum. There are `steps` rings along each axis."""
     rows, columns = (np.arange(size) * steps / size for size in shape)
     return np.unique(np.rint(np.hypot(rows[:, None], columns)), return_inverse=True)[1].reshape(shape)

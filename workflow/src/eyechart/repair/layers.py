@@ -9,7 +9,8 @@ import onnx
 from numpy.lib.stride_tricks import sliding_window_view
 from onnx import helper, numpy_helper
 
-MOST_INPUTS = 5000  # The time to refit a layer grows with their square.
+MOST_INPUTS = 5000  # The time to refit a layer grows with the square of its inputs.
+DEFAULTS = {"group": 1, "alpha": 1, "transA": 0}  # A node with other values cannot be refitted.
 
 
 class Refit(NamedTuple):
@@ -22,7 +23,7 @@ class Refit(NamedTuple):
 @dataclass(frozen=True)
 class Layer:
     place: int
-    nodes: list[onnx.NodeProto]  # Its own, and the additions of a bias or a skip connection that follow.
+    nodes: list[onnx.NodeProto]  # The layer's node, then any additions of a bias or a skip connection.
     rectified: bool  # Whether a ReLU comes after them.
     weight: np.ndarray
     attributes: Mapping[str, Any]
@@ -36,21 +37,18 @@ class Layer:
             return None
         weight = numpy_helper.to_array(constants[node.input[1]])
         attributes = {each.name: helper.get_attribute_value(each) for each in node.attribute}
-        usual = all(
-            attributes.get(key, value) == value
-            for key, value in {"group": 1, "alpha": 1, "transA": 0}.items()
-        )
+        usual = all(attributes.get(key, value) == value for key, value in DEFAULTS.items())
         if not usual or weight.dtype != np.float32 or weight.ndim != (4 if node.op_type == "Conv" else 2):
             return None
 
-        own, later = [node], {name for each in nodes[place + 1 :] for name in each.output}
+        chain, later = [node], {name for each in nodes[place + 1 :] for name in each.output}
         while True:
-            users = [each for each in nodes[place + 1 :] if own[-1].output[0] in each.input]
+            users = [each for each in nodes[place + 1 :] if chain[-1].output[0] in each.input]
             kinds = [each.op_type for each in users]
-            if kinds != ["Add"] or later.intersection(users[0].input) - {own[-1].output[0]}:
-                layer = cls(place, own, kinds == ["Relu"], weight, attributes)
+            if kinds != ["Add"] or later.intersection(users[0].input) - {chain[-1].output[0]}:
+                layer = cls(place, chain, kinds == ["Relu"], weight, attributes)
                 return layer if len(layer.matrix) <= MOST_INPUTS else None
-            own += users
+            chain += users
 
     @property
     def kind(self) -> str:
@@ -62,17 +60,17 @@ class Layer:
 
     @property
     def matrix(self) -> np.ndarray:
-        """(inputs, outputs)"""
+        """The weights as a matrix (inputs, outputs)."""
         if self.weight.ndim == 4:
             return self.weight.transpose(2, 3, 1, 0).reshape(-1, len(self.weight))
         return self.weight.T if self.attributes.get("transB") else self.weight
 
     def outputs(self, values: np.ndarray) -> np.ndarray:
-        """With the places along the leading axes, and what it computes at each along the last."""
+        """Arrange the layer's output with the places along the leading axes and the channels last."""
         return np.moveaxis(values, 1, -1) if self.weight.ndim == 4 else np.atleast_2d(values)
 
     def inputs(self, values: np.ndarray) -> np.ndarray:
-        """Likewise what it sees at each place, along one axis or three."""
+        """Arrange its input by the same places. What it sees at each takes up the last one or three axes."""
         if self.weight.ndim == 2:
             return np.atleast_2d(values)
         strides, gaps = (np.array(self.attributes.get(key, (1, 1))) for key in ("strides", "dilations"))
@@ -86,21 +84,16 @@ class Layer:
         return np.moveaxis(windows[:, :: strides[0], :: strides[1], :, :: gaps[0], :: gaps[1]], 3, -1)
 
     def refit(self, matrix: np.ndarray, shift: np.ndarray) -> Refit:
-        """With another matrix, which is stored in half precision, and a shift of its outputs."""
+        """Rebuild the layer with another matrix, stored in half precision, and a shift of its outputs."""
         weight, node = matrix.T if self.attributes.get("transB") else matrix, onnx.NodeProto()
         if self.weight.ndim == 4:
             weight = matrix.reshape(*self.weight.shape[2:], -1, len(self.weight)).transpose(3, 2, 0, 1)
             shift = shift[:, None, None]
         node.CopyFrom(self.nodes[0])
         output = node.output[0]
-        stored, added, node.input[1], node.output[0] = (
-            f"{output}/{word}" for word in ("half", "shift", "weight", "raw")
-        )
+        stored, added = f"{output}/half", f"{output}/shift"
+        node.input[1], node.output[0] = f"{output}/weight", f"{output}/raw"
         widen = helper.make_node("Cast", [stored], [node.input[1]], to=onnx.TensorProto.FLOAT)
-        return Refit(
-            [widen, node, helper.make_node("Add", [node.output[0], added], [output])],
-            [
-                numpy_helper.from_array(weight.astype(np.float16), stored),
-                numpy_helper.from_array(shift.astype(np.float32), added),
-            ],
-        )
+        add = helper.make_node("Add", [node.output[0], added], [output])
+        half = numpy_helper.from_array(weight.astype(np.float16), stored)
+        return Refit([widen, node, add], [half, numpy_helper.from_array(shift.astype(np.float32), added)])

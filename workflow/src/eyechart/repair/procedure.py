@@ -1,4 +1,4 @@
-"""From a network and a run's images to repaired.onnx, and to what the report says of it."""
+"""Repairing a network on a run's images, writing repaired.onnx, and describing it for the report."""
 
 import time
 from collections.abc import Callable
@@ -19,8 +19,8 @@ from eyechart.repair.input_space import InputSpace
 from eyechart.repair.training_pairs import CHOOSING_PIXELS, FITTING_PIXELS, TrainingPairs
 
 MOST_BYTES = 2**30  # One ONNX file holds twice as much.
-CHOOSING_SHARE, LEAST_CHOOSING = 0.25, 8  # Of the sources that a repair may use.
-TIMED = 8  # Pictures of each kind.
+CHOOSING_SHARE, LEAST_CHOOSING = 0.25, 8  # The share and the least number of sources held out to choose on.
+TIMED = 8  # The number of clean pictures, and of degraded ones, on which the networks are timed.
 
 
 def repair(
@@ -34,19 +34,13 @@ def repair(
 ) -> RepairDescription:
     """Fit on the manifest's training side, write the repaired network, and return its description."""
     if size_of(network.path) > MOST_BYTES:
-        raise InputError(
-            f"{network.path}: a network of over {MOST_BYTES >> 30} GB cannot be repaired in one file"
-        )
+        limit = f"{MOST_BYTES >> 30} GB"
+        raise InputError(f"{network.path}: a network of over {limit} cannot be repaired in one file")
     start, (fitted, chosen) = time.process_time(), divide(manifest, pictures.settings.repair_images)
+    space = InputSpace(network, normalisation, pictures.frame.shape)
+    training = TrainingPairs(pictures, fitted, FITTING_PIXELS)
     validation = TrainingPairs(pictures, chosen, CHOOSING_PIXELS)
-    fitting = Fitting(
-        InputSpace(network, normalisation, pictures.frame.shape),
-        TrainingPairs(pictures, fitted, FITTING_PIXELS),
-        validation,
-        manifest["source"].to_numpy()[chosen],
-        threads,
-        progress,
-    )
+    fitting = Fitting(space, training, validation, manifest["source"].to_numpy()[chosen], threads, progress)
     model, routes = fitting.run()
     with atomic(target) as partial:
         onnx.save(model, partial, format="protobuf")
@@ -59,7 +53,7 @@ def repair(
 
 
 def divide(manifest: pd.DataFrame, most: int) -> tuple[list[int], list[int]]:
-    """The rows to fit on and those to choose on. Each source gives one image before any gives two."""
+    """Return the rows to fit on and those to choose on. Each source gives one image before any gives two."""
     usable = manifest[(manifest["split"] == "train") & ~manifest["idle"]]
     taken = usable.loc[usable.groupby("source").cumcount().sort_values(kind="stable").index[:most], "source"]
     sources = taken.unique()

@@ -8,17 +8,19 @@ import numpy as np
 from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner
 from eyechart.repair.input_space import InputSpace, rings
 
-TILES = 32  # Along each axis of the spectrum.
-RINGS = 20  # Likewise.
+TILES = 32  # The number of tiles along each axis of the spectrum.
+RINGS = 20  # The number of rings along each axis of the spectrum.
 JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
-FLOOR = 1e-7  # Of a power. Rounding to 8 bits leaves ten times as much.
+FLOOR = 1e-7  # This is added to a power before its logarithm. Rounding to 8 bits leaves ten times as much.
 SHRINKAGE = 1e-4
-MOST_EXCESS = 0.4  # On average over the logarithms. Behind a blur, that is noise of half a grey level.
+# This limits how far the log measurements may exceed a level's ceilings, on average. After a blur, noise
+# of half a grey level reaches it.
+MOST_EXCESS = 0.4
 
 
 class Router(NamedTuple):
-    """A linear discriminant, which falls back on route 0 where it has reason to doubt.
+    """A linear discriminant, which falls back on route 0 where it is unsure.
 
     A level must beat `clean` by more than any clean picture in fitting did. And a picture must not measure
     clearly more than any of that level did: the filter for a blur would amplify the noise of a real sensor.
@@ -31,13 +33,12 @@ class Router(NamedTuple):
 
     @classmethod
     def fit(cls, by_route: Sequence[np.ndarray]) -> "Router":
-        """From the `measurements` of each route's pictures."""
+        """Fit on the `measurements` of each route's pictures."""
         centres = np.array([values.mean(axis=0, dtype=float) for values in by_route])
-        covariance = np.cov(
-            np.concatenate([values - mean for values, mean in zip(by_route, centres, strict=True)]).T
-        )
+        centred = [values - mean for values, mean in zip(by_route, centres, strict=True)]
+        covariance = np.cov(np.concatenate(centred).T)
         covariance += (SHRINKAGE * covariance.diagonal().mean() + 1e-6) * np.eye(len(covariance))
-        weights = np.linalg.solve(covariance, (centres - centres[0]).T)  # So that `clean` scores 0.
+        weights = np.linalg.solve(covariance, (centres - centres[0]).T)  # This makes `clean` score 0.
         offsets = -np.einsum("ij,ji->i", (centres + centres[0]) / 2, weights)
 
         scores, margins = by_route[0] @ weights + offsets, np.zeros(len(by_route))
@@ -59,7 +60,7 @@ class Router(NamedTuple):
 
 
 def measurements(space: InputSpace, pictures: np.ndarray) -> np.ndarray:
-    """`measured` for each of the RGB pictures."""
+    """Return the row that `measured` computes for each of the RGB pictures."""
     builder = GraphBuilder()
     values = measured(builder, space, "planes", space.spectrum(builder, "planes"))
     run = runner(builder.graph(["planes"], [values]), {"planes": space.planes(pictures[:1])})
@@ -67,19 +68,18 @@ def measurements(space: InputSpace, pictures: np.ndarray) -> np.ndarray:
 
 
 def measured(builder: GraphBuilder, space: InputSpace, planes: Tensor, spectrum: Tensor) -> Tensor:
-    """One row: the power in rings of the spectrum, the steps at JPEG's seams, and the brightness."""
+    """Measure the power in rings of the spectrum, the steps at JPEG's seams, and the brightness."""
     channels = space.shape[1]
     grey = builder("MatMul", np.full(channels, 1 / channels), builder("Reshape", planes, (channels, -1)))
     parts = [*_powers(builder, space, spectrum), *_seams(builder, space.size, grey)]
     excess = builder("Relu", builder("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
-    parts.append(
-        _log(builder, builder("GlobalAveragePool", builder("Reshape", excess, (1, len(BRIGHTNESSES), -1))))
-    )
+    excess = builder("Reshape", excess, (1, len(BRIGHTNESSES), -1))
+    parts.append(_log(builder, builder("GlobalAveragePool", excess)))
     return builder("Concat", *(builder("Reshape", part, (1, -1)) for part in parts), axis=1)
 
 
 def _powers(builder: GraphBuilder, space: InputSpace, spectrum: Tensor) -> list[Tensor]:
-    """The arithmetic and the geometric mean of each ring. A smear in one direction sets them apart."""
+    """Measure the arithmetic and geometric mean of each ring. A smear in one direction sets them apart."""
     rows, columns = (_means(np.arange(size) * min(TILES, size) // size) for size in space.size)
     tiles = builder("MatMul", rows.T, builder("MatMul", builder("Mul", spectrum, spectrum), columns))
     tiles = builder("Reshape", tiles, (space.shape[1], -1))
@@ -88,7 +88,7 @@ def _powers(builder: GraphBuilder, space: InputSpace, spectrum: Tensor) -> list[
 
 
 def _seams(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> list[Tensor]:
-    """The mean step at each place within a block, over that at all places."""
+    """Measure the mean step at each place within a JPEG block, relative to that at all places."""
     grey, ratios = builder("Reshape", grey, size), []
     for axis, length in enumerate(size):
         ahead, behind = (builder("Slice", grey, [start], [length - 1 + start], [axis]) for start in (1, 0))
@@ -101,7 +101,7 @@ def _seams(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> list[Ten
 
 
 def _means(groups: np.ndarray) -> np.ndarray:
-    """The matrix (members, groups) that averages within each group."""
+    """Return the matrix (members, groups) that averages within each group."""
     members = groups[:, None] == np.unique(groups)
     return members / members.sum(axis=0)
 

@@ -10,10 +10,10 @@ from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN
 from eyechart.degrade.pictures import Pictures
 
-# At each level, to fit on and to choose on. Mirrored and cropped views of the images fill this up.
+# The pixels per level to fit on and to choose on. Mirrored and cropped views make up for too few images.
 FITTING_PIXELS, CHOOSING_PIXELS = 288 * 224**2, 64 * 224**2
 MOST_VIEWS = 8
-LEAST_CROP = 0.6  # Of an image's sides.
+LEAST_CROP = 0.6  # A crop keeps at least this share of an image's sides.
 
 
 @dataclass(frozen=True)
@@ -27,22 +27,22 @@ class TrainingPairs:
         return min(max(self.pixels // (len(self.rows) * math.prod(self.pictures.frame.shape)), 1), MOST_VIEWS)
 
     def of(self, mode: str, levels: Sequence[int]) -> np.ndarray:
-        """RGB pictures (levels, n, height, width, 3): every image in its first view, then in the next."""
+        """Return RGB pictures (levels, n, height, width, 3), ordered by view and then by image."""
         shape, views = self.pictures.frame.shape, self.views
-        made = np.empty((len(levels), views, len(self.rows), *shape, 3), np.uint8)
+        batch = np.empty((len(levels), views, len(self.rows), *shape, 3), np.uint8)
         for index, row in enumerate(self.rows):
             image = self.pictures.read(row)
             for view in range(views):
                 pictures = self.pictures.of_image(_view(image, view, row), {mode: levels})[mode]
-                made[:, view, index] = with_channels(pictures, colour=True)
-        return made.reshape(len(levels), -1, *shape, 3)
+                batch[:, view, index] = with_channels(pictures, colour=True)
+        return batch.reshape(len(levels), -1, *shape, 3)
 
     def clean(self) -> np.ndarray:
         return self.of(CLEAN, [1])[0]
 
 
 def _view(image: np.ndarray, view: int, seed: int) -> np.ndarray:
-    """The image itself, and then crops of it, every other one mirrored."""
+    """Return the image itself as view 0, and a crop of it otherwise. Odd views are mirrored."""
     if not view:
         return image
     rng, size = np.random.default_rng([seed, view]), np.array(image.shape[:2])

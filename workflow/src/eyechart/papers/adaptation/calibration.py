@@ -10,7 +10,7 @@ from eyechart.core.samples import MEASURES
 
 
 def rank_correlations(values: np.ndarray) -> np.ndarray:
-    """Spearman's correlation of each row of (images, levels) with the level; 0 for a constant row."""
+    """Return Spearman's correlation of each row (images, levels) with the level, or 0 if it is constant."""
     ranks = pd.DataFrame(values).rank(axis=1).to_numpy() - (values.shape[1] + 1) / 2
     levels = np.arange(values.shape[1]) - (values.shape[1] - 1) / 2
     spread = np.linalg.norm(ranks, axis=1) * np.linalg.norm(levels)
@@ -18,7 +18,7 @@ def rank_correlations(values: np.ndarray) -> np.ndarray:
 
 
 def calibration_rows(measures: np.ndarray) -> Iterator[dict[str, Any]]:
-    """From (images, levels, 3): each measure's quantiles by level, and its correlation with the level."""
+    """Summarise measures (images, levels, 3) by their quantiles at each level and their rank correlation."""
     for name, values in zip(MEASURES, np.moveaxis(measures, -1, 0), strict=True):
         correlation = np.median(rank_correlations(values)) if values.shape[1] > 1 else np.nan
         for level, quantiles in enumerate(np.quantile(values, [0.05, 0.25, 0.5, 0.75, 0.95], axis=0).T, 1):

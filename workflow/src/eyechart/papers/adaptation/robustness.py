@@ -28,17 +28,14 @@ def robustness_rows(validation: "CrossValidation", sets: Sequence[Experiment] | 
         outer[:, sets[0].train], outer[:, sets[0].test] = NEVER, 0
         validation = replace(validation, folds=replace(validation.folds, outer=outer))
     for level in range(samples.whole.shape[1]):
-        predicted = (
-            replace(validation, samples=samples.at_levels(slice(level, level + 1)))
-            .outer(scored=samples)
-            .labels
-        )
+        one_level = replace(validation, samples=samples.at_levels(slice(level, level + 1)))
+        predicted = one_level.outer(scored=samples).labels
         for row in level_rows(predicted, validation.truth, level):
             yield {"train_level": level + 1, **row, "protocol": protocol}
 
 
 def summarise_robustness(robustness: pd.DataFrame) -> pd.DataFrame:
-    """Each matrix as numbers: accuracy at level 1, at equal (relative) and at unequal (absolute) levels."""
+    """Reduce each matrix to its accuracy at level 1, at equal (relative) and unequal (absolute) levels."""
     rows = []
     keys = ["mode", "model", "feature", "classifier"]
     for key, cells in robustness.groupby(keys, sort=False):

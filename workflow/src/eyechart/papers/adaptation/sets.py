@@ -1,4 +1,4 @@
-"""The sets A to D: who trains for whom, and who chooses whose setting."""
+"""The paper's sets A to D, and which of them are used to train, to test and to choose a setting."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Experiment(NamedTuple):
 
 
 def has_sets(letters: np.ndarray, sides: np.ndarray) -> bool:
-    """Whether the sets A to D are the paper's: four physical samples of each class."""
+    """Tell whether the sets A to D are the paper's: four physical samples of each class."""
     return set(letters) == set("abcd") and not (sides == TEST).any()
 
 

@@ -28,23 +28,21 @@ def run_experiments(
     adaptable: Adaptable,
     settings: Settings,
 ) -> Tables:
-    """The tables `robustness`, `adaptive` and `reduction`. A slow classifier runs one and all levels only."""
+    """Make the tables `robustness`, `adaptive` and `reduction`.
+
+    A slow classifier is compared only on the first level and on all levels together.
+    """
     truth = Truth.of(manifest, settings.positive)
     classifier = configured_classifier(pair.classifier, settings, truth)
     validation = CrossValidation(classifier, samples, truth, folds.first_repeat())
     letters, sides = manifest["part"].to_numpy(), sides_of(manifest)
     quick = is_quick(pair.classifier) and samples.whole.shape[-1] <= MOST_GRID_FEATURES
-    asked, available = settings.adaptive, validation.samples.whole.shape[1]
-    counts = {min(count, available) for count in (asked.level_counts if quick else [1])} | {available}
-    experiments = plan_experiments(validation.truth, letters, sides, settings.seed)
-    grid = list(product(asked.bins, asked.overlaps))
-    study = Study(validation.classifier, validation.samples, validation.truth, experiments)
-    return keyed(
-        {
-            "robustness": robustness_rows(validation, experiments if has_sets(letters, sides) else None),
-            "adaptive": [study.compare(adaptable, count, grid, quick) for count in sorted(counts)],
-            "reduction": study.control(
-                asked.bins if quick else [count for count, _ in COARSE], settings.seed
-            ),
-        }
-    )
+    section, available = settings.adaptive, samples.whole.shape[1]
+    counts = {min(count, available) for count in (section.level_counts if quick else [1])} | {available}
+    experiments = plan_experiments(truth, letters, sides, settings.seed)
+    grid = list(product(section.bins, section.overlaps))
+    study = Study(classifier, samples, truth, experiments)
+    robustness = robustness_rows(validation, experiments if has_sets(letters, sides) else None)
+    adaptive = [study.compare(adaptable, count, grid, quick) for count in sorted(counts)]
+    reduction = study.control(section.bins if quick else [count for count, _ in COARSE], settings.seed)
+    return keyed({"robustness": robustness, "adaptive": adaptive, "reduction": reduction})

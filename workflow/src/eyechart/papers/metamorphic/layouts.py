@@ -6,7 +6,7 @@ from eyechart.core.blocks import HALVES, Blocks, to_pixels
 
 _SIDE = 0.5**0.5
 _STARTS = (0, (1 - _SIDE) / 2, 1 - _SIDE)
-# By their number, each of half the image's area: top and bottom, all four halves, and nine windows.
+# Each mask covers half of the image. The sets are top and bottom, all four halves, and nine windows.
 MASKS = {
     2: HALVES[:2],
     4: HALVES,

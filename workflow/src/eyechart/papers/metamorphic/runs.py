@@ -19,10 +19,8 @@ def study_votes(
     classifier: str, views: np.ndarray, manifest: pd.DataFrame, settings: Settings
 ) -> dict[int, np.ndarray]:
     """Cross-validate a classifier on features (images, views, d), as often as the study asks for."""
-    truth, runs = (
-        Truth.of(manifest, settings.positive),
-        max(settings.study.runs, settings.study.analysis_runs),
-    )
+    truth = Truth.of(manifest, settings.positive)
+    runs = max(settings.study.runs, settings.study.analysis_runs)
     folds = make_folds(truth, sides_of(manifest), folds=settings.folds, repeats=runs, seed=settings.seed)
     estimator = configured_classifier(classifier, settings, truth)
     validation = CrossValidation(estimator, Samples.of_views(views), truth, folds)
@@ -30,7 +28,7 @@ def study_votes(
 
 
 def votes_by_trees(validation: CrossValidation, trees: Sequence[int] | None) -> dict[int, np.ndarray]:
-    """Votes (runs, images, views) by the number of trees, or under 0 for a classifier without any.
+    """Return votes (runs, images, views) by the number of trees, which is 0 for other classifiers.
 
     The smaller forests are the first trees of the largest.
     """
@@ -40,8 +38,8 @@ def votes_by_trees(validation: CrossValidation, trees: Sequence[int] | None) -> 
         validation.classifier.set_params(trees=max(trees))
     for run, _, train, test in folds.splits():
         pipeline = validation.fit(PLAIN, train)
-        for size, cast in votes.items():
+        for size in votes:
             if trees:
                 pipeline.classifier.set_params(trees=size)
-            cast[run, test] = pipeline.votes(samples, test)[:, 0]
+            votes[size][run, test] = pipeline.votes(samples, test)[:, 0]
     return votes

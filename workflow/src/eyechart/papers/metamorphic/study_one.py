@@ -28,7 +28,7 @@ SUMMARIES: dict[str, Callable[..., Any]] = {
 
 
 def study_one(clean: Predictions, truth: Truth, settings: Settings) -> Tables:
-    """The tables `paper_tests` and `rho`, for each class against the rest."""
+    """Make the tables `paper_tests` and `rho`, for each class against the rest."""
     return stacked(
         keyed({"paper_tests": with_summaries(p_values(groups)), "rho": _spread(sides, groups)}, label=label)
         for label, sides, groups in _grouped(clean, truth, settings, np.random.default_rng(settings.seed))
@@ -36,7 +36,7 @@ def study_one(clean: Predictions, truth: Truth, settings: Settings) -> Tables:
 
 
 def flags(clean: Predictions, truth: Truth, settings: Settings, rng: np.random.Generator) -> bool:
-    """As in the paper, a class passes when the median p-value of each of the four tests is small."""
+    """Tell whether any class fails. As in the paper, one passes if all four median p-values are small."""
     return not all(
         (p_values(groups).fillna(1).median() <= settings.verify.alpha).all()
         for *_, groups in _grouped(clean, truth, settings, rng)
@@ -46,7 +46,7 @@ def flags(clean: Predictions, truth: Truth, settings: Settings, rng: np.random.G
 def _grouped(
     clean: Predictions, truth: Truth, settings: Settings, rng: np.random.Generator
 ) -> Iterator[tuple[str, dict[str, np.ndarray], np.ndarray]]:
-    """For each class: its name, the rho of its own sources and of the rest, and the paper's groups."""
+    """Yield each class's name, the rho of its own sources and of the rest, and the paper's groups."""
     blocks, votes = settings.block_layout, clean.votes
     for label in classes_to_test(votes, truth):
         support = Support.of(votes, truth, label, blocks)
@@ -56,10 +56,9 @@ def _grouped(
 
 
 def _spread(sides: dict[str, np.ndarray], groups: np.ndarray) -> pd.DataFrame:
-    """What a box plot shows of each side and of each negative group."""
-    rows = [
-        (name, len(rho), rho.mean(), *np.quantile(rho, QUARTILES)) for name, rho in sides.items() if len(rho)
-    ]
+    """Tabulate what a box plot shows of each side and of each negative group."""
+    filled = {name: rho for name, rho in sides.items() if len(rho)}
+    rows = [(name, len(rho), rho.mean(), *np.quantile(rho, QUARTILES)) for name, rho in filled.items()]
     if groups.size:
         boxes = np.column_stack([groups.mean(axis=1), np.quantile(groups, QUARTILES, axis=1).T])
         rows += [(str(number), groups.shape[1], *box) for number, box in enumerate(boxes[1:], 1)]
@@ -67,24 +66,24 @@ def _spread(sides: dict[str, np.ndarray], groups: np.ndarray) -> pd.DataFrame:
 
 
 def draw_groups(rho: np.ndarray, member: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """The positive group, then `count` negative ones: (1 + count, size of the smaller side)."""
+    """Draw the positive group, then `count` negative ones: (1 + count, size of the smaller side)."""
     sides = rho[member], rho[~member]
     size = min(map(len, sides))
     return np.array([rng.choice(sides[group > 0], size, replace=False) for group in range(1 + count)])
 
 
 def p_values(groups: np.ndarray) -> pd.DataFrame:
-    """Two-sided p-values, a row per negative group. They are NaN where all values are one."""
-    from scipy import stats  # Slow to import, and figures need only the names of the tests.
+    """Return two-sided p-values, a row per negative group. They are NaN where all values are equal."""
+    from scipy import stats  # It is slow to import, and figures need only the names of the tests.
 
     negatives = groups[1:]
     if groups.shape[1] < 2:
         return pd.DataFrame(np.nan, index=range(len(negatives)), columns=list(TESTS))
     positives = np.broadcast_to(groups[0], negatives.shape)
     varied, kruskal = np.ptp(np.hstack([positives, negatives]), axis=1) > 0, np.full(len(negatives), np.nan)
-    if varied.any():  # SciPy before 1.17 raises on values that are all one.
+    if varied.any():  # SciPy before 1.17 raises on values that are all equal.
         kruskal[varied] = stats.kruskal(positives[varied], negatives[varied], axis=1).pvalue
-    with warnings.catch_warnings(action="ignore"):  # Groups without spread.
+    with warnings.catch_warnings(action="ignore"):  # Groups without spread make SciPy warn.
         columns = (
             stats.f_oneway(positives, negatives, axis=1).pvalue,
             stats.ttest_ind(positives, negatives, axis=1, equal_var=False).pvalue,
@@ -95,7 +94,7 @@ def p_values(groups: np.ndarray) -> pd.DataFrame:
 
 
 def dunnett(groups: np.ndarray) -> np.ndarray:
-    """Dunnett's test of each group against the first.
+    """Run Dunnett's test of each group against the first.
 
     Groups of equal size reduce the test to a double integral, over the first group's mean and the pooled
     spread. That is hundreds of times quicker than SciPy's general, random method.
@@ -113,9 +112,9 @@ def dunnett(groups: np.ndarray) -> np.ndarray:
 
 
 def with_summaries(table: pd.DataFrame) -> pd.DataFrame:
-    """The paper's Table 1: the groups, numbered from 1, then the summary rows."""
+    """Lay out the paper's Table 1: the groups, numbered from 1, then the summary rows."""
     values = table.to_numpy()
-    with warnings.catch_warnings(action="ignore"):  # Columns of NaN alone.
+    with warnings.catch_warnings(action="ignore"):  # A column that holds only NaN makes NumPy warn.
         summaries = [summary(values, axis=0) for summary in SUMMARIES.values()]
     groups = [*map(str, range(1, len(values) + 1)), *SUMMARIES]
     return pd.DataFrame({"group": groups, **dict(zip(TESTS, np.vstack([values, *summaries]).T, strict=True))})

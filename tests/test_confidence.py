@@ -40,19 +40,19 @@ def recommender(features, truth):
 
 
 def shipped(classifier, features, truth):
-    own, samples = recommender(features, truth)
-    _, votes = CrossValidation(build_classifier("lin"), samples, truth, own.folds).trials([PLAIN])
-    return own.choose([Pair("lbp", classifier)], lambda *_: votes)[1]
+    chooser, samples = recommender(features, truth)
+    _, votes = CrossValidation(build_classifier("lin"), samples, truth, chooser.folds).trials([PLAIN])
+    return chooser.choose([Pair("lbp", classifier)], lambda *_: votes)[1]
 
 
-def said(choice, features, truth):
+def outcomes_of(choice, features, truth):
     return recommender(features, truth)[0].outcomes(choice, np.arange(len(features)))
 
 
 @pytest.mark.parametrize("classifier", ["lin", "nn", "rf"])
 def test_scores_are_calibrated_on_new_images(classifier):
     choice, (features, truth) = shipped(classifier, *clouds(300, 0)), clouds(6000, 1)
-    outcomes = said(choice, features, truth)
+    outcomes = outcomes_of(choice, features, truth)
     raw = choice.pipeline.predict(Samples.of_views(features[:, None]), np.arange(6000), truth.classes)
     right = outcomes.labels == truth.labels
 
@@ -63,10 +63,10 @@ def test_scores_are_calibrated_on_new_images(classifier):
 
 def test_foreign_pictures_are_unknown_and_genuine_ones_keep_to_their_share():
     choice, (features, truth) = shipped("lin", *clouds(300, 0)), clouds(3000, 1)
-    assert 0.01 < said(choice, features, truth).unknown.mean() < 0.08
+    assert 0.01 < outcomes_of(choice, features, truth).unknown.mean() < 0.08
 
     features[:, 10:20] += 3  # Where the classifier has nothing to see.
-    assert said(choice, features, truth).unknown.mean() > 0.95
+    assert outcomes_of(choice, features, truth).unknown.mean() > 0.95
 
 
 @pytest.mark.parametrize("count", [9, 39, 200])
@@ -88,7 +88,7 @@ def test_a_rare_and_varied_class_is_not_flagged_more_than_its_share():
         return features.astype(np.float32), Truth(labels, np.arange(len(labels)), ("a", "b", "c"))
 
     choice, (features, truth) = shipped("lin", *drawn([400, 400, 60], 0)), drawn([1000] * 3, 1)
-    assert np.bincount(truth.labels, said(choice, features, truth).unknown).max() < 90
+    assert np.bincount(truth.labels, outcomes_of(choice, features, truth).unknown).max() < 90
 
 
 def test_without_shrinkage_the_distance_is_mahalanobis(monkeypatch):
@@ -96,11 +96,11 @@ def test_without_shrinkage_the_distance_is_mahalanobis(monkeypatch):
     monkeypatch.setattr(novelty, "FLOOR", 0)
     features, truth = clouds(90, 0, size=4)
     features = features @ np.tri(4, dtype=np.float32)
-    found = Sums.of(features[:, None], truth.labels, np.arange(90), 3).novelty()(features[0])
+    distances = Sums.of(features[:, None], truth.labels, np.arange(90), 3).novelty()(features[0])
 
     for label, members in enumerate(features[start::3] for start in range(3)):
         distance = mahalanobis(features[0], members.mean(axis=0), np.linalg.inv(np.cov(members.T, bias=True)))
-        assert found[label] == pytest.approx(np.log(distance**2 / 4 + 1e-3), abs=1e-3)
+        assert distances[label] == pytest.approx(np.log(distance**2 / 4 + 1e-3), abs=1e-3)
 
 
 @pytest.mark.parametrize("entries", [novelty.MOST_ENTRIES, 1])
@@ -128,8 +128,8 @@ def outcomes(count, seed, positive=None, floor=0.5):
 
 
 def promises(count, positive=None, inside=None):
-    own = inside or outcomes(count, 0, positive)
-    rows = unattended_rows([Fold(own, outcomes(20000, 1, positive))], own)
+    training = inside or outcomes(count, 0, positive)
+    rows = unattended_rows([Fold(training, outcomes(20000, 1, positive))], training)
     return pd.DataFrame(rows).set_index(["kind", "target"])
 
 
@@ -151,9 +151,9 @@ def test_thresholds_are_scored_outside_the_images_that_set_them():
 
 
 def test_a_label_that_is_more_likely_wrong_than_right_is_never_accepted():
-    own = outcomes(3000, 0, floor=0.99)
-    own.scores[0] = 0.02
-    assert promises(3000, inside=own).loc[("errors", 0.05), "threshold"] == 0.5
+    training = outcomes(3000, 0, floor=0.99)
+    training.scores[0] = 0.02
+    assert promises(3000, inside=training).loc[("errors", 0.05), "threshold"] == 0.5
 
 
 def test_a_small_set_says_how_many_images_a_rate_takes():
@@ -177,11 +177,11 @@ def test_a_left_out_class_is_flagged_only_if_it_is_unlike_the_others():
 def test_unbalanced_classes_choose_the_pipeline_that_finds_the_rare_one():
     labels = np.repeat([0, 1, 2], [100, 100, 10])
     truth = Truth.of(pd.DataFrame({"label": labels.astype(str), "source": np.arange(210)}))
-    own, _ = recommender(np.random.default_rng(0).normal(size=(210, 3)).astype(np.float32), truth)
+    chooser, _ = recommender(np.random.default_rng(0).normal(size=(210, 3)).astype(np.float32), truth)
     answers = {"lin": labels % 2, "nn": np.where(np.arange(210) % 10 == 0, (labels + 1) % 3, labels)}
 
     def votes(pair, mode):
-        return {PLAIN: Votes.of_trained(answers[pair.classifier][:, None, None], own.folds)}
+        return {PLAIN: Votes.of_trained(answers[pair.classifier][:, None, None], chooser.folds)}
 
     assert (answers["lin"] == labels).mean() > (answers["nn"] == labels).mean()
-    assert own.choose([Pair("lbp", "lin"), Pair("lbp", "nn")], votes)[1].pair.classifier == "nn"
+    assert chooser.choose([Pair("lbp", "lin"), Pair("lbp", "nn")], votes)[1].pair.classifier == "nn"
