@@ -14,3 +14,9 @@ def real_data():
     if not os.environ.get("EYECHART_DATA"):
         pytest.skip("EYECHART_DATA is not set")
     return Path(os.environ["EYECHART_DATA"])
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "real_data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

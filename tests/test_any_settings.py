@@ -15,6 +15,8 @@ from making import hues, means
 from running import eyechart as command
 from running import summary, table, textures, write_config
 
+pytestmark = pytest.mark.slow
+
 
 def some(rng, items, least, most):
     return rng.sample(list(items), rng.randint(least, most))

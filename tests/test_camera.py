@@ -129,6 +129,7 @@ def test_a_degradation_of_ones_own_has_its_unit_and_keeps_its_name(tmp_path):
     assert "corruption_error" not in result.tables
 
 
+@pytest.mark.slow
 def test_the_order_of_the_modes_changes_no_result():
     modes = ["motion", "dark", "snow", "glass_blur"]
     first, second = (

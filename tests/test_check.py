@@ -26,6 +26,7 @@ def marked():
     ], labels
 
 
+@pytest.mark.slow
 def test_sixty_percent_fails():
     def model(batch):
         return (means(batch).argmax(axis=1) + (batch.mean(axis=(1, 2, 3)) > 165)) % 3
@@ -94,6 +95,7 @@ class TestMustFail:
         assert result.tables["model_differences"]["gain"].tolist() == [-0.5, -0.5]
 
     @pytest.mark.parametrize("mistakes", [lambda label, *_: label == 1, lambda *_: True])
+    @pytest.mark.slow
     def test_the_same_on_eight_groups(self, mistakes, tmp_path):
         result = eyechart.test(
             model(mistakes), sheet(numbered([80, 80]), tmp_path, 20), baseline=PERFECT, **BLUR
@@ -103,12 +105,14 @@ class TestMustFail:
         assert result.tables["model_differences"]["worse"].all()
 
     @pytest.mark.parametrize("baseline", [None, PERFECT])
+    @pytest.mark.slow
     def test_nearly_all_of_a_class_in_four_groups(self, baseline, tmp_path):
         data = numbered([12] * 9 + [100])
         losing = model(lambda label, number, _: (label == 9) & (number > 0))
         assert not eyechart.test(losing, sheet(data, tmp_path, 25), baseline=baseline, **BLUR).passed
 
     @pytest.mark.parametrize("modes", [["blur"], ["blur", "noise", "dark"]])
+    @pytest.mark.slow
     def test_half_of_a_class_however_many_modes_there_are(self, modes):
         losing = model(lambda label, number, blurred: blurred & (label == 9) & (number < 13))
         assert "loss of a single class under blur" in failed(
@@ -142,6 +146,7 @@ class TestMustFail:
         assert result.summary["breaks"][0]["falls_off_at"] == 3
 
     @pytest.mark.parametrize("size", [5, 30])
+    @pytest.mark.slow
     def test_one_class_lost_at_a_blur_of_one_pixel(self, size):
         losing = model(lambda label, _, blurred: blurred & (label == 4))
         result = eyechart.test(losing, numbered([size] * 20), **BLUR)
@@ -150,10 +155,12 @@ class TestMustFail:
 
 
 class TestMustPass:
+    @pytest.mark.slow
     def test_a_model_that_equals_its_baseline_however_fragile(self):
         fragile = model(lambda label, number, blurred: blurred | (number % 3 == 0))
         assert eyechart.test(fragile, numbered([100] * 3), baseline=fragile, **BLUR).passed
 
+    @pytest.mark.slow
     def test_a_model_that_is_as_good_with_other_mistakes(self):
         new, old = (
             model(lambda label, number, _, rest=rest: (label + number) % 7 == rest) for rest in (0, 1)
@@ -185,6 +192,7 @@ def test_the_weakest_class_is_the_least_accurate_whatever_its_size():
     )
 
 
+@pytest.mark.slow
 def test_a_pass_says_what_it_covers_and_a_setting_moves_that(tmp_path):
     late = model(lambda label, _, blurred: blurred & (label == 1))
     settings = BLUR | {"levels": {"blur": [0.3, 0.5, 1]}}
@@ -209,6 +217,7 @@ def test_a_floor_is_on_the_balanced_accuracy():
     assert failed(result) == ["balanced accuracy at blur level 4"]
 
 
+@pytest.mark.slow
 def test_wrong_on_whole_images_and_right_on_blocks_fails():
     result = eyechart.test(
         lambda batch: means(batch) * (-1 if batch.shape[1:3] == (24, 24) else 1),
@@ -219,6 +228,7 @@ def test_wrong_on_whole_images_and_right_on_blocks_fails():
     assert failed(result) == ["balanced accuracy on clean images", "clean accuracy of the weakest class"]
 
 
+@pytest.mark.slow
 def test_the_verdicts_on_blocks_gate_only_on_request():
     def model(batch):
         return means(batch) * (1 if batch.shape[1:3] == (24, 24) else -1)
@@ -251,6 +261,7 @@ def by_size(light):
 
 
 @pytest.mark.parametrize(("draw", "measure"), [(weave, by_coarseness), (disc, by_size)])
+@pytest.mark.slow
 def test_a_model_that_goes_by_size_violates_nothing(draw, measure):
     rng, kinds = np.random.default_rng(0), np.repeat([1, 2, 3], 15)
     images = [(200 * draw(rng, kind) + rng.integers(30, size=(64, 64))).astype(np.uint8) for kind in kinds]
@@ -266,6 +277,7 @@ def test_a_model_that_goes_by_size_violates_nothing(draw, measure):
     assert verdicts["enlarging"].any()
 
 
+@pytest.mark.slow
 def test_the_least_effect_is_opt_in():
     def model(batch):
         return means(batch) * (batch.shape[1:3] == (24, 24))

@@ -95,6 +95,7 @@ def fifteen_points_under(reference, right, rng, truth):
 
 @pytest.mark.parametrize("fault", ["worse in the mean", "a lost class"])
 @pytest.mark.parametrize(("fewest", "most"), [(6, 40), (40, 400)])
+@pytest.mark.slow
 def test_no_model_with_a_fault_passes(fault, fewest, most):
     rng, tried = np.random.default_rng(0), 0
     while tried < 40:
@@ -116,6 +117,7 @@ def test_no_model_with_a_fault_passes(fault, fewest, most):
         tried += 1
 
 
+@pytest.mark.slow
 def test_sound_models_with_200_sources_seldom_fail():
     rng, failures, draws = np.random.default_rng(0), 0, 100
     for _ in range(draws):

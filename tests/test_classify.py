@@ -37,6 +37,7 @@ def problem(classes=3):
     ],
     ids=repr,
 )
+@pytest.mark.slow
 def test_estimator_checks(estimator):
     check_estimator(estimator)
 

@@ -50,6 +50,7 @@ def outcomes_of(choice, features, truth):
 
 
 @pytest.mark.parametrize("classifier", ["lin", "nn", "rf"])
+@pytest.mark.slow
 def test_scores_are_calibrated_on_new_images(classifier):
     choice, (features, truth) = shipped(classifier, *clouds(300, 0)), clouds(6000, 1)
     outcomes = outcomes_of(choice, features, truth)
@@ -61,6 +62,7 @@ def test_scores_are_calibrated_on_new_images(classifier):
     assert right[outcomes.scores > np.median(outcomes.scores)].mean() > right.mean() + 0.05
 
 
+@pytest.mark.slow
 def test_foreign_pictures_are_unknown_and_genuine_ones_keep_to_their_share():
     choice, (features, truth) = shipped("lin", *clouds(300, 0)), clouds(3000, 1)
     assert 0.01 < outcomes_of(choice, features, truth).unknown.mean() < 0.08
@@ -80,6 +82,7 @@ def test_the_limit_of_a_class_is_exceeded_by_at_most_its_share_and_leaves_the_ot
     assert 0.04 < stats.norm.sf(near).mean() < 0.11
 
 
+@pytest.mark.slow
 def test_a_rare_and_varied_class_is_not_flagged_more_than_its_share():
     def drawn(counts, seed):
         rng, labels = np.random.default_rng(seed), np.repeat([0, 1, 2], counts)

@@ -15,6 +15,8 @@ from making import HUES, write_hues
 from networks import write_network
 from running import command, environment, eyechart, summary, textures, write_config
 
+pytestmark = pytest.mark.slow
+
 
 def snakemake(config, folder):
     (folder / "plain.yaml").write_text(yaml.safe_dump(config))

@@ -14,11 +14,13 @@ from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
 from eyechart.settings.sections import Settings, Trained
 from eyechart.subjects.kinds import Opener
+from eyechart.subjects.model_list import ListedModel
 from making import HUES, QUICK, clean_accuracy, hues, write_hues
 from running import eyechart as command
 from running import summary, write_config
 
 torch, timm, transformers = map(pytest.importorskip, ("torch", "timm", "transformers"))
+pytestmark = pytest.mark.slow
 NAMES = list(HUES)
 PHOTOS = [
     np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)
@@ -56,7 +58,7 @@ def write_transformers(folder, family, kind=None):
 
 
 def our_scores(folder):
-    subject = Opener("mine", Trained(path=str(folder)), Settings()).open()
+    subject = Opener(ListedModel(Trained(path=str(folder)), name="mine"), Settings()).open()
     assert subject.card.classes == NAMES
     return np.asarray(subject(np.stack([subject.card.frame(photo) for photo in PHOTOS])))
 

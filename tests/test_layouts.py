@@ -176,6 +176,7 @@ def test_a_picture_is_listed_whatever_its_name(tmp_path):
 
 
 @pytest.mark.parametrize("command", [["predict", FIXTURES / "format-1.eyechart"], ["decode"]])
+@pytest.mark.slow
 def test_good_rows_are_written_beside_bad_files(tmp_path, command):
     write_markers(tmp_path, markers=2, others=0)
     (tmp_path / "a.png").write_text("no image")

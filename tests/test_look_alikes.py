@@ -60,6 +60,7 @@ def in_fixture(which, part):
 
 
 @pytest.mark.parametrize("parts", [1, 12, 100])
+@pytest.mark.slow
 def test_copies_and_exposures_are_one_source(parts):
     images = [image for part in range(parts) for image in copies(surface(part))]
     assert sources(images) == runs(parts, 4)
@@ -98,6 +99,7 @@ CHANGES = {
     exposure=between(0.3, 1.4),
     quality=st.integers(60, 95),
 )
+@pytest.mark.slow
 def test_a_changed_picture_joins_its_original_and_no_other(change, data, seed, turn, exposure, quality):
     amounts, changed = CHANGES[change]
     scenes = [Image.fromarray(shot(surface(seed + part, side=320, grain=2))) for part in range(3)]
@@ -140,6 +142,7 @@ def with_a_cut_out(video, frame):
     "frame_of", [still, smooth_and_compressed, panning, with_a_clock, with_a_moving_thing, with_a_cut_out]
 )
 @pytest.mark.parametrize("videos", [1, 4])
+@pytest.mark.slow
 def test_many_frames_of_one_scene_are_no_fixture(frame_of, videos):
     assert sources([frame_of(video, frame) for video in range(videos) for frame in range(20)]) == runs(
         videos, 20
@@ -180,6 +183,7 @@ def under_printed_bars(part):
 
 @pytest.mark.parametrize("scene_of", [small_part, under_a_dense_print, under_printed_bars])
 @pytest.mark.parametrize("exposures", [1, 8])
+@pytest.mark.slow
 def test_parts_that_share_most_of_their_picture_stay_apart(scene_of, exposures):
     images = [
         shot(np.roll(scene_of(part), index % 3, 0), index, 1 - index % exposures / 20)
@@ -194,6 +198,7 @@ def test_too_few_parts_to_tell_a_fixture_are_one_source():
 
 @pytest.mark.parametrize("fixture_of", [lambda part: 0, lambda part: part % 2, lambda part: part % 3])
 @pytest.mark.parametrize("exposures", [1, 3])
+@pytest.mark.slow
 def test_parts_in_one_fixture_stay_apart_and_their_exposures_together(fixture_of, exposures):
     parts = np.repeat(np.arange(36), exposures)
     images = [shot(in_fixture(fixture_of(part), part), index) for index, part in enumerate(parts)]
@@ -255,6 +260,7 @@ def test_a_video_on_both_sides_of_a_split_is_not_trained_on(tmp_path):
         check_manifest(build_manifest(list_images(tmp_path), Settings())[0], tmp_path, folds=5, positive=None)
 
 
+@pytest.mark.slow
 def test_a_run_stops_if_too_few_sources_remain_for_the_folds(tmp_path):
     data, out = tmp_path / "data", tmp_path / "out"
     for index, video in enumerate(runs(8, 8)):
@@ -289,6 +295,7 @@ def test_distinct_real_things_stay_apart(real_data, name, least):
     assert build_manifest(list_images(real_data / name), Settings())[1].sources >= least
 
 
+@pytest.mark.slow
 def test_copies_do_not_teach_labels_that_are_random(tmp_path):
     data, out = tmp_path / "data", tmp_path / "out"
     for part in range(40):

@@ -94,6 +94,7 @@ def test_the_pattern_works_from_python_but_not_on_arrays(tmp_path):
         eyechart.test(means, hues(), **QUICK, group_pattern=r"\d")
 
 
+@pytest.mark.slow
 def test_the_pattern_works_from_the_command(tmp_path):
     config = running.write_config(tmp_path / "config.yaml", group_pattern="^[a-z]+")
     data, out = write_hues(tmp_path / "data"), tmp_path / "out"

@@ -53,6 +53,7 @@ def test_a_network_gets_normalised_pixels_in_its_own_layout(shape, tmp_path):
         ({"classes": ["red", "green", "blue"]}, {}),
     ],
 )
+@pytest.mark.slow
 def test_a_network_runs_as_it_was_made_to(options, settings, tmp_path):
     result = eyechart.test(write_network(tmp_path / "net.onnx", **options), TWO, **QUICK, **settings)
     assert clean_accuracy(result) == 1

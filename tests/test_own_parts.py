@@ -4,11 +4,14 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from PIL import Image
 
 from making import HUES, write_hues
 from networks import write_network
 from running import eyechart, planned, summary, table, write_config
+
+pytestmark = pytest.mark.slow
 
 ONLY_MODEL = {"features": [], "classifiers": []}
 

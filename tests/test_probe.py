@@ -52,6 +52,7 @@ UNSTEADY = {
 
 
 @pytest.mark.parametrize(("make", "cause"), UNSTEADY.values(), ids=UNSTEADY)
+@pytest.mark.slow
 def test_an_unsteady_model_fails_at_once_and_the_cause_is_named(make, cause, tmp_path):
     model, shown = make(), []
     result = eyechart.test(lambda batch: shown.append(len(batch)) or model(batch), hues(20), size=24)
@@ -93,16 +94,19 @@ def test_an_unsteady_baseline_is_no_yardstick():
     ],
     ids=["rounding", "a shift of all logits", "half precision"],
 )
+@pytest.mark.slow
 def test_what_changes_no_answer_passes(model):
     assert eyechart.test(model, hues(), **QUICK).passed
 
 
+@pytest.mark.slow
 def test_a_pass_without_the_probe_says_so():
     result = eyechart.test(dropout(0.01), hues(30), **QUICK, probe=False)
     assert result.passed
     assert "whether one image always gets one answer" in result.summary["check"]["coverage"][-1]
 
 
+@pytest.mark.slow
 def test_the_command_stops_at_its_first_job_and_tells_ci(tmp_path):
     (tmp_path / "mine.py").write_text(
         "def predict(images):\n    means = images.mean(axis=(1, 2))\n    return means - means.mean(axis=0)\n"

@@ -12,6 +12,7 @@ from sklearn.metrics import top_k_accuracy_score
 
 import eyechart
 from eyechart.core.home import ROOT
+from eyechart.core.predictions import Predictions, Ranking
 from eyechart.errors import InputError
 from eyechart.evaluate.levels import calibration_error
 from eyechart.io.spreadsheet import to_csv
@@ -29,6 +30,7 @@ def new(images):
 """
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_same_tables(tmp_path):
     data, out, file = write_hues(tmp_path / "data"), tmp_path / "out", tmp_path / "mine.py"
     file.write_text(MODELS)
@@ -45,6 +47,7 @@ def test_the_command_gives_the_same_tables(tmp_path):
     assert result.summary | {"config": None} == summary(out) | {"config": None}
 
 
+@pytest.mark.slow
 def test_a_network_is_asked_only_for_what_is_new(tmp_path):
     network = write_network(tmp_path / "net.onnx", ("n", 3, 32, 32), external=True, classes=list(HUES))
     config = write_config(tmp_path / "config.yaml", features=[], classifiers=[])
@@ -73,6 +76,7 @@ def test_a_sample_may_lack_classes_without_moving_the_others():
     assert len(result.summary["data"]["classes"]) == 2
 
 
+@pytest.mark.slow
 def test_arrays_give_what_their_files_give(tmp_path):
     settings = QUICK | {"modes": ["noise"]}
     images, labels = hues()
@@ -88,6 +92,7 @@ def test_arrays_give_what_their_files_give(tmp_path):
     assert found[0]["accuracy"].iloc[-1] < 1
 
 
+@pytest.mark.slow
 def test_each_picture_is_shown_once_in_full_batches_and_to_all_models():
     seen = {"first": [], "second": []}
 
@@ -150,6 +155,7 @@ def test_the_calibration_error_of_a_worked_example():
 
 
 @pytest.mark.parametrize("sharpness", [5, 0.03])
+@pytest.mark.slow
 def test_staying_sure_while_going_wrong_is_a_finding(sharpness):
     result = eyechart.test(
         lambda batch: sharpness * batch[:, 3, 3, ::-1], hues(30), **QUICK | {"modes": ["noise"]}
@@ -175,6 +181,7 @@ def test_labels_stay_text_in_a_notebook_and_in_the_report(tmp_path):
         assert "data:image/png" in page
 
 
+@pytest.mark.slow
 def test_a_saved_model_is_a_subject_like_any_other():
     file = ROOT / "tests/fixtures/format-1.eyechart"
     model = eyechart.model.load(file)
@@ -189,6 +196,21 @@ def test_a_saved_model_is_a_subject_like_any_other():
         )
         assert row["accuracy"] == np.mean(rows["label"] == ["canvas", "sand"] * 2)
         assert row["confidence"] == pytest.approx(rows["score"].mean(), abs=1e-4)
+
+
+def test_a_model_that_is_also_the_baseline_is_tested_once():
+    result = eyechart.test([means, lambda batch: -means(batch)], hues(), baseline=means, **QUICK)
+    assert [(model["name"], model["baseline"]) for model in result.summary["models"]] == [
+        ("test_python.py:lambda", False),
+        ("making.py:means", True),
+    ]
+
+
+def test_predictions_refuse_a_wrong_shape():
+    with pytest.raises(ValueError, match="repeats, images, levels, views"):
+        Predictions(Ranking.blank((4, 9), "ab"))
+    with pytest.raises(ValueError, match="two arrays"):
+        Ranking(np.zeros((4, 5), int), np.zeros((3, 5)), ("a", "b"))
 
 
 class TestBaseline:
@@ -207,6 +229,7 @@ class TestBaseline:
         assert not result.passed
 
     @pytest.mark.parametrize("model", [means, fragile])
+    @pytest.mark.slow
     def test_a_better_or_an_equal_model_passes(self, model):
         model = getattr(model, "__func__", model)
         result = eyechart.test(model, hues(), baseline=self.fragile, **QUICK | {"modes": ["noise"]})
@@ -231,6 +254,7 @@ def test_bad_arguments_get_one_clear_error(data, settings, message):
         eyechart.test(means, data, **settings)
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_docs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks, names = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL), {}

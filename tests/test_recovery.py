@@ -19,6 +19,8 @@ from eyechart.errors import InputError
 from eyechart.flow.failure import Failure
 from running import all_tables, command, environment, eyechart, textures, write_config
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def data(tmp_path):

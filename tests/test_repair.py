@@ -32,6 +32,8 @@ from making import HUES, hues
 from networks import write_network
 from running import eyechart, planned, summary, table
 
+pytestmark = pytest.mark.slow
+
 SIDE, CLASSES = 32, ["across", "down"]
 
 

@@ -33,6 +33,7 @@ def read(result, folder):
 
 
 @needs_chromium
+@pytest.mark.slow
 class TestInABrowser:
     def test_one_network(self, tmp_path):
         network = write_network(tmp_path / "net.onnx", classes=list(HUES))
@@ -118,6 +119,7 @@ def test_an_accurate_model_that_misreads_parts_is_not_called_miswired():
     assert not any("order of the classes" in step for step in steps)
 
 
+@pytest.mark.slow
 def test_one_mistake_makes_no_class_weak():
     images, labels = hues(5)
     images[0] = images[5][::-1] + np.uint8(1)

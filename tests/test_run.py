@@ -18,6 +18,8 @@ from eyechart.report.contents import FIGURES
 from eyechart.report.words import share
 from running import eyechart, planned, summary, table, textures, write_config
 
+pytestmark = pytest.mark.slow
+
 CLASSES = ["<b>x $a_b$ {é}", "=1+1"]
 SETTINGS = {
     "positive": CLASSES[0],

@@ -58,6 +58,7 @@ def test_all_right_and_all_wrong_leave_room_for_doubt(wrong):
 
 
 @pytest.mark.parametrize(("positives", "negatives", "votes"), [(4, 60, 0.01), (3, 30, 0.02), (20, 20, 0.4)])
+@pytest.mark.slow
 def test_a_useless_classifier_seldom_holds_however_rare_its_votes(positives, negatives, votes):
     rng, labels = np.random.default_rng(0), np.repeat([1, 0], [positives, negatives])
     truth = Truth(labels, np.arange(len(labels)), ("a", "b"), positive=1)

@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 from PIL import Image
 
 from eyechart.core.home import PRESETS
 from loopback import serve, write_kylberg_archives
 from running import SMALL, eyechart, table, textures, write_config
+
+pytestmark = pytest.mark.slow
 
 
 def test_shuffled_labels_are_at_chance_in_every_mode(tmp_path):

@@ -93,6 +93,7 @@ def images(count=60, strength=1.5):
     return Samples.of_views(((views + 50) * np.logspace(-1, 2, 6)).astype(np.float32)), labels
 
 
+@pytest.mark.slow
 def test_false_holds_under_200_shuffles_are_consistent_with_alpha():
     samples, labels = images()
     rng, holds = np.random.default_rng(1), {"separation": 0, "occlusion": 0}

@@ -1,4 +1,4 @@
-# Written by `make schema` from eyechart/core/settings.py.
+# Written by `make schema` from eyechart/settings/sections.py.
 $defs:
   Adaptive:
     additionalProperties: false
@@ -39,16 +39,16 @@ $defs:
         description: Bins of equal width or count.
         enum: [width, count]
         type: string
-      bins: {description: C., minimum: 1, type: integer}
-      overlap: {description: d., minimum: 0, type: number}
+      bins: {description: 'The number of bins, C.', minimum: 1, type: integer}
+      overlap: {description: 'The overlap of bins, d.', minimum: 0, type: number}
     required: [binning, bins, overlap]
     title: Bins
     type: object
   BlockWeights:
     additionalProperties: false
     properties:
-      occlusion: {default: 0.15, description: Of an occlusion block., minimum: 0, type: number}
-      separation: {default: 0.1, description: Of a separation block., minimum: 0, type: number}
+      occlusion: {default: 0.15, description: The weight of an occlusion block., minimum: 0, type: number}
+      separation: {default: 0.1, description: The weight of a separation block., minimum: 0, type: number}
     title: BlockWeights
     type: object
   Check:
@@ -92,13 +92,13 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: That of the groups, or `none`.
+        description: The column of the groups, or `none`.
       label:
         anyOf:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: That of the classes, or `none`.
+        description: The column of the classes, or `none`.
       path:
         anyOf:
         - {type: string}
@@ -110,7 +110,7 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
-        description: That of the split, or `none`.
+        description: The column of the split, or `none`.
     title: Columns
     type: object
   Custom:
@@ -236,7 +236,7 @@ $defs:
   Forest:
     additionalProperties: false
     properties:
-      trees: {default: 100, description: Its size., minimum: 1, type: integer}
+      trees: {default: 100, description: The number of trees., minimum: 1, type: integer}
     title: Forest
     type: object
   Layout:
@@ -322,7 +322,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Subtracted from pixel / 255.
+        description: What is subtracted from pixel / 255.
       others:
         default: []
         description: More models to test on the same pictures.
@@ -348,7 +348,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Then divided by.
+        description: What the difference is then divided by.
     title: Models
     type: object
   OwnClassifier:
@@ -397,7 +397,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Subtracted from a network's pixel / 255.
+        description: What is subtracted from pixel / 255.
       path: {description: 'FILE.onnx, FILE.py:FUNCTION, or a backbone: hub:ORG/NAME or its folder.', type: string}
       std:
         anyOf:
@@ -407,7 +407,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Then divided by.
+        description: What the difference is then divided by.
     required: [path]
     title: OwnFeature
     type: object
@@ -494,7 +494,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Subtracted from pixel / 255.
+        description: What is subtracted from pixel / 255.
       path:
         anyOf:
         - {type: string}
@@ -509,7 +509,7 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
-        description: Then divided by.
+        description: What the difference is then divided by.
     title: Trained
     type: object
   Tuning:

@@ -18,7 +18,7 @@ def schema_text() -> str:
     shared = {name: {"$ref": f"#/properties/{name}"} for name in Settings.model_fields}
     schema["$defs"]["Dataset"]["properties"] |= shared
     text = yaml.safe_dump({"$schema": _Untitled.schema_dialect, **schema}, default_flow_style=None, width=110)
-    return f"# Written by `make schema` from eyechart/core/settings.py.\n{text}"
+    return f"# Written by `make schema` from eyechart/settings/sections.py.\n{text}"
 
 
 if __name__ == "__main__":

@@ -61,9 +61,9 @@ Thresholds = Annotated[Several[NonNegativeFloat], Field(min_length=2, max_length
 
 class Columns(Section):
     path: Maybe[Text] = setting(None, "The column of the files.")
-    label: Maybe[Text] = setting(None, "That of the classes, or `none`.")
-    group: Maybe[Text] = setting(None, "That of the groups, or `none`.")
-    split: Maybe[Text] = setting(None, "That of the split, or `none`.")
+    label: Maybe[Text] = setting(None, "The column of the classes, or `none`.")
+    group: Maybe[Text] = setting(None, "The column of the groups, or `none`.")
+    split: Maybe[Text] = setting(None, "The column of the split, or `none`.")
 
     @property
     def named(self) -> dict[str, str]:
@@ -71,7 +71,7 @@ class Columns(Section):
 
 
 class Forest(Section):
-    trees: Count = setting(100, "Its size.")
+    trees: Count = setting(100, "The number of trees.")
 
 
 class Machine(Section):
@@ -84,8 +84,8 @@ class Trained(Section):
 
     path: Maybe[Text] = setting(None, "FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.")
     classes: Maybe[Several[Label]] = setting(None, "The order of its scores.")
-    mean: Maybe[Mean] = setting(None, "Subtracted from pixel / 255.")
-    std: Maybe[Std] = setting(None, "Then divided by.")
+    mean: Maybe[Mean] = setting(None, "What is subtracted from pixel / 255.")
+    std: Maybe[Std] = setting(None, "What the difference is then divided by.")
     bgr: Maybe[bool] = setting(None, "Whether a network takes blue first.")
     crop: Maybe[KeptShare] = setting(None, "The share of the resized image that it sees.")
     interpolation: Maybe[Interpolation] = setting(None, "How its images are resized.")
@@ -116,8 +116,8 @@ class Layout(Section):
 
 
 class BlockWeights(Section):
-    separation: NonNegativeFloat = setting(0.1, "Of a separation block.")
-    occlusion: NonNegativeFloat = setting(0.15, "Of an occlusion block.")
+    separation: NonNegativeFloat = setting(0.1, "The weight of a separation block.")
+    occlusion: NonNegativeFloat = setting(0.15, "The weight of an occlusion block.")
 
 
 class Study(Section):
@@ -129,8 +129,8 @@ class Study(Section):
 
 class Bins(Section):
     binning: Literal["width", "count"] = setting(..., "Bins of equal width or count.")
-    bins: Count = setting(..., "C.")
-    overlap: NonNegativeFloat = setting(..., "d.")
+    bins: Count = setting(..., "The number of bins, C.")
+    overlap: NonNegativeFloat = setting(..., "The overlap of bins, d.")
 
 
 class Adaptive(Section):
@@ -194,8 +194,8 @@ class Check(Section):
 class OwnFeature(Section):
     path: Text = setting(..., "FILE.onnx, FILE.py:FUNCTION, or a backbone: hub:ORG/NAME or its folder.")
     colour: bool = setting(False, "Whether a function takes RGB.")
-    mean: Maybe[Mean] = setting(None, "Subtracted from a network's pixel / 255.")
-    std: Maybe[Std] = setting(None, "Then divided by.")
+    mean: Maybe[Mean] = setting(None, "What is subtracted from pixel / 255.")
+    std: Maybe[Std] = setting(None, "What the difference is then divided by.")
 
 
 class OwnDegradation(Section):
