@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 from eyechart.data.likeness import look_alikes, thumbnail
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest
-from eyechart.degrade.camera import through_jpeg
+from eyechart.degrade.steps.compression import through_jpeg
 from eyechart.settings.sections import Settings
 
 SIDE = 160

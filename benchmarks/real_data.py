@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HERE = Path(__file__).parent
-BACKBONE = ("--features", "hub:facebook/dinov2-small")
+BACKBONE = ("--features", "hub:facebook/dinov2-small", "--modes", "blur,noise")
 COUNTED = ("solar-cells", "imagenet", "kylberg6", "neu", "kth-tips")
 RESNET_FEATURES = """
 custom: {features: {resnet: {path: resnet.onnx}}}
 features: [resnet]
 distinct_pattern: scale_
 framing: crop
+camera_order: false
 modes: [blur, noise]
 """
 
@@ -40,13 +41,12 @@ def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
     tiles = [HERE / "look_alikes.py", "sources", data / "tiles", "--parts", data / "tile-parts.csv"]
     yield "neu", claims("neu", "neu", "--config", "kth-tips", "--", "--config", "block_levels=1,5,9")
     yield "kth-tips", claims("kth-tips", "kth-tips", "--config", "kth-tips")
-    yield "shipped", promises("shipped")
-    yield "motion", [[HERE / "motion.py", data / "neu", out / "motion"]]
+    yield "shipped", [*promises("shipped"), [HERE / "camera.py", "steel", out / "shipped", data / "neu"]]
     shuffles = [HERE / "shuffles.py", out / "kylberg6"]
     yield "kylberg6", [*claims("kylberg6", "kylberg6", "--config", "kylberg6"), shuffles]
     yield "artcodes", claims("artcodes/samples.csv", "artcodes", "--config", "artcodes")
     yield "sources", [tiles, *counting]
-    yield "objects", [run("objects", "objects"), run("objects", "objects-backbone", *BACKBONE)]
+    yield "objects", [run("objects", "objects", *BACKBONE[2:]), run("objects", "objects-backbone", *BACKBONE)]
     yield "backbone", promises("backbone", *BACKBONE)
     export = [HERE / "export.py", "features", "microsoft/resnet-18", out / "resnet.onnx"]
     yield "resnet", [export, *claims("kth-tips", "resnet", "--config", out / "resnet.yaml")]

@@ -6,7 +6,7 @@ import pytest
 import eyechart
 from corruption_references import saved
 from eyechart.degrade import at_level
-from eyechart.degrade.camera import FULL_WELL, READ_NOISE
+from eyechart.degrade.steps.light import FULL_WELL, READ_NOISE
 from eyechart.errors import InputError
 from making import QUICK, hues, means
 
@@ -46,7 +46,7 @@ def test_jpeg_is_pillows():
 
 
 def test_dark_takes_stops_of_light_and_adds_shot_and_read_noise():
-    electrons = FULL_WELL * light(at_level(np.full((200, 200), 200, np.uint8), "dark", 8).astype(float))
+    electrons = FULL_WELL * light(at_level(np.full((200, 200), 200, np.uint8), "dark", 6).astype(float))
     expected = FULL_WELL * light(200) / 2**4
     assert electrons.mean() == pytest.approx(expected, rel=0.01)
     assert electrons.var() == pytest.approx(expected + READ_NOISE**2, rel=0.06)

@@ -201,7 +201,7 @@ def test_a_pass_says_what_it_covers_and_a_setting_moves_that(tmp_path):
     assert opening[0] == "Check passed."
     assert "clean images, and levels 2 and 3 of blur (to sigma 0.5 px)" in opening[1]
     assert "Levels from 4 on" in opening[2]
-    assert "Not tried: noise, scale" in opening[3]
+    assert "Not tried: cast, dark" in opening[3]
     page = html.unescape(result.report(tmp_path / "report.html").read_text())
     assert all(line.strip() in page[: page.index("In short")] for line in opening[1:])
 

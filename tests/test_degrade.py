@@ -10,7 +10,7 @@ from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
-from eyechart.flow.files.shards import read_mode, write_shard
+from eyechart.flow.files.shards import packed, unpacked
 
 IMAGE = np.random.default_rng(0).integers(64, 192, (260, 300), dtype=np.uint8)
 CENTRE = np.s_[98:162, 118:182]
@@ -107,8 +107,6 @@ def test_a_crop_that_is_not_fitted_keeps_its_size_on_a_small_image(mode):
 
 
 @pytest.mark.parametrize("shape", [(4, 9, 3), (4, 9, 7, 3), (1, 1, 1)])
-def test_a_shard_gives_back_its_pictures(tmp_path, shape):
+def test_packing_loses_nothing(shape):
     pictures = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
-    write_shard(tmp_path / "shard.npz", {"blur": range(2, 6)}, [(0, {"blur": pictures})])
-    (read,) = read_mode(tmp_path / "shard.npz", "blur")
-    assert np.array_equal(read, pictures)
+    assert np.array_equal(unpacked(packed(pictures)), pictures)

@@ -14,7 +14,7 @@ from eyechart.data.folds import folds_of
 from eyechart.data.likeness import look_alikes, thumbnail
 from eyechart.data.listing import list_images
 from eyechart.data.manifest import build_manifest, check_manifest
-from eyechart.degrade.camera import through_jpeg
+from eyechart.degrade.steps.compression import through_jpeg
 from eyechart.errors import InputError
 from eyechart.settings.sections import Settings
 from making import hues

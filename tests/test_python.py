@@ -99,14 +99,13 @@ def test_each_picture_is_shown_once_in_full_batches_and_to_all_models():
     def watching(name):
         return lambda batch: seen[name].append(batch) or means(batch)
 
-    eyechart.test(list(map(watching, seen)), hues(), size=24, modes=["blur", "noise"], probe=False)
+    eyechart.test(list(map(watching, seen)), hues(), size=40, modes=["blur", "noise"], probe=False)
     first, second = (np.concatenate(batches) for batches in seen.values())
     assert np.array_equal(first, second)
-    first = first[
-        27:
-    ]  # The clean pictures are shown once before, to see whether the answers fit the classes.
-    assert len(first) == len(np.unique(first, axis=0)) == 27 * (1 + 8 + 5 + 2 * 8)
-    assert sum(len(batch) != 32 for batch in seen["first"][1:]) <= 3  # The last of each mode.
+    # The clean pictures are shown once before, to see whether the answers fit the classes.
+    # The one combination of the limits is tried last.
+    assert len(first[27:]) == len(np.unique(first[27:], axis=0)) == 27 * (1 + 8 + 5 + 2 * 8 + 1)
+    assert sum(len(batch) != 32 for batch in seen["first"][1:]) <= 4  # The last of each mode.
 
 
 @pytest.mark.parametrize(("rectify", "shown"), [(False, 12), (True, 39)])

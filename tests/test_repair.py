@@ -1,6 +1,7 @@
 """Repairing networks. The files are run by plain onnxruntime."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -96,7 +97,9 @@ def blurred(images, level=4):
 def repaired(path, images, mode="blur", levels=(1.5,)):
     network, target = Network(path), f"{path}.repaired.onnx"
     settings = Settings(modes=["clean", mode], levels={mode: levels})
-    pictures = Pictures(images.__getitem__, Frame(shape=images.shape[1:3]), settings, {"colour": True})
+    pictures = Pictures(
+        images.__getitem__, Frame(shape=images.shape[1:3]), settings, SimpleNamespace(colour=True, grain=0)
+    )
     manifest = pd.DataFrame({"split": "train", "idle": False, "source": range(len(images))})
     return target, repair(network, network.normalisation(), pictures, manifest, target)
 
@@ -152,7 +155,7 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     found, used = summary(out)["repair"], pd.read_csv(out / "manifest.csv").query("split == 'train'")
     assert (found["fitted_on"], found["chosen_on"], len(used)) == (36, 12, 48)
     assert table(out, "model_confusion").query("model == 'repaired.onnx'")["images"].sum() == 32
-    assert [layer["name"] for layer in found.layers] == ["edges", "sums"]
+    assert [layer["name"] for layer in found["layers"]] == ["edges", "sums"]
     assert table(out, "model_differences").set_index("mode").loc["blur", "gain_low"] > 0.1
     assert planned(*arguments) == set()
 

@@ -56,8 +56,9 @@ class TestInABrowser:
                 100 * (1 - levels["accuracy"][1:].mean()), abs=0.051
             )
             assert sorted(map(int, cells(page, ".heat", -1))) == sorted(5 * classes["right"])
-            limit = levels[levels["accuracy"].cummin() >= 0.95]["strength"].iloc[-1]
-            assert f"noise ({limit})" in page.inner_text("#steps")
+            limit = result.tables["limits"].set_index("mode").loc["noise", "camera_value"]
+            assert f"sigma {limit:g} of 255" in page.inner_text("#camera")
+            assert f"noise (sigma {limit:g} of 255)" in page.inner_text("#steps")
             assert "Add noise" in page.inner_text("#steps")
 
             shown = page.locator("#breaks .gallery .path").all_inner_texts()

@@ -86,7 +86,7 @@ def test_tables_have_their_public_columns(run, name, columns):
 
 def test_the_terminal_ends_with_the_answers_and_the_report(run):
     found = summary(run.out)
-    assert len(found["answers"]) == 6
+    assert len(found["answers"]) == 7
     assert all(sentence in run.done.stdout for each in found["answers"].values() for sentence in each)
     assert run.done.stdout.endswith("Report: out/report.html\n")
     assert "18 images" in run.done.stderr

@@ -6,6 +6,7 @@ datasets:
 positive: artcode
 size: 512
 shard_size: 100
+camera_order: false
 modes: [blur, noise, scale]
 features: [soh, topology]
 classifiers: [rf, svm]

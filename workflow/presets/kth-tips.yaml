@@ -5,6 +5,7 @@ datasets:
 # paper, they are split anyway. Images with other names are searched for look-alikes as usual.
 distinct_pattern: 'scale_\d+_im_\d+'
 framing: crop
+camera_order: false
 modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]

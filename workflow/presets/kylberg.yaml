@@ -4,6 +4,7 @@ datasets:
 kylberg_names: true
 framing: crop
 shard_size: 1120 # Its features are so quick that smaller jobs would be mostly start-up.
+camera_order: false
 modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]

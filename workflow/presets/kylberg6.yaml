@@ -2,6 +2,7 @@
 datasets:
   - {name: kylberg6, download: kylberg6}
 framing: crop
+camera_order: false
 modes: [blur, noise, scale]
 features: [lbp, fra, hog, ecm]
 classifiers: [nn, knn, lin]

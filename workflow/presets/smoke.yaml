@@ -5,6 +5,7 @@ datasets:
 positive: sand
 size: 48
 shard_size: 12
+camera_order: false
 modes: [noise]
 features: [lbp]
 classifiers: [lin]

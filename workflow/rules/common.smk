@@ -109,7 +109,7 @@ def repaired_network(wildcards):
 
 
 def framed_originals(wildcards):
-    """Unless they are cropped, other modes start from the clean pictures, as large files are slow to decode."""
+    """Unless they are cropped, other modes start from the clean shard, as large files are slow to decode."""
     if wildcards.mode == "clean" or plan(wildcards).frame.framing == "crop":
         return []
     return of(plan(wildcards), WORK / "degraded/clean/{shard}.npz", shard=wildcards.shard)

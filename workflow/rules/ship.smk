@@ -9,6 +9,7 @@ rule ship:
         measures=all_measures,
     output:
         model=OUT / "model.eyechart",
+        fold_models=directory(WORK / "fold_models"),
         choice=WORK / "choice.json",
         predictions=WORK / "predictions/recommended.npz",
         tables=directory(WORK / "tables/ship"),

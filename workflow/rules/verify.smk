@@ -10,7 +10,10 @@ rule verify:
             plan(w), rules.predict.output.predictions, plan(w).pairs, mode=plan(w).settings.modes
         ),
         shipped=lambda w: of(plan(w), rules.ship.output.predictions if plan(w).pairs else []),
-        originals=lambda w: [] if plan(w).models.tested else clean_pictures(w),
+        fold_models=lambda w: of(plan(w), rules.ship.output.fold_models if plan(w).pairs else []),
+        originals=lambda w: (
+            [] if plan(w).models.tested or plan(w).frame.framing == "crop" else clean_pictures(w)
+        ),
     output:
         tables=directory(WORK / "tables/verify"),
         cards=WORK / "cards.json",
@@ -18,11 +21,11 @@ rule verify:
         LOGS / "verify.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda w: plan(w).threads if plan(w).models.tested else 1
     resources:
         mem_mb=lambda w: 4000 + 100 * plan(w).images // 1000,
-        runtime=minutes(10),
-        gpu=lambda w: plan(w).gpus if plan(w).settings.model.device == "gpu" else 0,
+        runtime=lambda w: 120 + 10 * plan(w).images // 1000,
+        gpu=lambda w: plan(w).gpus if plan(w).models.tested else 0,
     params:
         job=lambda w: params(
             w,

@@ -146,9 +146,11 @@ $defs:
       adaptive: {$ref: '#/properties/adaptive'}
       block_levels: {$ref: '#/properties/block_levels'}
       blocks: {$ref: '#/properties/blocks'}
+      camera_order: {$ref: '#/properties/camera_order'}
       check: {$ref: '#/properties/check'}
       classifiers: {$ref: '#/properties/classifiers'}
       columns: {$ref: '#/properties/columns'}
+      conditions: {$ref: '#/properties/conditions'}
       custom: {$ref: '#/properties/custom'}
       distinct_pattern: {$ref: '#/properties/distinct_pattern'}
       download:
@@ -553,6 +555,8 @@ properties:
     $ref: '#/$defs/Layout'
     default: {}
     description: The blocks of an image.
+  camera_order: {default: true, description: 'Whether modes act on the files, before the framing, and keep their
+      grain.', type: boolean}
   check:
     $ref: '#/$defs/Check'
     default: {}
@@ -566,6 +570,14 @@ properties:
     $ref: '#/$defs/Columns'
     default: {}
     description: The columns of a sheet, where they have other names.
+  conditions:
+    default: {}
+    description: Named combinations of steps, in the files' own units.
+    patternProperties:
+      ^[A-Za-z][A-Za-z0-9_-]*$:
+        additionalProperties: {type: number}
+        type: object
+    type: object
   custom:
     $ref: '#/$defs/Custom'
     default: {}
@@ -645,7 +657,7 @@ properties:
     default: {}
     description: Trained models to test.
   modes:
-    default: [blur, noise, scale, motion, jpeg, dark]
+    default: [blur, noise, scale, motion, jpeg, dark, camera]
     description: The degradations to test.
     items: {type: string}
     type: array

@@ -1,6 +1,7 @@
 from eyechart.flow.job import Job
 
 from eyechart.flow.files.features import FeatureStore
+from eyechart.flow.files.models import save_fold_models
 from eyechart.flow.files.predictions import save_predictions, vote_source
 from eyechart.flow.files.tables import write_tables
 from eyechart.io.store import write_json
@@ -13,6 +14,7 @@ with Job(snakemake) as job:
     recommender = Recommender(job.truth, job.folds.first_repeat(), store, job.settings)
     shipment = ship(recommender, job.given.pairs, votes, job.manifest, job.given.frame, job.facts)
     save(shipment.model, job.output.model)
+    save_fold_models(job.output.fold_models, shipment.fold_models)
     save_predictions(job.output.predictions, shipment.predictions)
     write_json(job.output.choice, shipment.recommendation)
     write_tables(job.output.tables, shipment.tables)

@@ -30,6 +30,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["enhancement", "changes", "block_votes"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["threshold_map", "mask_sweep"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
+    "limits": (LABELS, DEGRADED),
     "faults": (FAULTS,),
     "look_alikes": (),
     **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.data.facts import Facts
-from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.modes import degradation_of
-from eyechart.degrade.table import DEGRADATIONS
+from eyechart.degrade.steps import STEPS
+from eyechart.degrade.table import COMBINED
 from eyechart.errors import listed, some_of
 from eyechart.evaluate.losses import LEAST_LOST
 from eyechart.settings.sections import Settings
@@ -35,14 +34,17 @@ def coverage(settings: Settings, facts: Facts, classes: Sequence[Row], baseline:
 
 def _covered(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str]:
     check = settings.check
-    ladders = {mode: degradation_of(mode, settings) for mode in settings.degraded_modes}
+    ladders = {mode: degradation_of(mode, settings) for mode in settings.graded_modes}
     ends = [f"{mode} (to {each.describe(min(check.level, each.levels))})" for mode, each in ladders.items()]
     degraded = ""
     if ends and check.level > 1:
         levels = {2: "level 2", 3: "levels 2 and 3"}.get(check.level, f"levels 2 to {check.level}")
         modes = listed(ends) if len(ends) <= MOST_MODES else f"all {len(ends)} modes"
         degraded = f", and {levels} of {modes}"
-    yield f"The check covers clean images{degraded}, in the mean and for each class."
+    conditions = ""
+    if settings.conditions:
+        conditions = f", your condition{'s' * (len(settings.conditions) > 1)} {listed(settings.conditions)}"
+    yield f"The check covers clean images{conditions}{degraded}, in the mean and for each class."
     if any(each.levels > check.level for each in ladders.values()):
         later = "are measured, but cannot fail it"
         if baseline:
@@ -60,8 +62,10 @@ def _relations(settings: Settings) -> Iterator[str]:
 
 def _untried(settings: Settings, scored: bool) -> Iterator[str]:
     if scored:
-        yield from (mode for mode in DEGRADATIONS if mode not in (CLEAN, "mixed", *ALEXNET, *settings.modes))
-        yield "degradations in combination" if "mixed" not in settings.modes else "most combinations"
+        tried = {*settings.modes, *(step for chain in settings.conditions.values() for step in chain)}
+        yield from sorted(STEPS.keys() - tried)
+        if not (tried.intersection(COMBINED) or settings.conditions):
+            yield "degradations in combination"
     else:
         yield from ("accuracy", "any degradation")
     if not settings.model.probe:

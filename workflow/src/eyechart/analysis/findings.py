@@ -64,7 +64,22 @@ class Findings:
 
     @cached_property
     def harm(self) -> list[Harm]:
-        return harms(self.tables["model_levels"], self.tables["model_class_levels"]) if self.clean else []
+        if not self.clean:
+            return []
+        ranked = harms(self.tables["model_levels"], self.tables["model_class_levels"])
+        return [harm for harm in ranked if harm.mode not in self.settings.conditions]
+
+    @property
+    def conditions(self) -> list[Row]:
+        """Its scores under each of the user's conditions."""
+        return [row for name in self.settings.conditions for row in self.rows("model_levels", name)[1:]]
+
+    @property
+    def combined_limit(self) -> tuple[dict[str, float], float] | None:
+        """A condition of several steps that was tried and holds, with the balanced accuracy under it."""
+        rows = [row for row in self.rows("limits") if row["together"] is not None]
+        chain = {row["mode"]: row["together"] for row in rows}
+        return (chain, rows[0][f"together_{BALANCED}"]) if rows else None
 
     @cached_property
     def breaks(self) -> dict[str, Break]:

@@ -83,7 +83,7 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     except UnsteadyModel as error:
         return Result(unsteady(resolved.name, error))
     tested = [
-        tested_model(record, partial(subjects.__getitem__, index), manifest, pictures)
+        tested_model(record, partial(subjects.__getitem__, index), manifest, pictures, threads)
         for index, record in enumerate(records)
     ]
     stages, cards = verify(tested, manifest, pictures)

@@ -74,7 +74,7 @@ def run(
         str | None,
         Option(
             metavar="A,B",
-            help="Of blur, noise, scale, mixed, motion, defocus, jpeg, dark, glare, cast, imagenet-c.",
+            help="blur, noise, scale, motion, jpeg, dark, camera, mixed, defocus, glare, cast, imagenet-c.",
         ),
     ] = None,
     frost: Annotated[

@@ -1,4 +1,4 @@
-"""The size and the channels of uint8 pictures."""
+"""The size, the channels and the grain of uint8 pictures."""
 
 from collections.abc import Sequence
 
@@ -27,3 +27,19 @@ def with_channels(images: np.ndarray, colour: bool) -> np.ndarray:
     if colour == (images.ndim == 4):
         return images
     return np.repeat(images[..., None], 3, axis=-1) if colour else to_grey(images)
+
+
+def grain_of(image: np.ndarray) -> float:
+    """Estimate the sigma of white noise from second differences, in the flattest unclipped ninth."""
+    plane = greys = image if image.ndim == 2 else image[..., 1]
+    if min(plane.shape) < 5:
+        return 0
+    for _ in range(2):
+        centres = np.arange(1, len(plane) - 1, max(len(plane) // 60, 1))
+        plane = (plane[centres - 1].astype(np.float32) + plane[centres + 1] - 2.0 * plane[centres]).T
+        greys = greys[centres].T
+    rough, light = (
+        np.asarray(Image.fromarray(each).resize((3, 3), Image.Resampling.BOX))
+        for each in (np.abs(plane), greys)
+    )
+    return float(min(rough[(light > 2) & (light < 253)], default=0)) / (6 * np.sqrt(2 / np.pi))

@@ -15,6 +15,7 @@ class Facts:
     black: float | None  # With `white`, the scale of images of over 8 bits.
     white: float | None
     colour: bool
+    grain: float  # The sensor's noise, in grey levels.
     smallest_side: int
     duplicates: list[list[str]]  # The names in each set of identical images.
     conflicts: list[list[str]]  # Those sets whose labels differ.

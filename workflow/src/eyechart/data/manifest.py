@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.folds import subsample
+from eyechart.core.pixels import grain_of
 from eyechart.core.truth import scored_rows
 from eyechart.data import kylberg, names, sources
 from eyechart.data.entries import Entry, Listing
@@ -153,14 +154,15 @@ def _inspect(
     if faults:
         heading = f"{listing.origin}: {len(faults)} of {len(paths)} images cannot be read:"
         raise InputError("\n  ".join([heading, *faults]))
-    columns = ["digest", "width", "height", "colour", "thumbnail"]
+    columns = ["digest", "width", "height", "colour", "grain", "thumbnail"]
     return pd.DataFrame(list(rows.values()), list(rows), columns), window
 
 
 def _describe(pixels: np.ndarray) -> tuple[Any, ...]:
     digest = hashlib.sha256(str(pixels.shape).encode())
     digest.update(pixels.data)
-    return digest.hexdigest(), pixels.shape[1], pixels.shape[0], pixels.ndim == 3, thumbnail(pixels)
+    height, width = pixels.shape[:2]
+    return digest.hexdigest(), width, height, pixels.ndim == 3, grain_of(pixels), thumbnail(pixels)
 
 
 def _leaks(table: pd.DataFrame, listing: Listing) -> pd.Series:

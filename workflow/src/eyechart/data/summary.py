@@ -11,9 +11,14 @@ from eyechart.data.facts import Facts
 from eyechart.errors import some_of
 from eyechart.images.depth import Window
 
+# Fine texture looks like noise, and often gives away the class. So the sensor's grain is one figure for the
+# whole set, which the quietest images show.
+QUIETEST = 0.1
+MOST_GRAIN = 8  # If even they have more grey levels than this, it is texture.
+
 
 def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scored: int) -> Facts:
-    """Describe a manifest that still has its working columns `colour` and `moved`."""
+    """Describe a manifest that still has its working columns `colour`, `grain` and `moved`."""
     copies = [rows for _, rows in table[table["digest"].duplicated(keep=False)].groupby("digest")]
     labels, idle = table.loc[table["label"] != "", "label"], table[table["idle"]]
     facts = Facts(
@@ -25,6 +30,7 @@ def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scor
         black=window and window.black,
         white=window and window.white,
         colour=bool(table["colour"].any()),
+        grain=round(min(float(table["grain"].quantile(QUIETEST)), MOST_GRAIN), 2),
         smallest_side=int(table[["width", "height"]].min(axis=None)),
         duplicates=sorted(list(rows["name"]) for rows in copies),
         conflicts=sorted(list(rows["name"]) for rows in copies if rows["label"].nunique() > 1),

@@ -28,19 +28,28 @@ class Frame:
     def __post_init__(self) -> None:
         object.__setattr__(self, "shape", tuple(self.shape))
 
-    def __call__(self, image: np.ndarray) -> np.ndarray:
+    def __call__(self, image: np.ndarray, like: Sequence[int] | None = None) -> np.ndarray:
+        """Frame an image. If it is a reduced copy, `like` is the height and width of its file."""
         if image.shape[:2] == self.shape and self.crop == 1:
             return image
         if self.framing == "crop":
             window, inner = central_patch(image, self.shape)
             return window[inner]
-        # This rounds like torchvision's Resize and CenterCrop, so that a network gets the same pixels.
-        size = np.floor(np.array(self.shape) / self.crop + 1e-9)
-        if self.framing == "centre":
-            size = np.floor(np.array(image.shape[:2]) * max(size / image.shape[:2]) + 1e-9)
+        size = self._resized(like or image.shape[:2])
         top, left = np.rint((size - self.shape) / 2).astype(int)
         resized = resize(image, size.astype(int).tolist(), interpolation=self.interpolation)
         return resized[top : top + self.shape[0], left : left + self.shape[1]]
+
+    def factors(self, shape: Sequence[int]) -> np.ndarray:
+        """How many pixels of a file of that height and width go into one of the frame's, along each axis."""
+        if self.framing == "crop":  # A file that is too small for the crop is enlarged.
+            return np.full(2, min(*np.divide(shape, self.shape), 1))
+        return np.divide(shape, self._resized(shape))
+
+    def _resized(self, shape: Sequence[int]) -> np.ndarray:
+        """This rounds like torchvision's Resize and CenterCrop, so that a network gets the same pixels."""
+        size = np.floor(np.array(self.shape) / self.crop + 1e-9)
+        return np.floor(np.array(shape) * max(size / shape) + 1e-9) if self.framing == "centre" else size
 
     def __str__(self) -> str:
         words = {"resize": "resized", "crop": "cropped", "centre": "resized and cropped"}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eyechart.degrade.basic import SHRINKS, scale
 from eyechart.degrade.framing import SMALLEST_PATCH, Frame
-from eyechart.degrade.scene import Scene
+from eyechart.degrade.scene import Original, Scene
+from eyechart.degrade.steps import SCALE, SHRINKS
 from eyechart.degrade.table import Degradation
 from eyechart.errors import InputError
 
@@ -23,9 +23,16 @@ class Ladder:
     def levels(self) -> int:
         return self.degradation.levels
 
-    def pictures(self, image: np.ndarray, seed: int = 0, levels: Iterable[int] | None = None) -> np.ndarray:
+    def pictures(
+        self,
+        image: np.ndarray | Original,
+        seed: int = 0,
+        levels: Iterable[int] | None = None,
+        camera_order: bool = False,
+        grain: float = 0,
+    ) -> np.ndarray:
         """Frame and degrade an image at all or some levels, as uint8 (levels, height, width[, 3])."""
-        scene = Scene(image, self.frame, seed, self.most_shrink)
+        scene = Scene(image, self.frame, seed, self.most_shrink, camera_order, grain)
         return np.stack([self.degradation.at(scene, level) for level in levels or range(1, self.levels + 1)])
 
     def fitted(self, smallest_side: int) -> "Ladder":
@@ -39,7 +46,7 @@ class Ladder:
                 f"the smallest image has a side of {smallest_side} px, but a crop needs {needed}; "
                 "use --framing resize, or a smaller --size"
             )
-        by_level = degradation.function is scale  # Its strengths are the factors themselves.
+        by_level = degradation.step == SCALE  # Its strengths are the factors themselves.
         factors = degradation.strengths if by_level else SHRINKS if degradation.shrinks else ()
         usable = [factor for factor in factors if int(smallest_side / factor) >= needed]
         most = max(usable, default=1)

@@ -8,10 +8,11 @@ import numpy as np
 
 from eyechart.backends.function import load_function
 from eyechart.core.predictions import RELATED
-from eyechart.degrade.camera import through_jpeg
+from eyechart.degrade import chains
 from eyechart.degrade.imagenet_c import ALEXNET, SAVED_QUALITY, SEVERITIES
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.scene import Scene
+from eyechart.degrade.steps.compression import through_jpeg
 from eyechart.degrade.table import Degradation, built_in_degradation
 from eyechart.errors import InputError
 from eyechart.settings.sections import OwnDegradation, Settings
@@ -24,6 +25,9 @@ def degradation_of(mode: str, settings: Settings) -> Degradation:
         return Degradation(
             lambda scene, name, level: RELATIONS[name](scene.picture), settings.relations, "{}", (0, 0)
         )
+    if mode in settings.conditions:
+        chain = settings.conditions[mode]
+        return Degradation(chains.condition, [chain], chains.describe(chain), (0, 0))
     if mode in settings.custom.degradations:
         custom = _custom(mode, settings.custom.degradations[mode])
         return custom._replace(strengths=settings.levels.get(mode, custom.strengths))

@@ -1,22 +1,26 @@
 """Every picture that a subject is shown is made here, from the images and on demand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.data.facts import Facts
+from eyechart.degrade.chains import Chain
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import degradation_of
+from eyechart.degrade.scene import Original, Scene
 from eyechart.settings.sections import Settings
+
+TRIAL = "a trial"  # No mode of the user's can have this name.
 
 
 @dataclass(frozen=True)
 class Pictures:
-    read: Callable[[int], np.ndarray]  # It reads the image in a row of the manifest.
+    read: Callable[[int], np.ndarray | Original]  # It reads the image in a row of the manifest.
     frame: Frame
     settings: Settings
     facts: Facts
@@ -25,6 +29,10 @@ class Pictures:
     def ladder(self, mode: str) -> Ladder:
         ladder = Ladder(degradation_of(mode, self.settings), self.frame)
         return ladder.fitted(self.facts.smallest_side) if self.fit else ladder
+
+    def with_relations(self, mode: str) -> list[str]:
+        """The label-free relations are made together with the clean pictures."""
+        return [mode, RELATED] if mode == CLEAN and self.settings.relations else [mode]
 
     def own_levels(self, mode: str) -> range:
         """Return a mode's levels, without the original if `clean` has the very same picture."""
@@ -36,17 +44,28 @@ class Pictures:
         """Return the pictures of one image at the given levels of each mode."""
         return self.of_image(self.read(row), levels)
 
-    def of_image(self, image: np.ndarray, levels: Mapping[str, Sequence[int]]) -> dict[str, np.ndarray]:
-        if image.ndim == 2 and self.facts.colour:
-            image = with_channels(image[None], colour=True)[0]
-        seed = self.settings.seed
-        return {mode: self.ladder(mode).pictures(image, seed, chosen) for mode, chosen in levels.items()}
+    def of_image(
+        self, image: np.ndarray | Original, levels: Mapping[str, Sequence[int]]
+    ) -> dict[str, np.ndarray]:
+        image, seed = self._in_colour(image), self.settings.seed
+        camera = self.settings.camera_order, self.facts.grain
+        return {
+            mode: self.ladder(mode).pictures(image, seed, chosen, *camera) for mode, chosen in levels.items()
+        }
+
+    def reduced(self, row: int) -> Original:
+        """All that any mode needs of an image. It can stand in for the image, unless the frame is a crop."""
+        return Scene(self._in_colour(self.read(row)), self.frame).original
+
+    def under(self, chain: Chain) -> "Pictures":
+        """The pictures of the same images, with the chain as the condition `TRIAL`."""
+        return replace(self, settings=self.settings.model_copy(update={"conditions": {TRIAL: dict(chain)}}))
+
+    def _in_colour(self, image: np.ndarray | Original) -> np.ndarray | Original:
+        if isinstance(image, np.ndarray) and self.facts.colour:
+            return with_channels(image[None], colour=True)[0]
+        return image
 
     def original(self, row: int) -> np.ndarray:
-        """The clean picture of an image."""
+        """Return the clean picture of an image."""
         return self.of(row, {CLEAN: [1]})[CLEAN][0]
-
-
-def with_relations(mode: str, settings: Settings) -> list[str]:
-    """The label-free relations are made together with the clean pictures."""
-    return [mode, RELATED] if mode == CLEAN and settings.relations else [mode]

@@ -50,4 +50,4 @@ def at_level(
     if level not in range(1, 1 + degradation.levels):
         raise InputError(f"{mode} has the levels 1 to {degradation.levels}, not {level}")
     scene = Scene(np.array(image, order="C"), Frame("resize", image.shape[:2]), int(seed))
-    return degradation.at(scene, int(level))
+    return np.require(degradation.at(scene, int(level)), requirements="W")

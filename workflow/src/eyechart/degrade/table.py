@@ -1,4 +1,4 @@
-"""The degradations. A new one is a function and a line in `DEGRADATIONS`."""
+"""The degradations. Each of a camera's steps is one, and any other is a function and a line here."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -9,10 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eyechart.core.predictions import CLEAN
-from eyechart.degrade import basic, camera
+from eyechart.degrade import chains
 from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
 from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
+from eyechart.degrade.steps import SCALE, STEPS
+
+CAMERA = "camera"
+COMBINED = (CAMERA, "mixed")  # These modes draw several steps at once.
 
 
 class Degradation(NamedTuple):
@@ -23,6 +27,7 @@ class Degradation(NamedTuple):
     measure: str | None = None  # The degradation measure that follows it best, if any does.
     shrinks: bool = False  # Whether a crop then needs more of the image.
     whole: bool = False  # Whether strengths are whole numbers.
+    step: str | None = None  # The camera's step, if it is a single one.
 
     @property
     def levels(self) -> int:
@@ -39,6 +44,13 @@ class Degradation(NamedTuple):
 def built_in_degradation(mode: str, frost: str | Path | None) -> Degradation:
     """Look up a mode. `frost` is the folder of ImageNet-C's photographs, which are otherwise downloaded."""
     return _corruption(mode, frost) if mode in ALEXNET else DEGRADATIONS[mode]
+
+
+def _of_step(name: str) -> Degradation:
+    step, function = STEPS[name], partial(chains.single, name)
+    return Degradation(
+        function, step.strengths, step.words, step.span, step.measure, name == SCALE, step.whole, name
+    )
 
 
 def _corruption(name: str, frost: str | Path | None = None) -> Degradation:
@@ -65,15 +77,8 @@ def _load_corruption(name: str, frost: str | Path | None) -> tuple[Callable[...,
 
 DEGRADATIONS = {
     CLEAN: Degradation(lambda scene, strength, level: scene.picture, (), "", (0, 0)),
-    "blur": Degradation(basic.blur, basic.BLURS[1:], "sigma {:g} px", (0, 100), "blur"),
-    "noise": Degradation(basic.noise, basic.NOISES[1:], "sigma {:g} of 255", (0, 255), "noise"),
-    "scale": Degradation(basic.scale, basic.SHRINKS[1:], "shrunk {:.2f}x", (1, 64), "scale", shrinks=True),
-    "mixed": Degradation(basic.mixed, range(2, 10), "each up to level {}", (1, 9), shrinks=True, whole=True),
-    "motion": Degradation(camera.motion, (2, 3, 5, 7, 9, 11, 15, 19), "smear {:g} px", (0, 200), "blur"),
-    "defocus": Degradation(camera.defocus, (1, 1.5, 2, 3, 4, 5, 6, 8), "radius {:g} px", (0, 50), "blur"),
-    "jpeg": Degradation(camera.jpeg, (80, 60, 45, 30, 20, 15, 10, 5), "quality {}", (101, 1), whole=True),
-    "dark": Degradation(camera.dark, (0.5, 1, 1.5, 2, 2.5, 3, 4, 5), "{:g} stops under", (0, 16), "blur"),
-    "glare": Degradation(camera.glare, (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), "{:g} stops over", (0, 16)),
-    "cast": Degradation(camera.cast, (10, 20, 35, 50, 70, 90, 120, 150), "{:g} mired", (0, 500)),
+    **{name: _of_step(name) for name in STEPS},
+    "mixed": Degradation(chains.mixed, range(2, 10), "each up to level {}", (1, 9), shrinks=True, whole=True),
+    CAMERA: Degradation(chains.camera, range(2, 10), "a mix up to level {}", (1, 9), whole=True),
     **{name: _corruption(name) for name in ALEXNET},
 }

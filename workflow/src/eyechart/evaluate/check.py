@@ -1,13 +1,14 @@
 """The demands that `--check` makes of the user's models, or else of the recommended one.
 
 Three rules hold throughout. Every class counts the same. A large loss fails however few the images, and
-statistics only excuse smaller ones. The demands cover clean images and each mode up to `check.level`, in the
-mean and for each class.
+statistics only excuse smaller ones. The demands cover clean images, the conditions, and each mode up to
+`check.level`, in the mean and for each class.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from eyechart.core.predictions import CLEAN
@@ -130,8 +131,9 @@ def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Dema
 
 
 def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Select the rows of clean images, and those of each mode from level 2 to `check.level`."""
-    return table[(table["mode"] == CLEAN) | table["eval_level"].between(2, settings.check.level)]
+    """Select the rows of clean images, of the conditions, and of each mode from level 2 to `check.level`."""
+    last = np.where(table["mode"].isin(list(settings.conditions)), 2, settings.check.level)
+    return table[(table["mode"] == CLEAN) | table["eval_level"].between(2, last)]
 
 
 def _with_failures(changes: pd.DataFrame, tolerated: float, settings: Settings) -> pd.DataFrame:

@@ -40,12 +40,14 @@ def job_params(
     keys += tuple(f"custom.{kind}.{name}" for kind, names in custom_names.items() for name in names)
     keys += tuple(name for name in classifiers if name in CLASSIFIERS and name in Settings.model_fields)
     keys += tuple(f"levels.{mode}" for mode in modes if mode in settings.levels)
-    keys += ("relations",) * (CLEAN in modes)
+    keys += tuple(f"conditions.{mode}" for mode in modes if mode in settings.conditions)
+    keys += ("camera_order",) * bool(modes) + ("relations",) * (CLEAN in modes)
     frosty = "frost" in modes and built_in("frost", settings)
     empty: dict[str, Any] = {
         "name": settings.name,
         "custom": {kind: {} for kind in custom_names},
         "levels": {},
+        "conditions": {},
         "frost": settings.frost if frosty else None,
     }
     everything = settings.model_dump()

@@ -31,9 +31,8 @@ class Plan(Setup):
         if sum(map(bool, (settings.path, settings.download, settings.generate))) != 1:
             raise InputError(f"the data set {self.name} needs exactly one of path, download, generate")
         section, self.repaired = settings.model, self.folder / REPAIRED_FILE if settings.repair else None
-        if (
-            self.repaired
-        ):  # The repaired network gets the same preprocessing as the original, which is its baseline.
+        if self.repaired:
+            # The repaired network gets the same preprocessing as the original, which is its baseline.
             models = ModelList.of([Trained(path=str(self.repaired))], section, section)
         else:
             tested = [section, *section.others] if section.path else []

@@ -3,16 +3,21 @@
 from eyechart.flow.job import Job
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
+from eyechart.data.folds import folds_of
 from eyechart.degrade.pictures import Pictures
+from eyechart.flow.files.models import load_fold_models
 from eyechart.flow.files.predictions import load_predictions
 from eyechart.flow.files.records import load_record
 from eyechart.run.verification import tested_model
 from eyechart.subjects.card import RECOMMENDED, Card
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.tested import Tested
+from eyechart.subjects.trials import PipelineTrials
 
 
 def tested_subjects(job: Job, pictures: Pictures) -> Iterator[Tested]:
@@ -20,11 +25,16 @@ def tested_subjects(job: Job, pictures: Pictures) -> Iterator[Tested]:
     given = job.given
     for index, model in enumerate(given.models):
         opener = Opener(model, job.settings, job.threads)
-        yield tested_model(load_record(job.input.records, index), opener.open, job.manifest, pictures)
+        yield tested_model(
+            load_record(job.input.records, index), opener.open, job.manifest, pictures, job.threads
+        )
     if given.frame:
         files_by_pair = np.reshape(job.input.predictions, (len(given.pairs), -1))
         for pair, files in zip(given.pairs, files_by_pair, strict=True):
             card = Card(pair.columns["model"], "pipeline", given.frame, reported=False)
             yield Tested(card, load_predictions(*files), pair.columns)
         card = Card(RECOMMENDED, "pipeline", given.frame, reported=not given.models)
-        yield Tested(card, load_predictions(*job.input.shipped))
+        models = cache(partial(load_fold_models, job.input.fold_models[0], job.settings.custom.own_features))
+        folds = folds_of(job.manifest, job.settings).outer[0]
+        trials = PipelineTrials(models, folds, replace(pictures, frame=given.frame, fit=True))
+        yield Tested(card, load_predictions(*job.input.shipped), trials=trials)

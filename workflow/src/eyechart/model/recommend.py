@@ -32,12 +32,14 @@ from eyechart.core.samples import Samples, SampleSource, pool
 from eyechart.core.scores import merit
 from eyechart.core.truth import Outcomes, Truth
 from eyechart.degrade.modes import degradation_of
+from eyechart.degrade.table import CAMERA
 from eyechart.model.calibration import ConfidenceFit, fit_confidence
 from eyechart.rectify.nested import Selector, fixed
 from eyechart.rectify.rule import Rule, overrule
 from eyechart.rectify.tuning import tune
 from eyechart.settings.sections import Settings
 
+COMBINED_WEIGHT = 4  # In training, `camera` and each condition count as this many pure modes.
 VoteSource = Callable[[Pair, str], Mapping[Variant, Votes]]  # By pair and mode.
 
 
@@ -70,6 +72,13 @@ class Recommender:
             for mode, count in ladders.items()
         )
 
+    @property
+    def _training_modes(self) -> list[str]:
+        """Combined degradations are repeated, so that the many pure ones do not outweigh them."""
+        modes = sorted(self.settings.degraded_modes)  # A forest depends on their order.
+        combined = [mode for mode in modes if mode == CAMERA or mode in self.settings.conditions]
+        return [CLEAN, *modes, *combined * (COMBINED_WEIGHT - 1)]
+
     def choose(self, pairs: Sequence[Pair], votes: VoteSource) -> tuple[list[Choice], Choice]:
         """Return the fitted choice of each outer fold, and the one fitted on all the training data."""
         outer = [(split.fold, split.train) for split in self.folds.splits()]
@@ -77,9 +86,8 @@ class Recommender:
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
-        modes = [CLEAN, *sorted(self.settings.degraded_modes)]  # A forest depends on their order.
         for pair in set(winners):
-            pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in modes])
+            pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in self._training_modes])
             classifier = configured_classifier(pair.classifier, self.settings, self.truth)
             validation = CrossValidation(classifier, pooled, self.truth, self.folds)
             variants = variants_for(pair.classifier, Adaptable(), self.settings)

@@ -31,7 +31,7 @@ class TrainingPairs:
         shape, views = self.pictures.frame.shape, self.views
         batch = np.empty((len(levels), views, len(self.rows), *shape, 3), np.uint8)
         for index, row in enumerate(self.rows):
-            image = self.pictures.read(row)
+            image = np.asarray(self.pictures.read(row))
             for view in range(views):
                 pictures = self.pictures.of_image(_view(image, view, row), {mode: levels})[mode]
                 batch[:, view, index] = with_channels(pictures, colour=True)

@@ -12,6 +12,7 @@ from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
+from eyechart.report.camera import camera_answers
 from eyechart.report.words import points, share
 from eyechart.subjects.card import SHIPPED
 
@@ -19,6 +20,7 @@ ACCURACY = "How good is it?"
 BASELINE = "Is it worse than the baseline?"
 REPAIR = "Did the repair help?"
 BREAKS = "Where does it break?"
+CAMERA = "Will it hold on my camera?"
 SOUND = "Is it sound?"
 TRAINING = "Can it be repaired?"
 SHIP = "What should I ship?"
@@ -32,6 +34,7 @@ def answers(results: Results) -> dict[str, list[str]]:
         BASELINE: [] if results.repair else [each for subject in tested for each in _differences(subject)],
         REPAIR: _repair(results),
         BREAKS: [each for subject in tested for each in _breaks(subject)],
+        CAMERA: [each for subject in tested for each in camera_answers(subject)],
         SOUND: [*(each for subject in tested for each in _soundness(subject)), *_look_alikes(results)],
         TRAINING: _trainings(results),
         SHIP: _shipment(results),

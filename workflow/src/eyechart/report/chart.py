@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 def charts(results: Results) -> dict[str, dict[str, Any]]:
     """Lay out a chart for each mode, with the most harmful first."""
-    modes = [harm.mode for harm in results.first.harm] or results.settings.degraded_modes
+    modes = [harm.mode for harm in results.first.harm] or results.settings.graded_modes
     lines = {mode: {each.name: _levels(each, results, mode) for each in results.subjects} for mode in modes}
     return {mode: _chart(lines[mode]) for mode in lines if len(lines[mode][results.first.name]) > 1}
 

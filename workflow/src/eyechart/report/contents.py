@@ -25,9 +25,8 @@ class Figure(NamedTuple):
     module: str  # It has a function of the figure's name.
     title: str
     needs: tuple[str, ...]
-    part: str | None = (
-        None  # Its part of the page. If None, the page draws its own version, to fit any screen.
-    )
+    # Its part of the page. If None, the page draws its own version, to fit any screen.
+    part: str | None = None
 
 
 FIGURES = {

@@ -13,7 +13,7 @@ from rich.filesize import decimal
 from eyechart.analysis.results import Results
 from eyechart.core.home import CAPTIONS
 from eyechart.errors import listed
-from eyechart.report import answers, exhibits, words
+from eyechart.report import answers, camera, exhibits, words
 from eyechart.report.brief import Brief
 from eyechart.report.chart import charts
 from eyechart.report.contents import FIGURES
@@ -56,7 +56,7 @@ def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals |= {"words": words, "questions": answers}
+    environment.globals |= {"words": words, "questions": answers, "camera": camera}
     environment.filters |= {
         **{each.__name__: each for each in (words.share, words.points, words.effect, listed)},
         "percent": "{:.1%}".format,

@@ -6,16 +6,18 @@ from eyechart.analysis.findings import BALANCED, Findings
 from eyechart.analysis.results import Results
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
+from eyechart.degrade.table import COMBINED
 from eyechart.errors import listed
 from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import ERRORS
+from eyechart.report.camera import camera_limits, limit
 from eyechart.report.words import CHANGES
 from eyechart.settings.specs import HUB
 
 POOR = 0.9  # Below this clean accuracy, a backbone is worth its download.
 VAGUE = 0.2  # An interval that is wider than this leaves the result open.
-MOST_LIMITS = 3
+MOST_MODES = 3  # A repair is suggested for at most this many.
 BACKBONE = f"{HUB}facebook/dinov2-small"
 
 
@@ -121,15 +123,13 @@ def _shipping(subject: Findings, results: Results) -> Iterator[str]:
 
 
 def _limits(subject: Findings) -> Iterator[str]:
-    if harmful := [harm for harm in subject.harm if harm.has_limit][:MOST_LIMITS]:
-        limits = (
-            f"{each.mode} ({each.limit if each.limit_level > 1 else 'none at all'})" for each in harmful
-        )
-        yield f"Hold the camera to the limits that {subject.name} bears: {listed(limits)}."
+    reached = [row for row in camera_limits(subject) if not row["is_last_level"]]
+    if limits := [f"{row['mode']} ({limit(row)})" for row in reached]:
+        yield f"Hold the camera to what {subject.name} bears, in the files' own pixels: {listed(limits)}."
 
 
 def _training(subject: Findings) -> Iterator[str]:
-    harmful = [harm for harm in subject.harm if harm.has_limit][:MOST_LIMITS]
+    harmful = [harm for harm in subject.harm if harm.has_limit and harm.mode not in COMBINED][:MOST_MODES]
     if harmful and not subject.card.is_pipeline and not subject.settings.repair:
         step = f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}."
         if subject.card.is_repairable:

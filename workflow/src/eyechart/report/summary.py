@@ -22,7 +22,10 @@ TABLES = {
     "differences": "model_differences",
     "difference_levels": "model_difference_levels",
     "verdicts": "model_verification",
-    **{name: name for name in ("corruption_error", "comparison", "shortcut", "unattended", "unknowns")},
+    **{
+        name: name
+        for name in ("limits", "corruption_error", "comparison", "shortcut", "unattended", "unknowns")
+    },
 }
 
 

@@ -9,7 +9,8 @@ from eyechart.settings.specs import HUB
 MODES = {
     "blur": "out of focus",
     "noise": "sensor noise",
-    "scale": "lower resolution, or further away",
+    "scale": "lower resolution",
+    "camera": "blur, smear, dim light, noise and JPEG at once",
     "mixed": "blur, noise and scale at once",
     "motion": "the camera or the object moves",
     "defocus": "out of focus, as by a lens",

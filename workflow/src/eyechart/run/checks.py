@@ -7,6 +7,7 @@ from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.degrade import imagenet_c
 from eyechart.degrade.modes import MOST_LEVELS, degradation_of
 from eyechart.degrade.relations import RELATIONS
+from eyechart.degrade.steps import STEPS
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError, nearest
 from eyechart.features import FEATURES
@@ -14,9 +15,11 @@ from eyechart.settings.sections import Settings
 from eyechart.settings.specs import Kind, kind_of
 
 RESERVED = ("model", "recommended", RELATED)
+MOST_LENGTH = 1000  # A condition's lens may spread light over this many of a file's pixels.
 
 
 def check_settings(settings: Settings) -> None:
+    _check_conditions(settings)
     _check_names(settings)
     if bool(settings.features) != bool(settings.classifiers):
         raise InputError("features and classifiers: name at least one of each")
@@ -43,6 +46,25 @@ def check_settings(settings: Settings) -> None:
         sklearn_classifier(classifier.name, classifier.params)
 
 
+def _check_conditions(settings: Settings) -> None:
+    for name, chain in settings.conditions.items():
+        if name in (*DEGRADATIONS, *settings.custom.degradations, *RESERVED, imagenet_c.ALL):
+            raise InputError(f"conditions: the name {name} is taken by a mode; choose another")
+        if not chain:
+            raise InputError(f"conditions.{name}: name at least one of {', '.join(STEPS)}")
+        _known(f"conditions.{name}", "step", chain, STEPS)
+        for key, strength in chain.items():
+            step = STEPS[key]
+            low, high = (
+                (1, 100) if key == "jpeg" else (step.span[0], MOST_LENGTH if step.reach else step.span[1])
+            )
+            if not low <= strength <= high or (step.whole and strength % 1):
+                kind = "a whole number" if step.whole else "a number"
+                raise InputError(
+                    f"conditions.{name}.{key}: expected {kind} from {low} to {high}, not {strength:g}"
+                )
+
+
 def _check_repair(settings: Settings) -> None:
     model = settings.model
     if not model.path or model.others or model.baseline or settings.features:
@@ -63,7 +85,12 @@ def _check_names(settings: Settings) -> None:
         parts = [part for name in layer.features for part in name.split("+")]
         _known(f"{place}features", "feature", parts, [*FEATURES, *custom.features])
         _known(f"{place}classifiers", "classifier", layer.classifiers, [*CLASSIFIERS, *custom.classifiers])
-    _known("modes", "mode", settings.modes, [*DEGRADATIONS, *custom.degradations, imagenet_c.ALL])
+    _known(
+        "modes",
+        "mode",
+        settings.modes,
+        [*DEGRADATIONS, *custom.degradations, *settings.conditions, imagenet_c.ALL],
+    )
     _known("levels", "mode", settings.levels, [*DEGRADATIONS.keys() - {CLEAN}, *custom.degradations])
     _known("relations", "relation", settings.relations, RELATIONS)
     _known("check.floors", "tested mode", [floor.mode for floor in settings.check.floors], settings.modes)

@@ -51,7 +51,7 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
     if settings.imagenet_c_framing is None:
         settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)
     modes = [each for mode in settings.modes for each in sets.get(mode, [mode])]
-    settings.modes = list(dict.fromkeys([CLEAN, *modes]))
+    settings.modes = list(dict.fromkeys([CLEAN, *modes, *settings.conditions]))
     check_settings(settings)
     return settings
 

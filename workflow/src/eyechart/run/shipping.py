@@ -1,6 +1,7 @@
 """The stage that chooses the pipeline to ship, makes a model of it, and scores the choice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from eyechart.settings.specs import backbones
 
 class Shipment(NamedTuple):
     model: Model
+    fold_models: list[Model]  # The choice of each outer fold, which has not seen that fold's images.
     recommendation: Recommendation
     predictions: ByTraining  # The out-of-fold predictions.
     tables: Tables
@@ -53,7 +55,12 @@ def ship(
         **_trust_tables(recommender, by_fold, final),
     }
     model = _assemble(final, recommender, frame, facts)
-    return Shipment(model, _describe(final, predictions[ALL_LEVELS], recommender), predictions, tables)
+    fold_models = [
+        replace(model, feature=each.pair.feature, pipeline=each.pipeline, rule=each.rule) for each in by_fold
+    ]
+    return Shipment(
+        model, fold_models, _describe(final, predictions[ALL_LEVELS], recommender), predictions, tables
+    )
 
 
 def _assemble(choice: Choice, recommender: Recommender, frame: Frame, facts: Facts) -> Model:

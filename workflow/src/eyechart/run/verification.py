@@ -7,6 +7,7 @@ from functools import cache
 import pandas as pd
 
 from eyechart.analysis.baseline import baseline_tables
+from eyechart.analysis.findings import Findings
 from eyechart.analysis.subjects import subject_tables
 from eyechart.controls.shortcut import shortcut_table
 from eyechart.core.predictions import AS_GIVEN, CLEAN
@@ -16,25 +17,32 @@ from eyechart.data.folds import folds_of
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.rectify.gains import RectifierGains
+from eyechart.run.limits import LimitSearch
 from eyechart.subjects.advice import advice
 from eyechart.subjects.card import Card, pictures_of
 from eyechart.subjects.stream import Record
 from eyechart.subjects.subject import Subject
 from eyechart.subjects.tested import Tested
+from eyechart.subjects.trials import ModelTrials
 from eyechart.subjects.true_scale import TrueScale
 
 
 def tested_model(
-    record: Record, reopen: Callable[[], Subject], manifest: pd.DataFrame, pictures: Pictures
+    record: Record, reopen: Callable[[], Subject], manifest: pd.DataFrame, pictures: Pictures, threads: int
 ) -> Tested:
-    """Read a trained model's answers. It is opened again only if other inputs should be tried on it."""
+    """Read a trained model's answers. It is opened again only to try other inputs or conditions on it."""
     settings, reopen = pictures.settings, cache(reopen)
     if settings.positive not in (None, *pictures.facts.classes):
         raise InputError(f"the sample holds no image of the positive class {settings.positive!r}")
     truth, predictions = Truth.of(manifest, settings.positive), record.predictions(pictures.facts, settings)
     card = replace(record.card, advice=list(advice(record.card, reopen, predictions[CLEAN], truth, pictures)))
     true_scale = TrueScale(reopen, pictures, truth, scored_rows(manifest))
-    return Tested(card, {AS_GIVEN: predictions}, true_scale=true_scale)
+    return Tested(
+        card,
+        {AS_GIVEN: predictions},
+        true_scale=true_scale,
+        trials=ModelTrials(reopen, record, pictures, threads),
+    )
 
 
 def verify(
@@ -43,7 +51,10 @@ def verify(
     """Return the tables of the subjects, the baseline and the shortcut, and the subjects' cards."""
     settings, parts, cards, trained = pictures.settings, [], [], []
     for subject in subjects:  # Pipelines come one at a time, since there may be many.
-        parts.append(subject_tables(subject, manifest, settings))
+        parts.append(tables := subject_tables(subject, manifest, settings))
+        if subject.card.reported and not subject.card.baseline:
+            search = LimitSearch(subject, Findings.of(subject.card, tables, settings), manifest)
+            parts.append(keyed({"limits": search.table()}, model=subject.card.name))
         cards.append(subject.card)
         trained += [] if subject.card.is_pipeline else [subject]
     if pictures.facts.classes:

@@ -240,9 +240,13 @@ class Settings(Section):
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")
     shard_size: Count = setting(500, "Images per job that degrades, extracts or asks a model.")
     modes: Distinct[Text] = setting(
-        ["blur", "noise", "scale", "motion", "jpeg", "dark"], "The degradations to test."
+        ["blur", "noise", "scale", "motion", "jpeg", "dark", "camera"], "The degradations to test."
     )
     levels: Named[Strengths] = setting({}, "Other levels for a mode, in its own unit, from mild to severe.")
+    conditions: Named[dict[str, float]] = setting({}, "Named combinations of steps, in the files' own units.")
+    camera_order: bool = setting(
+        True, "Whether modes act on the files, before the framing, and keep their grain."
+    )
     frost: Maybe[Text] = setting(None, "A folder with ImageNet-C's photographs of frost.")
     imagenet_c_framing: Maybe[bool] = setting(None, "Whether models of 224 px are framed as in ImageNet-C.")
     features: Distinct[Text] = setting(["lbp", "ecm"], "The features to test.")
@@ -283,6 +287,11 @@ class Settings(Section):
     @property
     def degraded_modes(self) -> list[str]:
         return [mode for mode in self.modes if mode != CLEAN]
+
+    @property
+    def graded_modes(self) -> list[str]:
+        """The modes that grow worse level by level, which a condition does not."""
+        return [mode for mode in self.degraded_modes if mode not in self.conditions]
 
 
 class Recipe(Section):

@@ -15,7 +15,7 @@ from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, ByMode, Predictions, Ranking
 from eyechart.data.facts import Facts
 from eyechart.degrade.framing import Frame
-from eyechart.degrade.pictures import Pictures, with_relations
+from eyechart.degrade.pictures import Pictures
 from eyechart.settings.sections import Settings
 from eyechart.subjects.answers import ANSWER, Recorder
 from eyechart.subjects.card import Card
@@ -139,7 +139,7 @@ class _Views:
         settings = pictures.settings
         self._pictures, self._fill = pictures, fill
         self._boxes = settings.block_layout.boxes(*pictures.frame.shape)
-        self._levels = {each: pictures.own_levels(each) for each in with_relations(mode, settings)}
+        self._levels = {each: pictures.own_levels(each) for each in pictures.with_relations(mode)}
         cut = settings.model.block_levels if pictures.facts.classes else []  # Verdicts need labels.
         self._cut = {
             each: np.isin(levels, block_indices(each, cut, levels[-1]) + 1)

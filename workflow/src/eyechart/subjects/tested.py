@@ -16,6 +16,8 @@ class Tested:
     columns: Mapping[str, str] = field(default_factory=dict)  # What else names it in tables.
     # Given a mode and the classes that violate a relation, it yields votes on blocks that were not enlarged.
     true_scale: Callable[[str, Collection[str]], Iterable[np.ndarray]] | None = None
+    # Given a chain and whether each image is asked about, it returns the labels under that chain.
+    trials: Callable[[Mapping[str, float], np.ndarray], np.ndarray] | None = None
 
     @property
     def predictions(self) -> ByMode:

@@ -8,8 +8,8 @@ from numpy.random import Generator
 from scipy import fft
 
 from eyechart.core.jit import compiled
-from eyechart.degrade.camera import through_jpeg
 from eyechart.degrade.imagenet_c.arrays import NUDGE, layered, truncated
+from eyechart.degrade.steps.compression import through_jpeg
 
 # The gain and sigma of the displacements and the shift of the corners, in units of 244 px at a side of 224.
 _ELASTIC = ((2, 0.7, 0.1), (2, 0.08, 0.2), (0.05, 0.01, 0.02), (0.07, 0.01, 0.02), (0.12, 0.01, 0.02))

@@ -4,23 +4,40 @@ Level 1 is kept under `clean` alone, so `levels/MODE` says which levels the arra
 """
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import imagecodecs
 import numpy as np
 
 from eyechart.core.predictions import CLEAN
+from eyechart.degrade.scene import Original
 from eyechart.io.store import PathLike, write_arrays
 
+if TYPE_CHECKING:
+    from eyechart.degrade.pictures import Pictures
 
-def write_shard(
-    path: PathLike, levels: Mapping[str, range], images: Iterable[tuple[int, Mapping[str, np.ndarray]]]
-) -> None:
-    """`images` yields the row of each image, with its pictures by mode."""
-    header = [(f"levels/{mode}", np.array(numbers)) for mode, numbers in levels.items()]
-    body = ((f"pictures/{mode}/{row}", _packed(arrays[mode])) for row, arrays in images for mode in arrays)
-    write_arrays(path, chain(header, body))
+
+def write_shard(path: PathLike, pictures: "Pictures", mode: str, rows: Iterable[int]) -> None:
+    """Make the pictures of those rows. The shard of `clean` also keeps what other modes need of each file."""
+    levels = {each: pictures.own_levels(each) for each in pictures.with_relations(mode)}
+
+    def arrays() -> Iterator[tuple[str, np.ndarray]]:
+        yield from ((f"levels/{each}", np.array(numbers)) for each, numbers in levels.items())
+        for row in rows:
+            if mode == CLEAN and pictures.frame.framing != "crop":
+                image: np.ndarray | Original = (original := pictures.reduced(row))
+                yield f"reduced/{row}", packed(original.pixels[None])
+                yield f"file/{row}", np.array(original.shape)
+            else:
+                image = pictures.read(row)
+            yield from (
+                (f"pictures/{each}/{row}", packed(made))
+                for each, made in pictures.of_image(image, levels).items()
+            )
+
+    write_arrays(path, arrays())
 
 
 def stored_levels(path: PathLike) -> dict[str, np.ndarray]:
@@ -32,16 +49,32 @@ def stored_levels(path: PathLike) -> dict[str, np.ndarray]:
 def read_mode(path: PathLike, mode: str) -> Iterator[np.ndarray]:
     """Yield the levels of each image of a shard, in the manifest's order."""
     with np.load(path) as shard:
-        yield from (_unpacked(shard[key]) for key in shard.files if key.startswith(f"pictures/{mode}/"))
+        yield from (unpacked(shard[key]) for key in shard.files if key.startswith(f"pictures/{mode}/"))
 
 
-def original_reader(paths: Sequence[PathLike]) -> Callable[[int], np.ndarray]:
+def picture_reader(paths: Sequence[PathLike]) -> Callable[[int], np.ndarray]:
     """Return a function that reads the clean picture of a row from the shards of `clean`."""
+    read = _reader(paths)
+    return lambda row: unpacked(read(f"pictures/{CLEAN}/{row}"))[0]
+
+
+def original_reader(paths: Sequence[PathLike]) -> Callable[[int], Original]:
+    """Return a function that reads from the shards of `clean` what stands in for the file of a row."""
+    read = _reader(paths)
+
+    def original(row: int) -> Original:
+        picture, pixels = (unpacked(read(f"{key}/{row}"))[0] for key in (f"pictures/{CLEAN}", "reduced"))
+        return Original(picture, pixels, tuple(read(f"file/{row}").tolist()))
+
+    return original
+
+
+def _reader(paths: Sequence[PathLike]) -> Callable[[str], np.ndarray]:
     shard_of = {key: shard for shard in map(np.load, paths) for key in shard.files}
-    return lambda row: _unpacked(shard_of[key := f"pictures/{CLEAN}/{row}"][key])[0]
+    return lambda key: shard_of[key][key]
 
 
-def _packed(pictures: np.ndarray) -> np.ndarray:
+def packed(pictures: np.ndarray) -> np.ndarray:
     """Pack pictures losslessly into about half the bytes.
 
     Each row is stored as its difference from the row above, and red and blue as their differences from green.
@@ -54,8 +87,8 @@ def _packed(pictures: np.ndarray) -> np.ndarray:
     return np.frombuffer(imagecodecs.zstd_encode(stream.getvalue(), level=1), np.uint8)
 
 
-def _unpacked(packed: np.ndarray) -> np.ndarray:
-    pictures = np.load(io.BytesIO(imagecodecs.zstd_decode(packed.tobytes())))
+def unpacked(stored: np.ndarray) -> np.ndarray:
+    pictures = np.load(io.BytesIO(imagecodecs.zstd_decode(stored.tobytes())))
     for channel in _red_and_blue(pictures):
         channel += pictures[..., 1]
     for above, row in pairwise(pictures.swapaxes(0, 1)):  # This is several times quicker than cumsum.

@@ -1,0 +1,28 @@
+"""The recommended pipeline as each outer fold has fitted it: a folder with a model file per fold."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from eyechart.io.store import PathLike
+
+if TYPE_CHECKING:
+    from eyechart.model import Model
+
+
+def save_fold_models(folder: PathLike, models: Sequence["Model"]) -> None:
+    """Only their labels are needed, so their calibration, which is most of a file, is left out."""
+    from eyechart.model import save
+
+    Path(folder).mkdir(exist_ok=True)
+    for fold, model in enumerate(models):
+        save(replace(model, confidence=None), Path(folder, f"{fold:02}.npz"))
+
+
+def load_fold_models(folder: PathLike, custom: Any) -> list["Model"]:
+    from eyechart.model import load  # Slow to import, and a run on a trained model does without.
+
+    with warnings.catch_warnings(action="ignore"):  # It warns that they are uncalibrated.
+        return [load(file, custom) for file in sorted(Path(folder).glob("*.npz"))]
