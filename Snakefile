@@ -13,6 +13,7 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/field.smk"
 include: "workflow/rules/degrade.smk"
 include: "workflow/rules/extract.smk"
 include: "workflow/rules/repair.smk"

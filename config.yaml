@@ -46,11 +46,12 @@ size: null # The working size in pixels, or [height, width]. By default what a m
 shard_size: 500 # Images per job when degrading, extracting or asking a model. It changes no result.
 
 # What to test. Every feature meets every classifier, in every mode and at every stage.
-# Also mixed, defocus, glare, cast, and ImageNet-C's corruptions by name or all as imagenet-c.
+# Also mixed, defocus, dim, glare, cast, and ImageNet-C's corruptions by name or all as imagenet-c.
 modes: [blur, noise, scale, motion, jpeg, dark, camera] # Clean images are always tested.
 levels: {} # Other levels for a mode, in its own unit and from mild to severe, such as {motion: [2, 4, 8]}.
 # What your camera does, in the files' own pixels, grey levels and stops. Each is tested, demanded and trained for.
 conditions: {} # Such as {night: {motion: 12, dark: 3, noise: 4, jpeg: 70}}.
+field: null # A folder of pictures from production. What they suffer from becomes the condition `field`.
 camera_order: true # Modes act on the file and keep its grain. If false, they act on the framed picture, as in the papers.
 frost: null # A folder with ImageNet-C's photographs of frost. By default they are downloaded.
 imagenet_c_framing: null # Frame models of 224 px as ImageNet-C does. By default, if it is the only mode.

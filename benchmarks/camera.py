@@ -28,7 +28,7 @@ from eyechart.images import load, load_pixels
 from unseen import other_sources
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from other_camera import photographed
+from other_camera import light, photographed
 
 app = typer.Typer()
 FRAMINGS = ("resize", "centre", "crop")
@@ -115,7 +115,7 @@ def dark(model: Path, pairs: Path) -> None:
     frame = Frame(**network.metadata.frame, shape=network.size)
     for path in sorted(pairs.glob("bright/*")):
         bright, real = load_pixels(path), load_pixels(pairs / "dark" / path.name)
-        stops = float(np.log2(_light(bright) / _light(real)))
+        stops = float(np.log2(light(bright) / light(real)))
         simulated = chains.condition(Scene(bright, Frame("resize", bright.shape[:2])), {"dark": stops}, 2)
         clean, *answers = _probabilities(network, list(map(frame, (bright, real, simulated)))).argmax(axis=1)
         for kind, picture, answer in zip(("real", "simulated"), (real, simulated), answers, strict=True):
@@ -160,10 +160,6 @@ def distance(images: Path) -> None:
 
 def _probabilities(network: Network, pictures: list[np.ndarray]) -> np.ndarray:
     return softmax(network(with_channels(np.stack(pictures), colour=True), network.normalisation()), axis=1)
-
-
-def _light(image: np.ndarray) -> float:
-    return float(np.where(image <= 10, image / 255 / 12.92, ((image / 255 + 0.055) / 1.055) ** 2.4).mean())
 
 
 if __name__ == "__main__":

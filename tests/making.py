@@ -16,6 +16,17 @@ def hues(count=9, seed=0, names=tuple(HUES)):
     return [(HUES[name] + rng.normal(0, 12, (40, 40, 1))).astype(np.uint8) for name in labels], labels
 
 
+def cloudy(shape, seed=0, grain=0):
+    """A generated picture with structure at every scale."""
+    rng, (height, width, *channels) = np.random.default_rng(seed), shape
+    frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(height), np.fft.fftfreq(width), indexing="ij"))
+    spectrum = np.fft.fft2(rng.normal(size=(height, width))) / (frequency + 0.01) ** 1.3
+    plane = np.fft.ifft2(spectrum).real
+    plane = 128 + 40 * plane / plane.std()
+    image = np.dstack([plane, 0.8 * plane + 20, 255 - plane]) if channels else plane
+    return (image + rng.normal(0, grain, shape)).round().clip(0, 255).astype(np.uint8)
+
+
 def write_hues(folder, count=9, seed=0):
     for index, (image, name) in enumerate(zip(*hues(count, seed), strict=True)):
         (folder / name).mkdir(parents=True, exist_ok=True)

@@ -30,10 +30,9 @@ def photographed(image, rng, scale=1, blur=0, defocus=0, motion=0, box=0, dark=0
 
         planes = _convolved(planes, motion / scale / 2, line)
     if dark:
-        grey = planes.clip(0, 255) / 255
-        electrons = np.where(grey <= 0.04045, grey / 12.92, ((grey + 0.055) / 1.055) ** 2.4) * 5000 / 2**dark
-        light = ((rng.poisson(electrons) + rng.normal(0, 3, grey.shape)) / 5000).clip(0, 1)
-        planes = 255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+        electrons = _linear(planes) * 5000 / 2**dark
+        seen = ((rng.poisson(electrons) + rng.normal(0, 3, planes.shape)) / 5000).clip(0, 1)
+        planes = 255 * np.where(seen <= 0.0031308, 12.92 * seen, 1.055 * seen ** (1 / 2.4) - 0.055)
     if noise:
         planes = planes + noise * rng.standard_normal(planes.shape, np.float32)
     image = np.rint(planes).clip(0, 255).astype(np.uint8).reshape(image.shape)
@@ -41,6 +40,15 @@ def photographed(image, rng, scale=1, blur=0, defocus=0, motion=0, box=0, dark=0
         Image.fromarray(image).save(file := io.BytesIO(), "JPEG", quality=int(jpeg))
         image = np.asarray(Image.open(file))
     return image
+
+
+def light(image):
+    return float(_linear(image).mean())
+
+
+def _linear(image):
+    grey = image.clip(0, 255) / 255
+    return np.where(grey <= 0.04045, grey / 12.92, ((grey + 0.055) / 1.055) ** 2.4)
 
 
 def _convolved(planes, reach, draw):

@@ -12,21 +12,10 @@ from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.scene import Scene
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
-from making import QUICK, hues, means
+from making import QUICK, cloudy, hues, means
 from other_camera import photographed
 
 FRAMINGS = ("resize", "centre", "crop")
-
-
-def cloudy(shape, seed=0, grain=0):
-    """A generated picture with structure at every scale."""
-    rng, (height, width, *channels) = np.random.default_rng(seed), shape
-    frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(height), np.fft.fftfreq(width), indexing="ij"))
-    spectrum = np.fft.fft2(rng.normal(size=(height, width))) / (frequency + 0.01) ** 1.3
-    plane = np.fft.ifft2(spectrum).real
-    plane = 128 + 40 * plane / plane.std()
-    image = np.dstack([plane, 0.8 * plane + 20, 255 - plane]) if channels else plane
-    return (image + rng.normal(0, grain, shape)).round().clip(0, 255).astype(np.uint8)
 
 
 def distance(first, second):

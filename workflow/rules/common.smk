@@ -15,6 +15,7 @@ from eyechart.settings.files import as_written
 from eyechart.settings.layers import prepared
 from eyechart.analysis.contents import FAULTS, POSITIVE, tables_for
 from eyechart.core.home import CAPTIONS
+from eyechart.core.predictions import FIELD
 from eyechart.degrade.modes import degradation_of
 from eyechart.errors import InputError
 from eyechart.flow.earlier import make_way, withdraw_named
@@ -106,6 +107,11 @@ def is_first_asking(wildcards):
 
 def repaired_network(wildcards):
     return plan(wildcards).repaired or []
+
+
+def field_reading(plan, modes=(FIELD,)):
+    """What was read from the field, for a job that makes pictures in these modes."""
+    return of(plan, rules.field.output.reading) if plan.field and FIELD in modes else []
 
 
 def framed_originals(wildcards):

@@ -4,6 +4,7 @@ rule degrade:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
         originals=framed_originals,
+        field=lambda w: field_reading(plan(w), [w.mode]),
     output:
         pictures=WORK / "degraded/{mode}/{shard}.npz",
     log:

@@ -9,6 +9,7 @@ for each in PLANS.values():
             manifest=each.folder / "work/manifest.parquet",
             facts=each.folder / "work/facts.json",
             cards=each.folder / "work/cards.json",
+            field=field_reading(each),
         output:
             [
                 report(

@@ -39,6 +39,7 @@ rule ask:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
         repaired=repaired_network,
+        field=lambda w: field_reading(plan(w), plan(w).askings[w.mode]),
     output:
         records=WORK / "answers/{mode}/{shard}.npz",
     log:

@@ -21,6 +21,7 @@ rule repair:
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
+        field=lambda w: field_reading(plan(w)),
         exported=lambda w: of(plan(w), rules.export.output.network if plan(w).exported else []),
     output:
         network=OUT / REPAIRED_FILE,

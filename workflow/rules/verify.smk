@@ -3,6 +3,7 @@ rule verify:
     input:
         manifest=rules.index.output.manifest,
         facts=rules.index.output.facts,
+        field=lambda w: field_reading(plan(w)),
         records=lambda w: shards(
             plan(w), rules.ask.output.records, plan(w).askings if plan(w).models.tested else []
         ),

@@ -162,6 +162,7 @@ $defs:
         description: A public data set.
       faults: {$ref: '#/properties/faults'}
       features: {$ref: '#/properties/features'}
+      field: {$ref: '#/properties/field'}
       folds: {$ref: '#/properties/folds'}
       framing: {$ref: '#/properties/framing'}
       frost: {$ref: '#/properties/frost'}
@@ -605,6 +606,12 @@ properties:
     description: The features to test.
     items: {type: string}
     type: array
+  field:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A folder or a sheet of pictures from production.
   folds: {default: 5, description: Cross-validation folds. Nesting needs three., maximum: 20, minimum: 3, type: integer}
   framing:
     anyOf:

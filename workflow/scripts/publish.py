@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from eyechart.analysis.results import Recommendation, Results
+from eyechart.flow.files.field import load_reading
 from eyechart.flow.files.tables import read_tables
 from eyechart.io.store import read_json, write_json, write_text
 from eyechart.repair.description import RepairDescription
@@ -22,6 +23,7 @@ with Job(snakemake) as job, np.load(job.input.examples) as examples:
         read_json(job.input.cards, list[Card]),
         read_json(*job.input.choice, Recommendation) if job.input.choice else None,
         read_json(*job.input.repair, RepairDescription) if job.input.repair else None,
+        load_reading(job.input.field),
     )
     brief = Brief.of(results)
     figures = {file.stem: file.read_bytes() for file in map(Path, job.input.figures)}

@@ -4,18 +4,22 @@ import pandas as pd
 
 from eyechart.backends.network import Network
 from eyechart.degrade.pictures import Pictures
+from eyechart.flow.files.field import load_mixture, load_reading
 from eyechart.flow.files.tables import write_tables
 from eyechart.io.store import write_json
 from eyechart.repair.procedure import repair
+from eyechart.run.field import require_repairable
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.stream import screen
 
 with Job(snakemake) as job:
+    require_repairable(load_reading(job.input.field), job.settings)
     (model,) = job.given.models
     section = model.given
     section.path = job.input.exported[0] if job.input.exported else section.path
     subject, network = Opener(model, job.settings, job.threads).open(), Network(section.path)
-    pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts)
+    mixture = load_mixture(job.input.field)
+    pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts, mixture=mixture)
     screen(subject, pictures, job.column("label"), (job.manifest["split"] == "train").to_numpy())
 
     normalisation = network.normalisation(section.mean, section.std, section.bgr)

@@ -14,7 +14,7 @@ with Job(snakemake) as job:
     recommender = Recommender(job.truth, job.folds.first_repeat(), store, job.settings)
     shipment = ship(recommender, job.given.pairs, votes, job.manifest, job.given.frame, job.facts)
     save(shipment.model, job.output.model)
-    save_fold_models(job.output.fold_models, shipment.fold_models)
+    save_fold_models(job.output.fold_models, [*shipment.fold_models, shipment.model])
     save_predictions(job.output.predictions, shipment.predictions)
     write_json(job.output.choice, shipment.recommendation)
     write_tables(job.output.tables, shipment.tables)

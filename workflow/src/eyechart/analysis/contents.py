@@ -15,6 +15,7 @@ RELATIONS = "label-free relations"
 FAULTS = "a study of faults"
 BASELINE = "a baseline to compare with"
 REPAIR = "a repaired network"
+FIELD = "pictures from the field"
 CORRUPTIONS = "corruptions of ImageNet-C"
 
 TABLES: Mapping[str, tuple[str, ...]] = {
@@ -31,6 +32,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["threshold_map", "mask_sweep"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
     "limits": (LABELS, DEGRADED),
+    **dict.fromkeys(["field", "field_classes", "field_causes", "field_pictures"], (FIELD,)),
     "faults": (FAULTS,),
     "look_alikes": (),
     **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),
@@ -43,7 +45,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
 
 def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bool) -> list[str]:
     """`trained` says whether the user brings a model."""
-    degraded = bool(settings.degraded_modes)
+    degraded = bool(settings.graded_modes or set(settings.conditions) & set(settings.modes))
     present = {
         LABELS: labelled,
         DEGRADED: degraded,
@@ -54,6 +56,7 @@ def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bo
         FAULTS: settings.features and settings.faults.trials,
         BASELINE: baseline and (labelled or settings.repair),
         REPAIR: settings.repair,
+        FIELD: settings.field,
         CORRUPTIONS: corruptions_of(settings),
     }
     return [trait for trait, is_present in present.items() if is_present]

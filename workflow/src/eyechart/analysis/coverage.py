@@ -44,6 +44,7 @@ def _covered(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str
     conditions = ""
     if settings.conditions:
         conditions = f", your condition{'s' * (len(settings.conditions) > 1)} {listed(settings.conditions)}"
+    conditions += (", the field" if degraded else " and the field") * bool(settings.field)
     yield f"The check covers clean images{conditions}{degraded}, in the mean and for each class."
     if any(each.levels > check.level for each in ladders.values()):
         later = "are measured, but cannot fail it"
@@ -56,18 +57,24 @@ def _covered(settings: Settings, labelled: bool, baseline: bool) -> Iterator[str
 
 
 def _relations(settings: Settings) -> Iterator[str]:
-    if settings.check.violation_rate is not None:
-        yield "The check covers only how often flips and shifts alter an answer."
+    changes = ["flips and shifts"] * (settings.check.violation_rate is not None)
+    if changes := changes + ["the field's faults"] * bool(settings.field):
+        yield f"The check covers only how often {' or '.join(changes)} alter an answer."
 
 
 def _untried(settings: Settings, scored: bool) -> Iterator[str]:
     if scored:
         tried = {*settings.modes, *(step for chain in settings.conditions.values() for step in chain)}
-        yield from sorted(STEPS.keys() - tried)
-        if not (tried.intersection(COMBINED) or settings.conditions):
+        yield from sorted(STEPS.keys() - tried - {"dim"})  # It is `dark` without noise.
+        if not (tried.intersection(COMBINED) or settings.condition_modes):
             yield "degradations in combination"
     else:
-        yield from ("accuracy", "any degradation")
+        yield from (
+            ("accuracy on your images", "other faults") if settings.field else ("accuracy", "any degradation")
+        )
     if not settings.model.probe:
         yield "whether one image always gets one answer"
-    yield "a real camera's faults, since all are simulated" if scored else "other images"
+    if not settings.field:
+        yield "a real camera's faults, since all are simulated" if scored else "other images"
+    elif scored:
+        yield "other fields"

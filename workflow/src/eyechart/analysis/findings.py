@@ -67,12 +67,17 @@ class Findings:
         if not self.clean:
             return []
         ranked = harms(self.tables["model_levels"], self.tables["model_class_levels"])
-        return [harm for harm in ranked if harm.mode not in self.settings.conditions]
+        return [harm for harm in ranked if harm.mode in self.settings.graded_modes]
 
     @property
     def conditions(self) -> list[Row]:
         """Its scores under each of the user's conditions."""
         return [row for name in self.settings.conditions for row in self.rows("model_levels", name)[1:]]
+
+    @cached_property
+    def field(self) -> dict[str, Row]:
+        """The quantities that were found for the field, by name."""
+        return {row["quantity"]: row for row in self.rows("field") if row["value"] is not None}
 
     @property
     def combined_limit(self) -> tuple[dict[str, float], float] | None:

@@ -7,6 +7,7 @@ import pandas as pd
 from eyechart.analysis.contents import tables_for
 from eyechart.core.predictions import AS_GIVEN
 from eyechart.core.tables import Tables, stacked
+from eyechart.evaluate.field import without_unexplained
 from eyechart.papers.adaptation.robustness import summarise_robustness
 from eyechart.subjects.card import RECOMMENDED, Card
 
@@ -25,7 +26,7 @@ def public_tables(
     stages: Tables, manifest: pd.DataFrame, cards: Sequence[Card], traits: Collection[str]
 ) -> Tables:
     """Build the public tables from the stacked tables of all stages."""
-    tables = stages | {"look_alikes": _look_alikes(manifest)}
+    tables = without_unexplained(stages) | {"look_alikes": _look_alikes(manifest)}
     reported = [card.name for card in cards if card.reported]
     for name in set(_WITH_MODEL_COPY) & set(tables):
         rows = tables[name][tables[name]["model"].isin(reported)]

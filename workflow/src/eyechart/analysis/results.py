@@ -16,6 +16,7 @@ from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import corruptions_of, degradation_of
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.evaluate.differences import won_back
+from eyechart.field.reading import Reading
 from eyechart.rectify.rule import Rule
 from eyechart.repair.description import RepairDescription
 from eyechart.settings.sections import Dataset
@@ -46,6 +47,7 @@ class Results:
     cards: Sequence[Card]
     recommendation: Recommendation | None = None
     repair: RepairDescription | None = None
+    field: Reading | None = None
 
     @cached_property
     def subjects(self) -> list[Findings]:

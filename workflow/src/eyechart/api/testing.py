@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,16 +10,21 @@ import joblib
 import pandas as pd
 from rich.console import Console
 from rich.progress import Progress
+from threadpoolctl import threadpool_limits
 
 from eyechart.analysis.public import public_tables
 from eyechart.analysis.results import Results
 from eyechart.api.arguments import settings_of
 from eyechart.api.result import Details, Result
 from eyechart.data.arrays import Arrays
+from eyechart.data.entries import Listing
 from eyechart.data.manifest import build_manifest
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import UnsteadyModel
+from eyechart.field.lab import Lab
+from eyechart.field.pictures import read_field
+from eyechart.field.reading import Reading
 from eyechart.images import load_in
 from eyechart.report.brief import Brief, unsteady
 from eyechart.report.examples import examples
@@ -77,6 +83,8 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     manifest, facts = build_manifest(setup.listing, resolved, arrays.read if arrays else None)
     read, paths = arrays.read if arrays else partial(load_in, window=facts.window), manifest["path"].tolist()
     pictures = Pictures(lambda row: read(paths[row]), Frame(), resolved, facts)
+    reading = _read_field(setup.field, pictures, manifest) if setup.field else None
+    pictures = replace(pictures, mixture=reading.mixture() if reading else ())
 
     try:
         records = _ask(subjects, pictures, manifest, threads)
@@ -86,14 +94,21 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
         tested_model(record, partial(subjects.__getitem__, index), manifest, pictures, threads)
         for index, record in enumerate(records)
     ]
-    stages, cards = verify(tested, manifest, pictures)
+    stages, cards = verify(tested, manifest, pictures, reading)
     tables, shown = public_tables(stages, manifest, cards, setup.traits), pictures_of(cards, pictures)
-    results = Results(resolved, facts.with_notes(setup.notes, setup.skipped), tables, cards)
-    figure_data = FigureData(tables, dict(examples(shown, manifest, tables)), resolved, list(shown))
+    results = Results(resolved, facts.with_notes(setup.notes, setup.skipped), tables, cards, field=reading)
+    figure_data = FigureData(tables, dict(examples(shown, manifest, tables, reading)), resolved, list(shown))
     return Result(Brief.of(results), Details(results, figure_data, setup.traits))
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # Otherwise pytest collects it wherever it is imported.
+
+
+def _read_field(listing: Listing, pictures: Pictures, manifest: pd.DataFrame) -> Reading:
+    seed = pictures.settings.seed
+    with threadpool_limits(1):  # The matrices are small.
+        lab = Lab.of(pictures.file, manifest, seed)
+        return read_field(listing, lab, lab.survey(seed), pictures.facts, seed)
 
 
 def _ask(

@@ -74,8 +74,13 @@ def run(
         str | None,
         Option(
             metavar="A,B",
-            help="blur, noise, scale, motion, jpeg, dark, camera, mixed, defocus, glare, cast, imagenet-c.",
+            help="Of blur, noise, scale, motion, jpeg, dark, camera, mixed, defocus, dim, glare, cast, "
+            "imagenet-c.",
         ),
+    ] = None,
+    field: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Pictures from production, whose faults are to be found."),
     ] = None,
     frost: Annotated[
         Path | None,
@@ -118,7 +123,7 @@ def run(
 
     models = _without_none({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
     flags: dict[str, Any] = {"modes": modes, "features": features, "classifiers": classifiers}
-    flags |= {"framing": framing, "size": size, "positive": positive, "sample": sample}
+    flags |= {"framing": framing, "size": size, "positive": positive, "sample": sample, "field": field}
     flags |= {"intensity": intensity, "frost": frost, "model": models or None, "repair": repair or None}
     configured = configure(data, config, _without_none(flags))
     launch = Launch(configured, config or "the options", out, cores, context.obj or [], check, slurm)

@@ -24,8 +24,8 @@ def check_folder(out: Path, plans: Sequence[Plan]) -> None:
     remedy = "choose another folder"
     for plan in plans:
         ours = [(out / plan.folder / name).resolve() for name in OURS]
-        if plan.listing:
-            data = plan.listing.origin.resolve()
+        for listing in filter(None, (plan.listing, plan.field)):
+            data = listing.origin.resolve()
             if out.resolve().is_relative_to(data):
                 raise InputError(f"{out}: lies within the data, which is never written to; {remedy}")
             if any(map(data.is_relative_to, ours)):

@@ -11,6 +11,7 @@ BEST = 5  # The number of classes that are kept for each picture, however many t
 
 CLEAN = "clean"  # The mode whose one level is the original. It is level 1 of every other mode too.
 RELATED = "relations"  # This is handled like a mode whose further levels are the label-free relations.
+FIELD = "field"  # The mode whose second level is what pictures from the field were found to suffer from.
 WHOLE = 0  # The first view of a picture is the whole of it, and the others are its blocks.
 
 # How a subject was trained. The recommended pipeline is scored in each of the last three ways.

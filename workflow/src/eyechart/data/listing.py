@@ -39,6 +39,11 @@ def list_images(data: Path, columns: Mapping[str, str] | None = None) -> Listing
     return list_sheet(data, columns or {})
 
 
+def list_field(field: Path, path_column: str | None) -> Listing:
+    """List the pictures of a field. Its sheet may lack the other columns of the data's."""
+    return list_images(field, {"path": path_column} if path_column else {})
+
+
 def _without_unlabelled_sides(listing: Listing) -> Listing:
     """Drop sides without labels, such as a competition's test images, which cannot be used in any way."""
     labelled = {entry.split for entry in listing.entries if entry.label}

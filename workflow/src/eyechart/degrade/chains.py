@@ -13,6 +13,7 @@ from eyechart.degrade.steps import BLURS, NOISE, NOISES, SCALE, SHRINKS, STEPS, 
 from eyechart.degrade.steps.shot import Shot, as_bytes
 
 Chain = Mapping[str, float]
+Mixture = Sequence[tuple[Chain, float]]  # Chains, each with the share of the images that it acts on.
 LENS = [name for name, step in STEPS.items() if step.reach]
 FOCUS = ("blur", "defocus")  # The mode `camera` loses its focus in one of these ways.
 QUIET_SENSOR = 1  # The least noise of the mode `camera`, in grey levels.
@@ -91,7 +92,16 @@ def camera(scene: Scene, highest: float, level: int) -> np.ndarray:
 
 def condition(scene: Scene, chain: Chain, level: int) -> np.ndarray:
     """A chain in the file's own units. Unless it names the sensor's noise, that stays what it was."""
+    if not any(_acts(name, chain) for name in chain):
+        return scene.picture
     return photograph(Shot(scene, level), chain, on_file=True, grain=NOISE not in chain)
+
+
+def mixture(scene: Scene, parts: Mixture, level: int) -> np.ndarray:
+    """One of several conditions. An image gets the same place among them in every mixture."""
+    chains, shares = zip(*parts, strict=True)
+    place = scene.random(level=1).uniform(0, sum(shares))
+    return condition(scene, chains[np.searchsorted(np.cumsum(shares), place)], level)
 
 
 def partly(name: str, strength: float, share: float) -> float:

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from eyechart.backends.function import load_function
-from eyechart.core.predictions import RELATED
+from eyechart.core.predictions import FIELD, RELATED
 from eyechart.degrade import chains
 from eyechart.degrade.imagenet_c import ALEXNET, SAVED_QUALITY, SEVERITIES
 from eyechart.degrade.relations import RELATIONS
 from eyechart.degrade.scene import Scene
 from eyechart.degrade.steps.compression import through_jpeg
-from eyechart.degrade.table import Degradation, built_in_degradation
+from eyechart.degrade.table import MIXTURE, Degradation, built_in_degradation
 from eyechart.errors import InputError
 from eyechart.settings.sections import OwnDegradation, Settings
 
@@ -31,6 +31,8 @@ def degradation_of(mode: str, settings: Settings) -> Degradation:
     if mode in settings.custom.degradations:
         custom = _custom(mode, settings.custom.degradations[mode])
         return custom._replace(strengths=settings.levels.get(mode, custom.strengths))
+    if mode == FIELD:
+        return MIXTURE
     degradation = built_in_degradation(mode, settings.frost)
     if mode in ALEXNET:
         degradation = degradation._replace(function=partial(_as_saved, degradation))

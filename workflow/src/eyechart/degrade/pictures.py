@@ -1,18 +1,19 @@
 """Every picture that a subject is shown is made here, from the images and on demand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.data.facts import Facts
-from eyechart.degrade.chains import Chain
+from eyechart.degrade.chains import Mixture
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.scene import Original, Scene
+from eyechart.degrade.table import MIXTURE
 from eyechart.settings.sections import Settings
 
 TRIAL = "a trial"  # No mode of the user's can have this name.
@@ -25,9 +26,13 @@ class Pictures:
     settings: Settings
     facts: Facts
     fit: bool = False  # Whether a crop shrinks to fit the smallest image, as for pipelines that are fitted.
+    mixture: Mixture = ()  # What the field's mode does, or a trial.
 
     def ladder(self, mode: str) -> Ladder:
-        ladder = Ladder(degradation_of(mode, self.settings), self.frame)
+        degradation = MIXTURE if mode == TRIAL else degradation_of(mode, self.settings)
+        if degradation is MIXTURE:
+            degradation = degradation._replace(strengths=[self.mixture])
+        ladder = Ladder(degradation, self.frame)
         return ladder.fitted(self.facts.smallest_side) if self.fit else ladder
 
     def with_relations(self, mode: str) -> list[str]:
@@ -57,9 +62,9 @@ class Pictures:
         """All that any mode needs of an image. It can stand in for the image, unless the frame is a crop."""
         return Scene(self._in_colour(self.read(row)), self.frame).original
 
-    def under(self, chain: Chain) -> "Pictures":
-        """The pictures of the same images, with the chain as the condition `TRIAL`."""
-        return replace(self, settings=self.settings.model_copy(update={"conditions": {TRIAL: dict(chain)}}))
+    def file(self, row: int) -> np.ndarray:
+        """Return an image as it was read, but in colour if any is."""
+        return np.asarray(self._in_colour(self.read(row)))
 
     def _in_colour(self, image: np.ndarray | Original) -> np.ndarray | Original:
         if isinstance(image, np.ndarray) and self.facts.colour:

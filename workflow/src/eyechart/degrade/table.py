@@ -75,6 +75,7 @@ def _load_corruption(name: str, frost: str | Path | None) -> tuple[Callable[...,
     return function, "rng" in signature(function).parameters
 
 
+MIXTURE = Degradation(chains.mixture, [()], "the field's faults", (0, 0))  # `Pictures` fills in its parts.
 DEGRADATIONS = {
     CLEAN: Degradation(lambda scene, strength, level: scene.picture, (), "", (0, 0)),
     **{name: _of_step(name) for name in STEPS},

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eyechart.core.predictions import CLEAN
+from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.core.significance import holm
 from eyechart.core.tables import Tables, groups
 from eyechart.errors import some_of
-from eyechart.evaluate.losses import LEAST_LOST, is_large_for_class
+from eyechart.evaluate.field import ACCURACY, AGREEMENT, TRUE_ACCURACY, TRUE_GAIN, UNEXPLAINED
+from eyechart.evaluate.losses import LARGE, LEAST_LOST, is_large_for_class
 from eyechart.evaluate.support import RANKED
+from eyechart.field.reading import MOST_UNEXPLAINED
 from eyechart.settings.sections import Settings
 
 CLASS_SHARE = 0.75  # Each class needs this share of the accuracy that is demanded of their mean.
@@ -55,6 +57,8 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
         yield from _verdicts(tables["model_verification"], settings)
     if check.violation_rate is not None and "invariance" in tables:
         yield from _invariance(tables["invariance"], check.violation_rate)
+    if "field" in tables:
+        yield from _field(tables, settings, floors=check.accuracy is not None or not has_baseline)
     if has_baseline:
         yield from _no_worse_than_baseline(tables, settings)
 
@@ -101,6 +105,46 @@ def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings)
         )
 
 
+def _field(tables: Tables, settings: Settings, floors: bool) -> Iterator[Demand]:
+    """The simulated field is demanded as a condition. These demands rest on its real pictures too."""
+    values, most = tables["field"].set_index("quantity")["value"].dropna(), settings.check.loss
+    share, required = float(values[UNEXPLAINED]), f"at most {MOST_UNEXPLAINED:.0%}"
+    name = "field pictures that no camera setting explains"
+    yield Demand(name, required, f"{share:.0%}", share, share <= MOST_UNEXPLAINED)
+    if TRUE_GAIN in values:
+        row = tables["field"].set_index("quantity").loc[TRUE_GAIN]
+        name, passed = (
+            "the field's own labels against the baseline",
+            row["value"] >= -LARGE and row["value_high"] >= 0,
+        )
+        yield Demand(name, "not clearly worse", _points(row["value"], "+"), row["value"], bool(passed), FIELD)
+    if floors:
+        for name, loss in _field_losses(tables, values).items():
+            yield Demand(name, f"at most {100 * most:g} points", _points(loss), loss, loss <= most + ROUNDING)
+        if TRUE_ACCURACY in values and AGREEMENT in values and settings.check.accuracy is not None:
+            yield _at_least(
+                "balanced accuracy by the field's own labels", values[TRUE_ACCURACY], settings.check.accuracy
+            )
+
+
+def _field_losses(tables: Tables, values: pd.Series) -> dict[str, float]:
+    if AGREEMENT in values:
+        return {"answers that the field is expected to change": float(1 - values[AGREEMENT])}
+    if "model_class_levels" not in tables:
+        return {}
+    clean = tables["model_class_levels"].query("mode == @CLEAN").set_index("label")["accuracy"]
+    present = clean[clean.index.isin(tables["field_classes"].dropna(subset=TRUE_ACCURACY)["label"])]
+    before = {
+        ACCURACY: ("to expect in the field", clean),
+        TRUE_ACCURACY: ("by the field's own labels", present if len(present) else clean),
+    }
+    return {
+        f"loss of balanced accuracy {words}": float(classes.mean() - values[quantity])
+        for quantity, (words, classes) in before.items()
+        if quantity in values
+    }
+
+
 def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """The mean is held to the baseline's at each covered level, and also over all levels together."""
     overall = tables["model_differences"].rename(columns={"worse": "failed"}).assign(strength=None)
@@ -132,7 +176,7 @@ def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Dema
 
 def _covered(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """Select the rows of clean images, of the conditions, and of each mode from level 2 to `check.level`."""
-    last = np.where(table["mode"].isin(list(settings.conditions)), 2, settings.check.level)
+    last = np.where(table["mode"].isin(settings.condition_modes), 2, settings.check.level)
     return table[(table["mode"] == CLEAN) | table["eval_level"].between(2, last)]
 
 

@@ -22,5 +22,5 @@ def uncheckable(settings: Settings, labelled: bool, baseline: bool) -> Iterator[
         "a baseline": baseline and not settings.repair,
     }
     yield from (f"{name} needs images with labels" for name, is_set in needing_labels.items() if is_set)
-    if check.violation_rate is None and not settings.repair:
+    if check.violation_rate is None and not (settings.repair or settings.field):
         yield "there is nothing to demand on images without labels; set check.violation_rate"

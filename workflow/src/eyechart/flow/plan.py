@@ -14,6 +14,7 @@ from eyechart.classify import CLASSIFIERS, Pair
 from eyechart.data.catalogue import DATASETS
 from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
+from eyechart.field.reading import MOST_PICTURES
 from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.report.contents import REPAIRED_FILE
 from eyechart.run.setup import Setup
@@ -98,6 +99,12 @@ class Plan(Setup):
     def files(self) -> str | None:
         """The fingerprint of the user's files. A folder's date would miss changes in its subfolders."""
         return self.listing.fingerprint(by_content=not self.settings.sample) if self.listing else None
+
+    @cached_property
+    def field_files(self) -> str | None:
+        """The same for the field, which is followed by size and date if only a sample of it is read."""
+        field = self.field
+        return field.fingerprint(by_content=len(field.entries) <= MOST_PICTURES) if field else None
 
     @cached_property
     def candidates(self) -> list[Pair]:

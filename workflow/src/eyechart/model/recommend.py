@@ -76,7 +76,7 @@ class Recommender:
     def _training_modes(self) -> list[str]:
         """Combined degradations are repeated, so that the many pure ones do not outweigh them."""
         modes = sorted(self.settings.degraded_modes)  # A forest depends on their order.
-        combined = [mode for mode in modes if mode == CAMERA or mode in self.settings.conditions]
+        combined = [mode for mode in modes if mode == CAMERA or mode in self.settings.condition_modes]
         return [CLEAN, *modes, *combined * (COMBINED_WEIGHT - 1)]
 
     def choose(self, pairs: Sequence[Pair], votes: VoteSource) -> tuple[list[Choice], Choice]:

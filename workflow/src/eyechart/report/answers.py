@@ -13,6 +13,7 @@ from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
 from eyechart.report.camera import camera_answers
+from eyechart.report.field import field_answers
 from eyechart.report.words import points, share
 from eyechart.subjects.card import SHIPPED
 
@@ -20,6 +21,7 @@ ACCURACY = "How good is it?"
 BASELINE = "Is it worse than the baseline?"
 REPAIR = "Did the repair help?"
 BREAKS = "Where does it break?"
+FIELD = "What happens in the field?"
 CAMERA = "Will it hold on my camera?"
 SOUND = "Is it sound?"
 TRAINING = "Can it be repaired?"
@@ -31,6 +33,7 @@ def answers(results: Results) -> dict[str, list[str]]:
     tested = results.tested
     by_question = {
         ACCURACY: [each for subject in results.subjects for each in _accuracy(subject)],
+        FIELD: field_answers(results),
         BASELINE: [] if results.repair else [each for subject in tested for each in _differences(subject)],
         REPAIR: _repair(results),
         BREAKS: [each for subject in tested for each in _breaks(subject)],
@@ -94,7 +97,7 @@ def _repair(results: Results) -> Iterator[str]:
         f"On degraded pictures, {repaired.name} takes the {measure} from {whole['before']:.1%} to "
         f"{whole['after']:.1%}.{regained} The degradations are simulated, so real ones may gain less."
     )
-    degraded = (repaired.differences[mode] for mode in results.settings.degraded_modes)
+    degraded = (row for mode, row in repaired.differences.items() if mode != CLEAN)
     yield f"The gains in points: {_by_mode(degraded, 'degraded_gain')}."
 
 

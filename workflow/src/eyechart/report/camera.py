@@ -1,16 +1,18 @@
 """The limits and the conditions in a camera's terms."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+import yaml
 
 from eyechart.analysis.findings import Findings
 from eyechart.core.tables import Row
+from eyechart.degrade.chains import Chain
 from eyechart.degrade.steps import NOISE, SCALE, STEPS, in_words
-from eyechart.degrade.steps.light import encoded
+from eyechart.degrade.steps.light import MID_GREY, encoded
 from eyechart.report.words import points, share
 
-MID_GREY = 0.216  # The linear light of the grey 128.
 ON_TOP = "They are in the files' own units, and come on top of what the test images already suffer."
 
 
@@ -63,11 +65,15 @@ def together(subject: Findings) -> Iterator[str]:
     if combined := subject.combined_limit:
         chain, accuracy = combined
         opening = f"Limits may not hold together. This combination was tried and holds, at {accuracy:.1%}"
-        yield f"{opening}: {as_setting(chain)}"
+        yield f"{opening}: {as_setting({'together': chain})}"
     elif len(camera_limits(subject)) > 1:
         yield "Limits may not hold together, and no combination of these was shown to hold."
 
 
-def as_setting(chain: Mapping[str, float]) -> str:
-    steps = ", ".join(f"{step}: {chain[step]:g}" for step in STEPS if step in chain)
-    return f"conditions: {{together: {{{steps}}}}}"
+def as_setting(conditions: Mapping[str, Chain]) -> str:
+    """Write conditions as a line of a config."""
+    ordered = {
+        name: {step: chain[step] for step in STEPS if step in chain} for name, chain in conditions.items()
+    }
+    text = yaml.safe_dump(ordered, default_flow_style=True, sort_keys=False, width=math.inf)
+    return f"conditions: {text.strip()}"

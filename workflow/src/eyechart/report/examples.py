@@ -1,15 +1,18 @@
 """Figures and the report show a few pictures, which are made again here from their images."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from eyechart.core.pixels import resize
-from eyechart.core.predictions import CLEAN, RELATED
+from eyechart.core.pixels import resize, with_channels
+from eyechart.core.predictions import CLEAN, FIELD, RELATED
 from eyechart.core.tables import Tables
 from eyechart.degrade.pictures import Pictures
+from eyechart.field.reading import Reading
+from eyechart.images import load_in
 
 GALLERY = 6  # The number of pictures in a small gallery.
 MOST_SHOWN = 18  # The most pictures in a gallery that has some for each mode.
@@ -17,7 +20,7 @@ LONGEST_SIDE = 256
 
 
 def examples(
-    pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables
+    pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables, reading: Reading | None
 ) -> Iterator[tuple[str, np.ndarray]]:
     """Yield the reported subjects' pictures by name. A gallery's pictures are named by their table row."""
     first, rows = next(iter(pictures)), {name: row for row, name in enumerate(manifest["name"])}
@@ -44,6 +47,20 @@ def examples(
     for _, group in list(tables["look_alikes"].groupby("group", sort=False))[:GALLERY]:
         first_and_last = [stack(name, CLEAN) for name in group["path"].iloc[[0, -1]]]
         yield f"look_alikes/{group.index[0]}", np.concatenate(first_and_last)
+    if reading:
+        yield from _twins(pictures[first], reading)
+
+
+def _twins(pictures: Pictures, reading: Reading) -> Iterator[tuple[str, np.ndarray]]:
+    for number, group in enumerate(reading.groups):
+        matched = replace(pictures, mixture=[(group.chain if group.explained else {}, 1)])
+        for member, row in zip(group.members, group.twins, strict=False):
+            image = load_in(reading.pictures[member].path, pictures.facts.window)
+            pair = pictures.of_image(image, {CLEAN: [1]})[CLEAN][0], matched.of(row, {FIELD: [2]})[FIELD][0]
+            yield (
+                f"twins/{number}/{member}",
+                np.concatenate([with_channels(_small(each)[None], colour=True) for each in pair]),
+            )
 
 
 def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:

@@ -52,6 +52,11 @@ def gallery(tables: Tables, name: str, examples: Examples) -> dict[str, Any]:
     return {"shown": shown, "total": total, "file": f"tables/{name}.csv"}
 
 
+def twins(group: int, examples: Examples) -> list[list[str]]:
+    """Return the worst pictures of a group in the field, each with the lab's picture that matches it."""
+    return [list(map(picture, examples[key])) for key in examples if key.startswith(f"twins/{group}/")]
+
+
 def picture(image: np.ndarray) -> str:
     """Encode an image as a data URL. The JPEG quality is too high to be mistaken for a degradation."""
     Image.fromarray(image).save(stream := io.BytesIO(), "JPEG", quality=93, subsampling=0)

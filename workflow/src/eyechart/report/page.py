@@ -13,7 +13,7 @@ from rich.filesize import decimal
 from eyechart.analysis.results import Results
 from eyechart.core.home import CAPTIONS
 from eyechart.errors import listed
-from eyechart.report import answers, camera, exhibits, words
+from eyechart.report import answers, camera, exhibits, field, words
 from eyechart.report.brief import Brief
 from eyechart.report.chart import charts
 from eyechart.report.contents import FIGURES
@@ -36,6 +36,7 @@ def render(results: Results, brief: Brief, figures: Mapping[str, bytes], example
         confusion=exhibits.confusion,
         gallery_of=lambda name: exhibits.gallery(results.tables, name, examples),
         ladder_of=lambda mode: list(map(exhibits.picture, examples[f"ladder/{mode}"])),
+        twins_of=lambda group: exhibits.twins(group, examples),
         settings=yaml.safe_dump(config_of(results), default_flow_style=None, allow_unicode=True, width=90),
     )
 
@@ -56,7 +57,7 @@ def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals |= {"words": words, "questions": answers, "camera": camera}
+    environment.globals |= {"words": words, "questions": answers, "camera": camera, "field": field}
     environment.filters |= {
         **{each.__name__: each for each in (words.share, words.points, words.effect, listed)},
         "percent": "{:.1%}".format,

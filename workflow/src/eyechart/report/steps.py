@@ -12,6 +12,7 @@ from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import ERRORS
 from eyechart.report.camera import camera_limits, limit
+from eyechart.report.field import field_steps
 from eyechart.report.words import CHANGES
 from eyechart.settings.specs import HUB
 
@@ -27,6 +28,7 @@ def next_steps(results: Results) -> list[str]:
         if rejected := [*_baseline(subject), *_miswired(subject)]:
             steps += rejected
             continue
+        steps += field_steps(subject, results.field)
         steps += _shipping(subject, results) if subject.card.is_pipeline else _release(subject)
         for step in (_misread_parts, _replacement, _limits, _training, _weak_class, _invariance):
             steps += step(subject)

@@ -50,6 +50,8 @@ def as_json(results: Results, brief: Brief) -> dict[str, Any]:
         "breaks": of_subjects(lambda each: each.breaks.values()),
         "class_breaks": of_subjects(lambda each: each.class_breaks),
         "invariance": of_subjects(lambda each: each.rows("invariance")),
+        "field": results.rows("field"),
+        "field_conditions": [chain for chain, _ in results.field.mixture()] if results.field else [],
         "repairs": results.first.rows("repairs"),
         **{key: results.rows(table) for key, table in TABLES.items()},
         "repair": results.repair and asdict(results.repair) | {"won_back": results.won_back},

@@ -16,6 +16,7 @@ MODES = {
     "defocus": "out of focus, as by a lens",
     "jpeg": "compression",
     "dark": "too little light",
+    "dim": "too little light, without noise",
     "glare": "too much light",
     "cast": "a wrong white balance",
 }

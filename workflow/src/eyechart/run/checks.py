@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from eyechart.classify import CLASSIFIERS
-from eyechart.core.predictions import CLEAN, RELATED
+from eyechart.core.predictions import CLEAN, FIELD, RELATED
 from eyechart.degrade import imagenet_c
 from eyechart.degrade.modes import MOST_LEVELS, degradation_of
 from eyechart.degrade.relations import RELATIONS
@@ -47,6 +47,8 @@ def check_settings(settings: Settings) -> None:
 
 
 def _check_conditions(settings: Settings) -> None:
+    if settings.field and FIELD in (*settings.conditions, *settings.custom.degradations):
+        raise InputError(f"{FIELD}: its pictures become the condition of that name, so rename your own")
     for name, chain in settings.conditions.items():
         if name in (*DEGRADATIONS, *settings.custom.degradations, *RESERVED, imagenet_c.ALL):
             raise InputError(f"conditions: the name {name} is taken by a mode; choose another")
@@ -89,7 +91,13 @@ def _check_names(settings: Settings) -> None:
         "modes",
         "mode",
         settings.modes,
-        [*DEGRADATIONS, *custom.degradations, *settings.conditions, imagenet_c.ALL],
+        [
+            *DEGRADATIONS,
+            *custom.degradations,
+            *settings.conditions,
+            imagenet_c.ALL,
+            *[FIELD] * bool(settings.field),
+        ],
     )
     _known("levels", "mode", settings.levels, [*DEGRADATIONS.keys() - {CLEAN}, *custom.degradations])
     _known("relations", "relation", settings.relations, RELATIONS)

@@ -31,7 +31,7 @@ SHARES = (1, 0.75, 0.5, 0.25, 0.125)  # A strength is weakened to these shares o
 MOST_NOISE = 50  # No sensor has more grey levels of noise than this.
 # These do not join the combination: one changes the framing, and the other undoes `dark`.
 APART = (SCALE, "glare")
-LIGHT_SIGNS = {"dark": -1, "glare": 1}  # Each stop halves or doubles the light.
+LIGHT_SIGNS = {"dark": -1, "dim": -1, "glare": 1}  # Each stop halves or doubles the light.
 EDGE_WIDTHS = {"blur": 2.563, "defocus": 1.374, "motion": 0.8}  # From 10% to 90%, for a strength of 1.
 COLUMNS = [
     *("mode", "level", "strength", "is_last_level", "camera_value", "camera_unit", BALANCED),
@@ -103,8 +103,9 @@ class LimitSearch:
     def _accuracy_if_borne(self, chain: Chain) -> float | None:
         """The rule is that for levels: the mean loses at most `FALL`, and no class falls off."""
         assert self.subject.trials
+        tried = self.subject.trials.under([(chain, 1)], self._asked).votes
         clean = np.where(self._asked, self.subject.predictions[CLEAN].labels[0, :, 0], ABSENT)
-        labels = np.column_stack([clean, self.subject.trials(chain, self._asked)])[None]
+        labels = np.column_stack([clean, tried])[None]
         before, after = (merit(labels[..., [level]], self._truth) for level in (0, 1))
         borne = round(before - after, 9) <= FALL and not falls(class_levels(labels, self._truth)).any()
         return after if borne else None

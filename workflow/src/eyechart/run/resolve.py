@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from eyechart.core.home import ROOT
-from eyechart.core.predictions import CLEAN
+from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.degrade import imagenet_c
 from eyechart.errors import InputError
 from eyechart.run.checks import check_settings
@@ -51,7 +51,9 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
     if settings.imagenet_c_framing is None:
         settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)
     modes = [each for mode in settings.modes for each in sets.get(mode, [mode])]
-    settings.modes = list(dict.fromkeys([CLEAN, *modes, *settings.conditions]))
+    settings.modes = list(
+        dict.fromkeys([CLEAN, *modes, *settings.conditions, *[FIELD] * bool(settings.field)])
+    )
     check_settings(settings)
     return settings
 

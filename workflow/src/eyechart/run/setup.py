@@ -8,15 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from eyechart.analysis.contents import traits_of
-from eyechart.core.predictions import CLEAN
+from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.data import kylberg
-from eyechart.data.listing import Listing, check_classes, list_images
+from eyechart.data.listing import Listing, check_classes, list_field, list_images
 from eyechart.degrade.imagenet_c.photographs import frost_files
 from eyechart.degrade.modes import built_in
 from eyechart.errors import InputError
 from eyechart.images import load_pixels
 from eyechart.settings.sections import Dataset
 from eyechart.subjects.model_list import ModelList
+
+LEAST_FOR_FIELD = 10
 
 
 @dataclass
@@ -37,6 +39,11 @@ class Setup:
         if self.listing:
             self.listing = kylberg.labelled_by_name(self.listing) if settings.kylberg_names else self.listing
             check_classes(self.listing, folds=self.needed_folds, positive=settings.positive)
+        self.field = list_field(Path(settings.field), settings.columns.path) if settings.field else None
+        for listing in (self.field, self.listing) if self.field else ():
+            if listing and (count := len(listing.entries)) < LEAST_FOR_FIELD:
+                needed = f"it takes {LEAST_FOR_FIELD} images on each side to compare them with the field"
+                raise InputError(f"{listing.origin}: {needed}, and here are {count}")
         self.labelled = self.listing is None or self.listing.labelled
         self.notes: list[str] = []
         self._fit_modes()
@@ -65,10 +72,13 @@ class Setup:
     def _fit_modes(self) -> None:
         settings = self.settings
         if self.listing and not self.labelled:
-            if not (settings.relations or settings.repair):
+            if not (settings.relations or settings.repair or self.field):
                 origin = self.listing.origin
                 raise InputError(f"{origin}: images without labels need at least one of `relations`")
-            settings.modes, settings.positive = settings.modes if settings.repair else [CLEAN], None
+            if settings.conditions and not settings.repair:
+                self.notes.append("Your conditions are not tried, as the images have no labels.")
+            without_labels = [CLEAN, FIELD] if self.field else [CLEAN]
+            settings.modes, settings.positive = settings.modes if settings.repair else without_labels, None
         if built_in("cast", settings) and not self.has_colour():
             settings.modes.remove("cast")
             self.notes.append("The mode cast is left out, as the images are grey.")

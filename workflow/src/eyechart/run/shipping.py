@@ -11,7 +11,7 @@ from eyechart.analysis.results import Recommendation
 from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
 from eyechart.controls.inflation import inflation_rows
-from eyechart.core.predictions import ALL_LEVELS, CLEAN, ByMode, ByTraining
+from eyechart.core.predictions import ALL_LEVELS, CLEAN, FIELD, ByMode, ByTraining
 from eyechart.core.samples import MEASURES
 from eyechart.core.scores import score
 from eyechart.core.tables import Tables
@@ -93,7 +93,9 @@ def _describe(choice: Choice, shipped: ByMode, recommender: Recommender) -> Reco
         adaptation=variant if variant.measures else None,
         rectifier=choice.rule,
         backbone=any(name in backbones(settings) for name in choice.pair.feature.split("+")),
-        scores={mode: score(shipped[mode].labels, recommender.truth) for mode in settings.modes},
+        scores={
+            mode: score(shipped[mode].labels, recommender.truth) for mode in settings.modes if mode != FIELD
+        },
     )
 
 

@@ -16,7 +16,9 @@ from eyechart.core.truth import Truth, scored_rows
 from eyechart.data.folds import folds_of
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
+from eyechart.field.reading import Reading
 from eyechart.rectify.gains import RectifierGains
+from eyechart.run.field import examine_field
 from eyechart.run.limits import LimitSearch
 from eyechart.subjects.advice import advice
 from eyechart.subjects.card import Card, pictures_of
@@ -46,10 +48,10 @@ def tested_model(
 
 
 def verify(
-    subjects: Iterable[Tested], manifest: pd.DataFrame, pictures: Pictures
+    subjects: Iterable[Tested], manifest: pd.DataFrame, pictures: Pictures, reading: Reading | None
 ) -> tuple[Tables, list[Card]]:
-    """Return the tables of the subjects, the baseline and the shortcut, and the subjects' cards."""
-    settings, parts, cards, trained = pictures.settings, [], [], []
+    """Return the tables of the subjects, the field, the baseline and the shortcut, and the cards."""
+    settings, parts, cards, trained, reported = pictures.settings, [], [], [], []
     for subject in subjects:  # Pipelines come one at a time, since there may be many.
         parts.append(tables := subject_tables(subject, manifest, settings))
         if subject.card.reported and not subject.card.baseline:
@@ -57,6 +59,9 @@ def verify(
             parts.append(keyed({"limits": search.table()}, model=subject.card.name))
         cards.append(subject.card)
         trained += [] if subject.card.is_pipeline else [subject]
+        reported += [subject] if subject.card.reported else []
+    if reading:
+        parts.append(examine_field(reported, reading, manifest, pictures))
     if pictures.facts.classes:
         truth, folds = Truth.of(manifest, settings.positive), folds_of(manifest, settings)
         gains = RectifierGains(truth, folds, settings)

@@ -64,7 +64,7 @@ def _explain(error: Any) -> str:
 
 
 def _locate_files(layer: Layer, base: Path) -> None:
-    for key in ("path", "frost"):
+    for key in ("path", "frost", "field"):
         if layer.get(key):
             layer[key] = str(base.absolute() / Path(layer[key]).expanduser())
     model, custom = layer.get("model", {}), layer.get("custom", {})

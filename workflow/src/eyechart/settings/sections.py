@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from eyechart.core.blocks import Blocks
-from eyechart.core.predictions import CLEAN
+from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.settings.values import (
     WHOLE,
     Count,
@@ -244,6 +244,7 @@ class Settings(Section):
     )
     levels: Named[Strengths] = setting({}, "Other levels for a mode, in its own unit, from mild to severe.")
     conditions: Named[dict[str, float]] = setting({}, "Named combinations of steps, in the files' own units.")
+    field: Maybe[Text] = setting(None, "A folder or a sheet of pictures from production.")
     camera_order: bool = setting(
         True, "Whether modes act on the files, before the framing, and keep their grain."
     )
@@ -289,9 +290,15 @@ class Settings(Section):
         return [mode for mode in self.modes if mode != CLEAN]
 
     @property
+    def condition_modes(self) -> list[str]:
+        """The user's conditions, and the field."""
+        field = set() if FIELD in self.custom.degradations else {FIELD}
+        return [mode for mode in self.modes if mode in {*self.conditions, *field}]
+
+    @property
     def graded_modes(self) -> list[str]:
         """The modes that grow worse level by level, which a condition does not."""
-        return [mode for mode in self.degraded_modes if mode not in self.conditions]
+        return [mode for mode in self.degraded_modes if mode not in self.condition_modes]
 
 
 class Recipe(Section):

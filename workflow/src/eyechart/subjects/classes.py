@@ -91,6 +91,13 @@ def by_name(data: Sequence[str], known: Sequence[ModelClass]) -> dict[str, list[
     return {name: exact[name] or loose[_folded(name)] for name in data}
 
 
+def known_as(labels: Sequence[str], names: Sequence[str]) -> dict[str, str]:
+    """For each of the labels that clearly is one of the names in a ranking, that name."""
+    usual = {each.name: each for each in imagenet_of_width(len(names)) or ()}
+    fitting = by_name(labels, [usual.get(name, ModelClass(name)) for name in names])
+    return {label: names[fits[0]] for label, fits in fitting.items() if len(fits) == 1}
+
+
 def _spellings(known: ModelClass) -> set[str]:
     names = [known.name, *known.name.split(","), *known.synonyms, known.wordnet]
     return {_folded(name) for name in names if name.strip()}

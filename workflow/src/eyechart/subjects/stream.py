@@ -47,9 +47,12 @@ class Record:
         answers = {mode: np.concatenate(arrays) for mode, arrays in by_mode.items()}
         return cls(parts[0].card, answers, set().union(*(part.words for part in parts)))
 
+    def rankings(self, facts: Facts, settings: Settings) -> dict[str, Ranking]:
+        return Meaning.of(self.card, facts, settings.positive)(self.answers, self.words)
+
     def predictions(self, facts: Facts, settings: Settings) -> ByMode:
         """The answers as Predictions, with the clean picture as level 1 of every mode."""
-        rankings, by_mode = Meaning.of(self.card, facts, settings.positive)(self.answers, self.words), {}
+        rankings, by_mode = self.rankings(facts, settings), {}
         for mode, ranking in rankings.items():
             images, levels, views = ranking.votes.shape
             ladder = Predictions(Ranking.blank((1, images, levels + (mode != CLEAN), views), ranking.names))

@@ -2,11 +2,23 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
-from eyechart.core.predictions import ByMode, ByTraining
+from eyechart.core.predictions import ByMode, ByTraining, Ranking
+from eyechart.degrade.chains import Mixture
 from eyechart.subjects.card import Card
+
+
+class Trials(Protocol):
+    """Asks a subject about further pictures, and returns its ranking of each."""
+
+    def under(self, mixture: Mixture, asked: np.ndarray) -> Ranking:
+        """The run's images under a mixture of conditions. Those that are not `asked` get no answer."""
+
+    def on(self, read: Callable[[int], np.ndarray], count: int) -> Ranking:
+        """Other images, as they are."""
 
 
 @dataclass(frozen=True)
@@ -16,8 +28,7 @@ class Tested:
     columns: Mapping[str, str] = field(default_factory=dict)  # What else names it in tables.
     # Given a mode and the classes that violate a relation, it yields votes on blocks that were not enlarged.
     true_scale: Callable[[str, Collection[str]], Iterable[np.ndarray]] | None = None
-    # Given a chain and whether each image is asked about, it returns the labels under that chain.
-    trials: Callable[[Mapping[str, float], np.ndarray], np.ndarray] | None = None
+    trials: Trials | None = None
 
     @property
     def predictions(self) -> ByMode:

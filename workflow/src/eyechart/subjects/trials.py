@@ -1,4 +1,4 @@
-"""Showing a tested subject one more condition, as the search for its limits does."""
+"""Showing a tested subject further pictures: its images under one more condition, or others altogether."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eyechart.core.predictions import ABSENT
-from eyechart.degrade.chains import Chain
+from eyechart.core.predictions import Ranking
+from eyechart.degrade.chains import Mixture
 from eyechart.degrade.pictures import TRIAL, Pictures
 from eyechart.subjects.stream import BATCH, Record, Stream
 from eyechart.subjects.subject import Subject
@@ -15,40 +15,52 @@ from eyechart.subjects.subject import Subject
 if TYPE_CHECKING:
     from eyechart.model import Model
 
+UNCHANGED: Mixture = [({}, 1)]
+
 
 @dataclass(frozen=True)
 class ModelTrials:
-    """A trained model's labels (images,) under a chain, for the rows that are asked."""
-
     open_subject: Callable[[], Subject]
     record: Record  # Its earlier answers help to tell what the new ones mean.
     pictures: Pictures
     threads: int = 1
 
-    def __call__(self, chain: Chain, asked: np.ndarray) -> np.ndarray:
-        pictures = self.pictures.under(chain)
+    def under(self, mixture: Mixture, asked: np.ndarray) -> Ranking:
+        return self._ask(replace(self.pictures, mixture=mixture), asked)
+
+    def on(self, read: Callable[[int], np.ndarray], count: int) -> Ranking:
+        return self._ask(replace(self.pictures, read=read, mixture=UNCHANGED), np.ones(count, bool))
+
+    def _ask(self, pictures: Pictures, asked: np.ndarray) -> Ranking:
         models = pictures.settings.model.model_copy(update={"block_levels": [1]})
         pictures = replace(pictures, settings=pictures.settings.model_copy(update={"model": models}))
         (new,) = Stream([self.open_subject()], pictures, self.threads)([TRIAL], range(len(asked)), asked)
-        by_mode = Record.joined([self.record, new]).predictions(pictures.facts, pictures.settings)
-        return by_mode[TRIAL].labels[0, :, 1]
+        return Record.joined([self.record, new]).rankings(pictures.facts, pictures.settings)[TRIAL][:, 0, 0]
 
 
 @dataclass(frozen=True)
 class PipelineTrials:
-    """The same for a cross-validated pipeline. Each image goes to the model of the fold that never saw it."""
+    """A run's image goes to the model of the fold that never saw it, and any other to the shipped one."""
 
-    open_models: Callable[[], Sequence["Model"]]
+    open_models: Callable[[], Sequence["Model"]]  # Those of the folds, and then the shipped one.
     folds: np.ndarray  # The outer fold of each image.
     pictures: Pictures
 
-    def __call__(self, chain: Chain, asked: np.ndarray) -> np.ndarray:
-        labels = np.full(len(asked), ABSENT)
-        for fold, model in enumerate(self.open_models()):
-            rows, pictures = np.flatnonzero(asked & (self.folds == fold)), self.pictures.under(chain)
+    def under(self, mixture: Mixture, asked: np.ndarray) -> Ranking:
+        return self._ask(replace(self.pictures, mixture=mixture), np.where(asked, self.folds, -1))
+
+    def on(self, read: Callable[[int], np.ndarray], count: int) -> Ranking:
+        shipped = np.full(count, len(self.open_models()) - 1)
+        return self._ask(replace(self.pictures, read=read, mixture=UNCHANGED), shipped)
+
+    def _ask(self, pictures: Pictures, model_of: np.ndarray) -> Ranking:
+        models = self.open_models()
+        ranking = Ranking.blank(model_of.shape, models[0].classes)
+        for number, model in enumerate(models):
+            rows = np.flatnonzero(model_of == number)
             for start in range(0, len(rows), BATCH):
                 batch = [
                     pictures.of(row, {TRIAL: [2]})[TRIAL] for row in rows[start : start + BATCH].tolist()
                 ]
-                labels[rows[start : start + BATCH]] = model.examine(np.concatenate(batch)).ranking.votes
-        return labels
+                ranking[rows[start : start + BATCH]] = model.examine(np.concatenate(batch)).ranking
+        return ranking

@@ -30,6 +30,7 @@ class Step(NamedTuple):
 BLURS = tuple(0.5 * step for step in range(9))
 NOISES = tuple(4 * step for step in range(9))
 SHRINKS = tuple(2 ** (0.25 * step) for step in range(9))
+STOPS = (0.5, 1, 2, 3, 4, 5, 6, 7)
 
 STEPS = {
     SCALE: Step(None, SHRINKS[1:], "shrunk {:.2f}x", "times smaller", (1, 64), "scale"),
@@ -42,7 +43,8 @@ STEPS = {
     ),
     "cast": Step(light.cast, (10, 20, 35, 50, 70, 90, 120, 150), "{:g} mired", "mired", (0, 500)),
     "glare": Step(light.glare, (0.25, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), "{:g} stops over", "stops", (0, 16)),
-    "dark": Step(light.dark, (0.5, 1, 2, 3, 4, 5, 6, 7), "{:g} stops under", "stops", (0, 16), "blur"),
+    "dim": Step(light.dim, STOPS, "{:g} stops under", "stops", (0, 16)),
+    "dark": Step(light.dark, STOPS, "{:g} stops under", "stops", (0, 16), "blur"),
     NOISE: Step(sensor.noise, NOISES[1:], "sigma {:g} of 255", "grey levels", (0, 255), "noise"),
     "jpeg": Step(
         compression.jpeg, (80, 60, 45, 30, 20, 15, 10, 5), "quality {:g}", "quality", (101, 1), whole=True

@@ -7,6 +7,7 @@ from eyechart.degrade.steps.shot import DRAWS, GREYS, Shot, as_bytes
 
 FULL_WELL = 5000  # Electrons at white, as in a small industrial sensor.
 READ_NOISE = 3  # Electrons.
+MID_GREY = 0.216  # The linear light of the grey 128.
 WAVELENGTHS = np.array([0.610, 0.550, 0.465])  # Red, green and blue, in micrometres.
 PLANCK = 0.014388  # The second radiation constant, in micrometres per mired.
 
@@ -25,6 +26,11 @@ def dark(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
 
 def glare(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
     return cv2.LUT(as_bytes(pixels), encoded(_LIGHT * 2.0**stops))
+
+
+def dim(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
+    """Reduce the light without adding noise, as on a sensor that is quieter than that of `dark`."""
+    return glare(pixels, -stops, shot)
 
 
 def cast(pixels: np.ndarray, mired: float, shot: Shot) -> np.ndarray:

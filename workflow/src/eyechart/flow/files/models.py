@@ -1,4 +1,4 @@
-"""The recommended pipeline as each outer fold has fitted it: a folder with a model file per fold."""
+"""The recommended pipeline as each outer fold has fitted it, and then as it is shipped: a file for each."""
 
 import warnings
 from collections.abc import Sequence
