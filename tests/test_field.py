@@ -111,7 +111,7 @@ def values(result):
 
 def test_the_accuracy_is_foreseen_and_demanded_and_its_cause_is_named(tmp_path):
     images, labels = parts(80, 5)
-    images = taken(images, blur=1.4, noise=3)
+    images = taken(images, blur=1.25, noise=3)
     true = np.mean(by_weave(np.stack(images)[..., None]) == labels)
     result = examined(write(tmp_path / "<b>field", images, labels))
     expected = values(result).loc["accuracy"]
