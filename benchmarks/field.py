@@ -228,8 +228,9 @@ def shipped(files: Sequence[Path], label: Callable[[Path], str], out: Path, *opt
 def alarms(images: Path, foreign: list[Path], model: Path | None = None, trials: int = 20) -> None:
     """Half of the sources are the lab. An alarm is an unexplained field, a fault, or another mix."""
     manifest, _ = build_manifest(list_images(images.resolve()), Settings())
-    lab, others = (manifest[manifest["source"] % 2 == side] for side in (0, 1))
-    bench, raised = Bench(list(map(Path, lab["path"].head(300))), [model] if model else []), Counter()
+    lab, others = (manifest[manifest["source"] % 2 == side].groupby("label") for side in (0, 1))
+    lab, others = lab.head(min(lab.size().min(), 50)), others.head(others.size().min())  # Equal classes.
+    bench, raised = Bench(list(map(Path, lab["path"])), [model] if model else []), Counter()
     for seed in range(trials):
         reading = bench.read(list(map(Path, others["path"].sample(100, random_state=seed))))
         mix = any(tables["field_classes"]["other_mix"].any() for *_, tables in bench.trials(reading))

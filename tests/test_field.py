@@ -210,3 +210,8 @@ def test_a_trained_pipeline_learns_the_field(tmp_path):
     assert pd.DataFrame(summary(out)["field"]).set_index("quantity").loc[
         "true_accuracy", "value"
     ] == pytest.approx(right)
+
+
+def test_a_small_picture_among_large_ones_is_still_read(tmp_path):
+    images = [resize(image, (4 * SIDE, 4 * SIDE)) for image in parts(12, 7)[0]]
+    assert "unexplained" in values(examined(write(tmp_path, [*images, images[0][:40, :40]]))).index

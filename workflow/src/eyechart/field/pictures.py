@@ -12,7 +12,7 @@ from eyechart.errors import all_at_once, collected
 from eyechart.field.grouping import Grouping
 from eyechart.field.lab import Lab, Survey
 from eyechart.field.reading import MOST_PICTURES, FieldPicture, Reading
-from eyechart.field.specimen import Specimen, require_measurable
+from eyechart.field.specimen import LEAST_SIDE, Specimen, require_measurable
 from eyechart.images import load_in
 
 GLANCE = 25  # This many pictures tell the size of the field's files.
@@ -47,7 +47,8 @@ def _resizing(pictures: list[FieldPicture], lab: Lab, facts: Facts) -> float:
 
 def _measure(picture: FieldPicture, resized: float, facts: Facts) -> tuple[bytes, np.ndarray]:
     image = load_in(picture.path, facts.window)
-    image = resize(image, [max(round(resized * side), 1) for side in image.shape[:2]])
     require_measurable(min(image.shape[:2]), picture.path)
-    specimen = Specimen.of(image)
+    specimen = Specimen.of(
+        resize(image, [max(round(resized * side), LEAST_SIDE) for side in image.shape[:2]])
+    )
     return hashlib.sha256(specimen.window.data).digest(), specimen.under({})
