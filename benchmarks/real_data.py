@@ -49,7 +49,7 @@ def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
     yield "objects", [run("objects", "objects", *BACKBONE[2:]), run("objects", "objects-backbone", *BACKBONE)]
     yield "backbone", promises("backbone", *BACKBONE)
     export = [HERE / "export.py", "features", "microsoft/resnet-18", out / "resnet.onnx"]
-    yield "resnet", [export, *claims("kth-tips", "resnet", "--config", out / "resnet.yaml")]
+    yield "resnet", [export, run("kth-tips", "resnet", "--config", out / "resnet.yaml")]
 
 
 if __name__ == "__main__":

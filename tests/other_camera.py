@@ -8,7 +8,7 @@ from scipy import ndimage, signal
 
 
 def photographed(image, rng, scale=1, blur=0, defocus=0, motion=0, box=0, dark=0, noise=0, jpeg=0):
-    """The strengths are those of `conditions`. `box` is the width of a square blur, which eyechart lacks."""
+    """The strengths are those of `conditions`. `box` is the width of a square blur."""
     if scale > 1:
         size = [round(side / scale) for side in image.shape[1::-1]]
         image = np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BICUBIC))

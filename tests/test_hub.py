@@ -181,9 +181,11 @@ def test_an_exported_model_answers_as_the_hubs_does(family, tmp_path):
     assert our_scores(tmp_path / "net.onnx") == pytest.approx(our_scores(tmp_path), abs=1e-4)
 
 
-def test_a_transformer_from_a_hub_is_exported_and_repaired(tmp_path):
+def test_a_transformer_in_half_precision_is_exported_and_repaired(tmp_path):
     write_transformers(tmp_path / "model", "vit")
-    (tmp_path / "config.yaml").write_text("{modes: [dark], levels: {dark: [3]}, relations: []}")
+    half = transformers.AutoModelForImageClassification.from_pretrained(tmp_path / "model").half()
+    half.save_pretrained(tmp_path / "model")
+    (tmp_path / "config.yaml").write_text("{modes: [], conditions: {night: {dark: 3}}, relations: []}")
     options = ("--model", tmp_path / "model", "--config", tmp_path / "config.yaml", "--out", tmp_path / "out")
     command("run", write_hues(tmp_path / "data", 14), "--repair", *options)
 

@@ -19,23 +19,30 @@ from eyechart.backends.network import Network
 from eyechart.degrade import at_level
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import Pictures
-from eyechart.repair import expert
-from eyechart.repair.assembly import Treatment
-from eyechart.repair.choice import choose, classes_of, compare
-from eyechart.repair.filters import filtered_batch, fit_filters
+from eyechart.errors import InputError
+from eyechart.evaluate.harmed_classes import harmed_classes
+from eyechart.repair import expert, procedure
+from eyechart.repair.choice import classes_of, compare, weigh
+from eyechart.repair.damage import damage, grouped
+from eyechart.repair.description import Classes
+from eyechart.repair.exposure import Exposure
+from eyechart.repair.filters import Filters
 from eyechart.repair.input_space import InputSpace
-from eyechart.repair.procedure import divide, repair
+from eyechart.repair.procedure import Repair, divide
 from eyechart.repair.router import Router
 from eyechart.repair.split_graph import SplitGraph
+from eyechart.repair.training_pairs import Pairs
 from eyechart.report.words import points
 from eyechart.settings.sections import Settings
-from making import HUES, hues
+from making import HUES, cloudy, hues
 from networks import write_network
+from other_camera import photographed
 from running import eyechart, planned, summary, table
 
 pytestmark = pytest.mark.slow
 
 SIDE, CLASSES = 32, ["across", "down"]
+SOFT = {"blur": 1.5, "noise": 2, "jpeg": 85}
 
 
 def stripes(count, seed):
@@ -49,11 +56,12 @@ def stripes(count, seed):
 
 
 def save(path, nodes, shape, constants, kind=TensorProto.FLOAT, opset=13, outputs=("scores",)):
+    shapes = dict.fromkeys(["scores", "chances"], (shape[0], 2))
     graph = helper.make_graph(
         nodes,
         "tiny",
         [helper.make_tensor_value_info("image", kind, shape)],
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, [shape[0], 2]) for name in outputs],
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shapes.get(name)) for name in outputs],
         [numpy_helper.from_array(np.asarray(value), name) for name, value in constants.items()],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=7)
@@ -62,7 +70,7 @@ def save(path, nodes, shape, constants, kind=TensorProto.FLOAT, opset=13, output
     return str(path)
 
 
-def write_edges(path, shape=("n", 3, SIDE, SIDE), kind=TensorProto.FLOAT, **options):
+def write_edges(path, shape=("n", 3, SIDE, SIDE), kind=TensorProto.FLOAT, more=(), **options):
     """It weighs the edges that run across against those that run down."""
     step, node = np.array([[0, -1, 0], [0, 1, 0], [0, 0, 0]]), helper.make_node
     kernels = np.array([[each] * 3 for each in (step, -step, step.T, -step.T)], np.float32)
@@ -76,6 +84,7 @@ def write_edges(path, shape=("n", 3, SIDE, SIDE), kind=TensorProto.FLOAT, **opti
         node("Flatten", ["means"], ["flat"]),
         node("MatMul", ["flat", "sums"], ["scores"], name="sums"),
         node("Softmax", ["scores"], ["chances"]),
+        *more,
     ]
     sums = 20 * np.eye(2, dtype=np.float32).repeat(2, axis=0)
     return save(path, nodes, shape, {"kernels": kernels, "sums": sums}, kind, **options)
@@ -94,14 +103,31 @@ def blurred(images, level=4):
     return np.stack([at_level(image, "blur", level) for image in images])
 
 
-def repaired(path, images, mode="blur", levels=(1.5,)):
+def taken(images, **steps):
+    rng = np.random.default_rng(0)
+    return np.stack([photographed(image, rng, **steps) for image in images])
+
+
+def space_of(path, size=(SIDE, SIDE)):
+    network = Network(path)
+    return InputSpace(network, network.normalisation(), size)
+
+
+def repaired(path, images, condition=SOFT):
     network, target = Network(path), f"{path}.repaired.onnx"
-    settings = Settings(modes=["clean", mode], levels={mode: levels})
+    settings = Settings(modes=["clean", "given"], conditions={"given": condition})
     pictures = Pictures(
         images.__getitem__, Frame(shape=images.shape[1:3]), settings, SimpleNamespace(colour=True, grain=0)
     )
     manifest = pd.DataFrame({"split": "train", "idle": False, "source": range(len(images))})
-    return target, repair(network, network.normalisation(), pictures, manifest, target)
+    return target, Repair(network, network.normalisation(), pictures, manifest).write(target)
+
+
+@pytest.fixture
+def quickly(monkeypatch):
+    monkeypatch.setattr("eyechart.repair.layout.MOST_PAIRS", 64)
+    monkeypatch.setattr("eyechart.repair.layout.AIMED_ROUTES", 2)
+    monkeypatch.setattr("eyechart.repair.filters.PATCHES", 10_000)
 
 
 def write_folder(folder, count, labelled=True):
@@ -129,14 +155,17 @@ def test_the_report_of_a_repair(run):
         assert "Try repaired.onnx in place of net.onnx" in page.inner_text("#steps")
         assert "simulated degradations" in page.inner_text("#repair")
         assert cells(page, "#repair", 0)[:2] == ["balanced accuracy on clean images", "size of the file"]
-        levels = summary(out)["difference_levels"][2:]
+        assert "give --field a folder" in page.inner_text("#steps")
+        mode = page.inner_text("#repair details summary")
+        levels = [row for row in summary(out)["difference_levels"] if row["mode"] == mode][1:]
         assert cells(page, "#repair details", 3) == list(map(points, levels))
 
 
 def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     network, out, arguments = run
     images, labels = stripes(51, 1)
-    for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1)):
+    combined = taken(images, box=4, dark=2, noise=2, jpeg=80)
+    for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1), (combined, 0, 1)):
         scores = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))
         assert [np.mean(each.argmax(axis=1) == labels) for each in scores] == pytest.approx(
             [before, after], abs=0.1
@@ -156,32 +185,75 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     assert (found["fitted_on"], found["chosen_on"], len(used)) == (36, 12, 48)
     assert table(out, "model_confusion").query("model == 'repaired.onnx'")["images"].sum() == 32
     assert [layer["name"] for layer in found["layers"]] == ["edges", "sums"]
-    assert table(out, "model_differences").set_index("mode").loc["blur", "gain_low"] > 0.1
+    assert (
+        table(out, "model_differences").set_index("mode").loc[["blur", "camera", "unseen"], "gain_low"].min()
+        > 0.1
+    )
+    assert f"from {found['won_back']['unseen']['before']:.1%} to" in (out / "summary.md").read_text()
     assert planned(*arguments) == set()
 
 
-def test_blur_with_the_noise_of_a_sensor_goes_to_the_original(run):
-    """The filter has only seen blur without noise, and would amplify it."""
-    network, out, _ = run
-    pictures = np.stack([at_level(each, "noise", 2) for each in blurred(stripes(20, 1)[0])])
-    before, after = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))
-    assert after == pytest.approx(before, abs=1e-5)
-
-
-def test_without_labels_it_is_scored_by_agreement(tmp_path):
+def test_without_labels_it_is_fitted_for_a_condition_and_scored_by_agreement(tmp_path):
     data, out = write_folder(tmp_path / "data", 64, labelled=False), tmp_path / "out"
-    eyechart("run", *data, "--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", out, "--check")
-    clean, *_, last = table(out, "model_difference_levels").itertuples()
-    assert (clean.baseline_accuracy, clean.accuracy) == (1, 1)
-    assert last.baseline_accuracy < 0.2 < 0.8 < last.accuracy
+    data[-1].write_text(f"{{modes: [], conditions: {{soft: {SOFT}}}, look_alikes: false}}")
+    told = eyechart(
+        "run", *data, "--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", out, "--check"
+    )
+    levels = table(out, "model_difference_levels").groupby("mode").last()
+    assert levels.loc["clean", ["baseline_accuracy", "accuracy"]].tolist() == [1, 1]
+    assert levels.loc["soft", "baseline_accuracy"] < 0.2 < 0.8 < levels.loc["soft", "accuracy"]
+    assert set(levels.index) == {"clean", "soft", "unseen"} and "for which it was fitted" in told.stdout
 
 
-def test_a_repair_that_cannot_help_leaves_the_answers_as_they_were(tmp_path):
+def test_a_repair_on_photos_of_one_class_is_not_recommended(tmp_path):
+    data, out = write_folder(tmp_path / "data", 96, labelled=False), tmp_path / "out"
+    for index in range(1, 96, 2):
+        (data[0] / f"{index}.png").unlink()
+    data[-1].write_text(f"{{modes: [], conditions: {{soft: {SOFT}}}, look_alikes: false, relations: []}}")
+    told = eyechart(
+        "run", *data, "--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", out
+    ).stdout
+    assert "Keep net.onnx: the repair's images show only 1 of the network's 2 classes" in " ".join(
+        told.split()
+    )
+    assert "Try repaired.onnx" not in told
+
+
+@pytest.mark.parametrize(
+    ("sources", "known", "enough"),
+    [
+        ([60, 2], 2, False),
+        ([20] * 5, 6, False),
+        ([5] * 6, 6, True),
+        ([5] * 20, 1000, False),
+        ([1] * 120, 1000, True),
+        ([40], None, False),
+    ],
+)
+def test_how_many_classes_are_enough_to_tell(sources, known, enough):
+    assert Classes.of(sources, known).are_enough == enough
+
+
+def test_a_class_that_loses_is_named_whatever_the_others_gain():
+    rows = [
+        ("dents", "clean", 1, 0.86, -0.13),
+        ("cracks", "blur", 2, 0.9, 0),
+        ("cracks", "blur", 3, 0.62, -0.29),
+        ("pits", "blur", 2, 0.8, -0.12),  # One level of several may fall by chance.
+        ("pits", "blur", 3, 0.9, 0.5),
+        ("pits", "clean", 1, 0.98, -0.02),
+    ]
+    changes = pd.DataFrame(rows, columns=["label", "mode", "eval_level", "accuracy", "gain"])
+    harmed = harmed_classes(changes.assign(images=50, large_loss=False))
+    assert [(row["label"], round(row["before"], 2)) for row in harmed] == [("cracks", 0.91), ("dents", 0.99)]
+
+
+def test_a_repair_that_cannot_help_leaves_the_answers_as_they_were(tmp_path, quickly):
     """Blur does not change a picture's mean colour."""
     network = write_network(tmp_path / "net.onnx", ("n", 3, 40, 40), 100 * np.eye(3), classes=list(HUES))
-    target, found = repaired(network, np.stack(hues(11)[0]), levels=(1, 3))
+    target, found = repaired(network, np.stack(hues(11)[0]))
 
-    assert [route["treatment"] for route in found.routes] == ["original"] * 2
+    assert {route["treatment"] for route in found.routes} == {"original"}
     batch = as_input(blurred(hues(3, seed=1)[0], 7))
     assert np.array_equal(plainly(target, batch)[0], plainly(network, batch)[0])
 
@@ -198,14 +270,15 @@ FORMS = {
     "half precision": lambda path: write_edges(path, kind=TensorProto.FLOAT16),
     "old, with two outputs": lambda path: write_edges(path, opset=9, outputs=("scores", "chances")),
     "any size": lambda path: write_edges(path, ("n", 3, "height", "width"), opset=21),
+    "any size, at opset 13": lambda path: write_edges(path, ("n", 3, "height", "width")),
     "quantised": _quantised,
 }
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_any_form_of_network_is_repaired(form, tmp_path):
+def test_any_form_of_network_is_repaired(form, tmp_path, quickly):
     network = Network(FORMS[form](tmp_path / "net.onnx"))
-    target, found = repaired(network.path, stripes(32, 0)[0])
+    target, found = repaired(network.path, stripes(32, 0)[0], {"blur": 1.3})
 
     images, labels = stripes(20, 1)
     outputs = plainly(
@@ -214,9 +287,34 @@ def test_any_form_of_network_is_repaired(form, tmp_path):
     assert np.mean(outputs[0].argmax(axis=1) == np.tile(labels, 2)) > 0.9
     assert len(outputs) == 1 + ("two" in form)
     assert bool(found.layers) == (form != "quantised")
-    if form == "any size":
+    if "any size" in form:
         other = as_input(blurred(images)[:, :20])
         assert plainly(target, other)[0] == pytest.approx(plainly(network.path, other)[0], abs=1e-5)
+
+
+@pytest.mark.parametrize("batch", ["n", 1])
+def test_the_outputs_keep_their_shapes_for_any_batch_that_the_original_takes(batch, tmp_path, quickly):
+    more = [
+        helper.make_node("Squeeze", ["scores"], ["squeezed"]),
+        helper.make_node("Transpose", ["scores"], ["turned"]),
+    ]
+    outputs = ("squeezed", "turned", "chances")
+    network = write_edges(tmp_path / "net.onnx", (batch, 3, SIDE, SIDE), more=more, outputs=outputs)
+    target, found = repaired(network, stripes(32, 0)[0])
+    assert found.routes[0]["treatment"] != "original"
+
+    for count in (0, 1, 3) if batch == "n" else (1,):
+        pictures = as_input(stripes(3, 1)[0][:count])
+        for new, old in zip(plainly(target, pictures), plainly(network, pictures), strict=True):
+            assert new.shape == old.shape and np.allclose(new, old, atol=1e-4)
+
+
+def test_a_repair_that_would_not_fit_in_a_file_is_refused_before_the_fitting(tmp_path, monkeypatch):
+    network = write_edges(tmp_path / "net.onnx")
+    monkeypatch.setattr(procedure, "MOST_BYTES", 2 * (tmp_path / "net.onnx").stat().st_size)
+    monkeypatch.setattr(procedure, "Fitting", None)
+    with pytest.raises(InputError, match=r"net.onnx: its repair could take"):
+        repaired(network, stripes(32, 0)[0])
 
 
 @pytest.mark.parametrize(
@@ -263,28 +361,50 @@ def test_a_convolution_is_its_rows_times_its_matrix(attributes, tmp_path):
     nodes.append(helper.make_node("ReduceMax", ["maps"], ["scores"], axes=[2, 3], keepdims=0))
     path = save(tmp_path / "net.onnx", nodes, batch.shape, {"kernels": kernels})
 
-    (layer,) = SplitGraph(path).layers
+    (layer,) = SplitGraph(space_of(path, (10, 11))).layers
     rows = layer.inputs(batch).reshape(2, -1, len(layer.matrix))
     assert (rows @ layer.matrix).max(axis=1) == pytest.approx(plainly(path, batch)[0], abs=1e-4)
 
 
 def test_the_refit_is_scikit_learns_ridge_on_what_is_missing():
     inputs, now, wanted = (np.random.default_rng(size).normal(2, size=(200, size)) for size in (5, 3, 1))
-    strength = (expert.RIDGE + 5 / 200 / 2) * 200 * inputs.var(axis=0).mean()
-    reference = Ridge(strength).fit(inputs, wanted - now)
+    scales = np.sqrt(inputs.var(axis=0) + 0.1 * inputs.var(axis=0).mean())
+    reference = Ridge((expert.RIDGE + 5 / 200 / 2) * 200).fit(inputs / scales, wanted - now)
     change, shift = expert.ridge(inputs, now, wanted, rectified=False)
-    assert change == pytest.approx(reference.coef_.T, abs=1e-5)
+    assert change == pytest.approx((reference.coef_ / scales).T, abs=1e-5)
     assert shift == pytest.approx(reference.intercept_, abs=1e-5)
 
 
 def test_a_denoiser_learns_to_remove_noise(tmp_path):
-    network = Network(write_edges(tmp_path / "net.onnx", ("n", 3, 30, 29)))
+    space = space_of(write_edges(tmp_path / "net.onnx", ("n", 3, 30, 29)), (30, 29))
     clean = stripes(120, 0)[0][:, :30, :29]
-    canvas = InputSpace(network, network.normalisation(), (30, 29))
-    noisy = np.stack([at_level(each, "noise", 9) for each in clean])
-    filters = fit_filters(canvas, noisy[None, :100], clean[:100], seed=0)
-    before, after = as_input(noisy[100:]), filtered_batch(canvas, noisy[100:], filters, np.zeros(20, int))
+    noisy = taken(clean, noise=32)
+    pairs = Pairs(noisy[:100], clean[:100], *np.zeros((3, 100)))
+    filters = Filters.fit(space, Exposure(np.zeros(1)), [pairs], 1, seed=0)
+    before, after = as_input(noisy[100:]), filters.batch(noisy[100:], 0)
     assert np.std(after - as_input(clean[100:])) < 0.45 * np.std(before - as_input(clean[100:]))
+
+
+def test_the_exposure_is_restored_at_stops_between_those_fitted(tmp_path):
+    space, clean = space_of(write_edges(tmp_path / "net.onnx")), stripes(200, 0)[0]
+    clean = (clean - clean.mean(axis=(1, 2, 3), keepdims=True) + 128).astype(np.uint8)
+    dark = [
+        taken([image], dark=stops)[0]
+        for image, stops in zip(clean, np.linspace(-2, 6, 200).clip(0), strict=True)
+    ]
+    exposure = Exposure.fit(space, np.stack(dark), clean)
+    assert np.array_equal(exposure.of(space, clean[:9]), space.planes(clean[:9]))
+    for stops in (1.3, 4.7):
+        assert np.abs(exposure.of(space, taken(clean[:9], dark=stops)) - as_input(clean[:9])).mean() < 0.05
+
+
+def test_like_damage_is_grouped_whatever_the_pictures_show():
+    clean = np.stack(
+        [np.dstack([cloudy((64, 64), seed, 1 + seed % 2) // (1 + seed % 3)] * 3) for seed in range(12)]
+    )
+    conditions = [{"blur": 2}, {"blur": 2, "noise": 8}, {"noise": 8}]
+    damages = np.concatenate([damage(as_input(taken(clean, **each)), as_input(clean)) for each in conditions])
+    assert sorted(map(list, grouped(damages, 3, seed=0).reshape(3, -1))) == [[each] * 12 for each in range(3)]
 
 
 def test_the_router_is_scikit_learns_discriminant_but_lets_clean_pictures_be():
@@ -302,24 +422,21 @@ def test_the_router_is_scikit_learns_discriminant_but_lets_clean_pictures_be():
 
 
 def test_a_treatment_that_is_only_as_good_is_seldom_chosen():
-    rng, chosen = np.random.default_rng(0), []
+    rng, chosen, groups = np.random.default_rng(0), [], (np.arange(30), np.arange(30) % 3)
     for _ in range(100):
         clean = 2 * rng.normal(size=(30, 5))
-        compared = {each: compare(clean + rng.normal(size=clean.shape), clean) for each in Treatment}
-        chosen.append(choose(compared, np.arange(30), np.arange(30) % 3).treatment)
-    assert np.count_nonzero(chosen) <= 8
-
-    compared[Treatment.FILTER] = compare(clean + 0.3 * rng.normal(size=clean.shape), clean)
-    assert choose(compared, np.arange(30), np.arange(30) % 3).treatment == Treatment.FILTER
+        after, before = (compare(clean + rng.normal(size=clean.shape), clean) for _ in range(2))
+        chosen.append(weigh(after - before, *groups).helps)
+    assert sum(chosen) <= 8
+    assert weigh(compare(clean + 0.3 * rng.normal(size=clean.shape), clean) - before, *groups).helps
 
 
-def test_a_treatment_that_trades_a_rare_class_for_a_common_one_is_not_chosen():
-    rare = np.arange(40) < 4
-    clean = 8.0 * np.eye(2)[1 * rare]
-    original = np.where(
-        np.arange(40)[:, None] < 28, clean, clean[:, ::-1]
-    )  # It loses 12 of the common class.
-    treated = 8.0 * np.eye(2)[0 * rare]  # It always answers the common class.
-    compared = {Treatment.ORIGINAL: compare(original, clean), Treatment.FILTER: compare(treated, clean)}
-    assert choose(compared, np.arange(40), 0 * rare).treatment == Treatment.FILTER
-    assert choose(compared, np.arange(40), classes_of(clean)).treatment == Treatment.ORIGINAL
+def test_a_treatment_that_costs_one_class_is_not_chosen_however_much_the_others_gain():
+    classes = np.arange(40) % 4
+    clean = 8.0 * np.eye(4)[classes]
+    original = 8.0 * np.eye(4)[0 * classes]  # It always answers the first class.
+    treated = np.where((np.arange(40) < 16)[:, None] & (classes == 0)[:, None], clean[:, ::-1], clean)
+    changes = compare(treated, clean) - compare(original, clean)
+    evidence = weigh(changes, np.arange(40), classes_of(clean))
+    assert evidence.gain > 0.5 and evidence.harmed_classes == 1 and not evidence.helps
+    assert weigh(changes, np.arange(40), 0 * classes).helps

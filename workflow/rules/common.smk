@@ -17,6 +17,7 @@ from eyechart.analysis.contents import FAULTS, POSITIVE, tables_for
 from eyechart.core.home import CAPTIONS
 from eyechart.core.predictions import FIELD
 from eyechart.degrade.modes import degradation_of
+from eyechart.degrade.table import UNSEEN
 from eyechart.errors import InputError
 from eyechart.flow.earlier import make_way, withdraw_named
 from eyechart.flow.params import job_params
@@ -111,7 +112,8 @@ def repaired_network(wildcards):
 
 def field_reading(plan, modes=(FIELD,)):
     """What was read from the field, for a job that makes pictures in these modes."""
-    return of(plan, rules.field.output.reading) if plan.field and FIELD in modes else []
+    needed = plan.field and {FIELD, UNSEEN}.intersection(modes)
+    return of(plan, rules.field.output.reading) if needed else []
 
 
 def framed_originals(wildcards):

@@ -35,6 +35,7 @@ rule repair:
     resources:
         mem_mb=lambda w, threads: 2000 + 4000 * threads,
         runtime=480,
+        gpu=lambda w: plan(w).gpus,
     params:
         job=lambda w: params(
             w,

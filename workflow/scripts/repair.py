@@ -4,27 +4,25 @@ import pandas as pd
 
 from eyechart.backends.network import Network
 from eyechart.degrade.pictures import Pictures
-from eyechart.flow.files.field import load_mixture, load_reading
+from eyechart.flow.files.field import load_mixture
 from eyechart.flow.files.tables import write_tables
 from eyechart.io.store import write_json
-from eyechart.repair.procedure import repair
-from eyechart.run.field import require_repairable
+from eyechart.repair.procedure import Repair
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.stream import screen
 
 with Job(snakemake) as job:
-    require_repairable(load_reading(job.input.field), job.settings)
     (model,) = job.given.models
     section = model.given
     section.path = job.input.exported[0] if job.input.exported else section.path
-    subject, network = Opener(model, job.settings, job.threads).open(), Network(section.path)
+    subject = Opener(model, job.settings, job.threads).open()
+    network = Network(section.path, job.threads, job.settings.model.device)
     mixture = load_mixture(job.input.field)
     pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts, mixture=mixture)
     screen(subject, pictures, job.column("label"), (job.manifest["split"] == "train").to_numpy())
 
     normalisation = network.normalisation(section.mean, section.std, section.bgr)
-    description = repair(
-        network, normalisation, pictures, job.manifest, job.output.network, job.threads, job.progress
-    )
+    repair = Repair(network, normalisation, pictures, job.manifest, job.threads, job.progress)
+    description = repair.write(job.output.network)
     write_tables(job.output.tables, {"repair_routes": pd.DataFrame(description.routes)})
     write_json(job.output.description, description)

@@ -65,7 +65,7 @@ def _relations(settings: Settings) -> Iterator[str]:
 def _untried(settings: Settings, scored: bool) -> Iterator[str]:
     if scored:
         tried = {*settings.modes, *(step for chain in settings.conditions.values() for step in chain)}
-        yield from sorted(STEPS.keys() - tried - {"dim"})  # It is `dark` without noise.
+        yield from sorted(STEPS.keys() - tried - {"dim", "square"})  # They only vary `dark` and `blur`.
         if not (tried.intersection(COMBINED) or settings.condition_modes):
             yield "degradations in combination"
     else:

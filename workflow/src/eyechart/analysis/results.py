@@ -16,6 +16,7 @@ from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import corruptions_of, degradation_of
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.evaluate.differences import won_back
+from eyechart.evaluate.harmed_classes import harmed_classes
 from eyechart.field.reading import Reading
 from eyechart.rectify.rule import Rule
 from eyechart.repair.description import RepairDescription
@@ -70,6 +71,10 @@ class Results:
     @property
     def won_back(self) -> dict[str, Row]:
         return won_back(self.tables["model_difference_levels"])
+
+    @cached_property
+    def harmed_classes(self) -> list[Row]:
+        return harmed_classes(self.tables["model_class_differences"])
 
     @cached_property
     def check(self) -> Outcome:

@@ -29,7 +29,9 @@ def export(spec: str, target: PathLike, size: Sequence[int] | None = None) -> No
     names: dict[str, Any] = {"input_names": ["images"], "output_names": ["scores"]}
     axes, file = {"images": {0: "n"}, "scores": {0: "n"}}, io.BytesIO()
     with folder.blamed("cannot be exported to ONNX"):
-        torch.onnx.export(Scores(module).eval(), (example,), file, **names, dynamic_axes=axes, dynamo=False)
+        torch.onnx.export(
+            Scores(module).float().eval(), (example,), file, **names, dynamic_axes=axes, dynamo=False
+        )
     model = onnx.load_from_string(file.getvalue())
     metadata |= {"mean": normalisation.mean, "std": normalisation.std, "classes": classes}
     entries = {key: json.dumps(value) for key, value in metadata.items() if value is not None}

@@ -14,7 +14,7 @@ MOST_SHARE = 0.75
 
 
 def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> pd.Series:
-    """The user's own split, or else a split by source whose training side keeps the classes' shares."""
+    """The user's own split, or else a split by source whose training side has its share of every class."""
     if {"train", "test"} <= set(table["split"]):
         tested = table.loc[table["split"] == "test", "source"]
         if (count := table.loc[~table["source"].isin(tested), "source"].nunique()) < LEAST_USED:
@@ -31,5 +31,7 @@ def sides_for_repair(table: pd.DataFrame, settings: Settings, origin: Path) -> p
             f"There are {len(sources)}. They must show distinct parts: look-alikes and groups count once."
         )
     count = min(settings.repair_images, int(MOST_SHARE * len(sources)))
-    used = sources["source"].iloc[subsample(sources["label"].to_numpy(str), count, 0, settings.seed)]
+    labels = sources["label"].to_numpy(str)
+    floor = np.unique(labels, return_counts=True)[1].min() // 2  # The rarest class gives half of its sources.
+    used = sources["source"].iloc[subsample(labels, count, floor, settings.seed)]
     return table["source"].isin(used).map({True: "train", False: "test"})

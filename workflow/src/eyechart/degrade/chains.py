@@ -18,6 +18,14 @@ LENS = [name for name, step in STEPS.items() if step.reach]
 FOCUS = ("blur", "defocus")  # The mode `camera` loses its focus in one of these ways.
 QUIET_SENSOR = 1  # The least noise of the mode `camera`, in grey levels.
 LEAST_GRAIN = 0.3  # Rounding to 8 bits adds as much noise as this.
+SQUARE_WIDTHS = {"blur": 12**0.5, "defocus": 3**0.5, "square": 1}  # The square that spreads light as far.
+LEAST_SQUARE = 2  # This and the widths below are in the frame's pixels.
+ORDINARY = (
+    {"square": 3, NOISE: 10, "jpeg": 55},
+    {"square": 5, NOISE: 3, "jpeg": 85},
+    {"square": 7, "dark": 2, NOISE: 3, "jpeg": 75},
+    {"square": 9, NOISE: 4, "jpeg": 70},
+)
 
 
 def photograph(shot: Shot, chain: Chain, *, on_file: bool, grain: bool) -> np.ndarray:
@@ -99,15 +107,29 @@ def condition(scene: Scene, chain: Chain, level: int) -> np.ndarray:
 
 def mixture(scene: Scene, parts: Mixture, level: int) -> np.ndarray:
     """One of several conditions. An image gets the same place among them in every mixture."""
+    return condition(scene, _part(scene, parts), level)
+
+
+def unseen(scene: Scene, factor: float, level: int, parts: Mixture = ()) -> np.ndarray:
+    """One of the given conditions or of four ordinary ones, at another strength and with a square blur."""
+    pixel = for_camera("square", 1, scene.frame, scene.original.shape)
+    chain = _part(scene, parts or [({**each, "square": each["square"] * pixel}, 1) for each in ORDINARY])
+    width = math.hypot(*(chain.get(name, 0) * each for name, each in SQUARE_WIDTHS.items()))
+    others = {name: strength for name, strength in chain.items() if name not in SQUARE_WIDTHS}
+    chain = others | {"square": max(width, LEAST_SQUARE * pixel)}
+    return condition(scene, {name: partly(name, chain[name], factor) for name in chain}, level)
+
+
+def _part(scene: Scene, parts: Mixture) -> Chain:
     chains, shares = zip(*parts, strict=True)
-    place = scene.random(level=1).uniform(0, sum(shares))
-    return condition(scene, chains[np.searchsorted(np.cumsum(shares), place)], level)
+    return chains[np.searchsorted(np.cumsum(shares), scene.random(level=1).uniform(0, sum(shares)))]
 
 
 def partly(name: str, strength: float, share: float) -> float:
     """The strength that lies that share of the way from none to the given one."""
-    neutral, _ = STEPS[name].span
-    return neutral + share * (strength - neutral)
+    neutral, most = STEPS[name].span
+    result = neutral + share * (strength - neutral)
+    return max(result, most) if most < neutral else result  # JPEG has no quality under 1.
 
 
 def for_camera(name: str, strength: float, frame: Frame, shape: Sequence[int]) -> float:

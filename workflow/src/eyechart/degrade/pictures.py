@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, RELATED
 from eyechart.data.facts import Facts
+from eyechart.degrade import chains
 from eyechart.degrade.chains import Mixture
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.ladder import Ladder
@@ -32,8 +34,16 @@ class Pictures:
         degradation = MIXTURE if mode == TRIAL else degradation_of(mode, self.settings)
         if degradation is MIXTURE:
             degradation = degradation._replace(strengths=[self.mixture])
+        elif degradation.function is chains.unseen:
+            degradation = degradation._replace(function=partial(chains.unseen, parts=self.conditions))
         ladder = Ladder(degradation, self.frame)
         return ladder.fitted(self.facts.smallest_side) if self.fit else ladder
+
+    @property
+    def conditions(self) -> Mixture:
+        """The user's conditions and the field's, as far as it has faults. Each counts as one."""
+        named = [(chain, 1.0) for chain in self.settings.conditions.values()]
+        return [*named, *((chain, share) for chain, share in self.mixture if chain)]
 
     def with_relations(self, mode: str) -> list[str]:
         """The label-free relations are made together with the clean pictures."""

@@ -15,8 +15,8 @@ from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
 from eyechart.degrade.steps import SCALE, STEPS
 
-CAMERA = "camera"
-COMBINED = (CAMERA, "mixed")  # These modes draw several steps at once.
+CAMERA, UNSEEN = "camera", "unseen"
+COMBINED = (CAMERA, "mixed", UNSEEN)  # These modes draw several steps at once.
 
 
 class Degradation(NamedTuple):
@@ -81,5 +81,6 @@ DEGRADATIONS = {
     **{name: _of_step(name) for name in STEPS},
     "mixed": Degradation(chains.mixed, range(2, 10), "each up to level {}", (1, 9), shrinks=True, whole=True),
     CAMERA: Degradation(chains.camera, range(2, 10), "a mix up to level {}", (1, 9), whole=True),
+    UNSEEN: Degradation(chains.unseen, (0.6, 0.85, 1.15, 1.5), "{:g} times as strong", (0, 4)),
     **{name: _corruption(name) for name in ALEXNET},
 }

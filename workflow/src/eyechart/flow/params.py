@@ -9,6 +9,7 @@ from eyechart.classify import CLASSIFIERS
 from eyechart.core.predictions import CLEAN
 from eyechart.degrade.imagenet_c.photographs import frost_files
 from eyechart.degrade.modes import built_in
+from eyechart.degrade.table import UNSEEN
 from eyechart.features import FEATURES
 from eyechart.flow.code import code_digest
 from eyechart.flow.fingerprint import fingerprint, library_versions
@@ -40,7 +41,7 @@ def job_params(
     keys += tuple(f"custom.{kind}.{name}" for kind, names in custom_names.items() for name in names)
     keys += tuple(name for name in classifiers if name in CLASSIFIERS and name in Settings.model_fields)
     keys += tuple(f"levels.{mode}" for mode in modes if mode in settings.levels)
-    keys += tuple(f"conditions.{mode}" for mode in modes if mode in settings.conditions)
+    keys += tuple(f"conditions.{name}" for name in settings.conditions if {name, UNSEEN}.intersection(modes))
     keys += ("camera_order",) * bool(modes) + ("relations",) * (CLEAN in modes)
     frosty = "frost" in modes and built_in("frost", settings)
     empty: dict[str, Any] = {

@@ -1,39 +1,42 @@
-"""Which treatment each route gets. It keeps the original unless another is shown to help."""
+"""Whether a route gets its treatment. That must be shown to help, and harm no class."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from eyechart.repair.assembly import Treatment
-
-ALPHA = 0.025  # The significance level for each of the two treatments.
+ALPHA = 0.05
 LEAST_GAIN = 0.01  # A smaller gain in closeness is not worth a changed answer.
+CLASS_LOSS = 0.1  # A class is harmed if it clearly loses answers, and over this share of them.
 TINY = 1e-9  # The floor of a probability, which keeps its logarithm finite.
+CHANGES = ["same", "gain", "step"]
 
 
 class Evidence(NamedTuple):
-    treatment: Treatment
     sources: int
-    gain: float  # The gain in closeness of that treatment or, if the original stays, of the best other.
+    gain: float  # The gain in closeness.
     p: float
+    harmed_classes: int
+
+    @property
+    def helps(self) -> bool:
+        return self.p <= ALPHA and self.gain >= LEAST_GAIN and not self.harmed_classes
 
 
 def compare(outputs: np.ndarray, clean: np.ndarray) -> np.ndarray:
-    """Return for each picture its closeness to its clean twin and its distance from it.
+    """Tell for each picture whether it gets its clean twin's answer, its closeness, and its distance.
 
     Closeness is what matters: half for the same answer, and half for the overlap of the probabilities. The
     distance, between log odds, moves for every picture, so that a few dozen can show a change.
     """
     if _are_labels(clean):
         same = (outputs == clean).all(axis=1)
-        return np.column_stack([same, ~same]).astype(float)
+        return np.column_stack([same, same, ~same]).astype(float)
     odds = _log_odds(np.stack([outputs, clean]))
     overlap = special.softmax(odds, axis=-1).min(axis=0).sum(axis=-1)
-    closeness = (np.equal(*odds.argmax(axis=-1)) + overlap) / 2
-    return np.column_stack([closeness, (odds[0] - odds[1]).std(axis=-1)])
+    same = np.equal(*odds.argmax(axis=-1))
+    return np.column_stack([same, (same + overlap) / 2, (odds[0] - odds[1]).std(axis=-1)])
 
 
 def classes_of(clean: np.ndarray) -> np.ndarray:
@@ -43,21 +46,33 @@ def classes_of(clean: np.ndarray) -> np.ndarray:
     return _log_odds(clean[None])[0].argmax(axis=-1)
 
 
-def choose(compared: Mapping[Treatment, np.ndarray], sources: np.ndarray, classes: np.ndarray) -> Evidence:
-    """Choose a route's treatment, from what `compare` gives for its pictures under each treatment.
+def weigh(changes: np.ndarray, sources: np.ndarray, classes: np.ndarray) -> Evidence:
+    """Weigh a treatment by how it changes what `compare` gives for a route's pictures.
 
     Every class counts the same in the gain, so a treatment cannot trade a rare class for a common one.
     """
-    tried = []
-    for treatment in sorted(compared.keys() - {Treatment.ORIGINAL}):
-        changes = pd.DataFrame(compared[treatment] - compared[Treatment.ORIGINAL], columns=["gain", "step"])
-        steps = changes["step"].groupby(sources).mean()
-        p = float(stats.wilcoxon(steps, alternative="less").pvalue) if np.count_nonzero(steps) > 1 else 1.0
-        by_class = changes["gain"].groupby([classes, sources]).mean().groupby(level=0).mean()
-        gain = float(by_class.mean()) if len(steps) else 0.0
-        helps = p <= ALPHA and gain >= LEAST_GAIN
-        tried.append(Evidence(treatment if helps else Treatment.ORIGINAL, len(steps), round(gain, 4), p))
-    return max(tried, key=lambda each: (each.treatment != Treatment.ORIGINAL, each.gain))
+    by_source = pd.DataFrame(changes, columns=CHANGES).groupby([classes, sources]).mean()
+    by_class, means = by_source.groupby(level=0), by_source.groupby(level=1).mean()
+    p = min(_p_of_rise(means["gain"]), _p_of_rise(-means["step"]))
+    gain = float(by_class["gain"].mean().mean()) if len(means) else 0.0
+    return Evidence(len(means), round(gain, 4), p, sum(_is_harmed(same) for _, same in by_class["same"]))
+
+
+def _p_of_rise(changes: pd.Series) -> float:
+    return (
+        float(stats.wilcoxon(changes, alternative="greater").pvalue) if np.count_nonzero(changes) > 1 else 1.0
+    )
+
+
+def _is_harmed(changes: pd.Series) -> bool:
+    """The sources of a class are few, so the answers that it loses need only outnumber chance a little."""
+    lost, won = (changes < 0).sum(), (changes > 0).sum()
+    return bool(changes.mean() < -CLASS_LOSS and stats.binom.cdf(won, lost + won, 0.5) <= 0.125)
+
+
+def class_count(clean: np.ndarray) -> int | None:
+    """The number of classes that a network knows, unless it answers in labels."""
+    return None if _are_labels(clean) else max(clean.shape[1], 2)
 
 
 def _are_labels(clean: np.ndarray) -> bool:

@@ -1,6 +1,6 @@
 """A small network that cleans overlapping patches: of noise, of JPEG's blocks, and of a sharpener's ringing.
 
-It sees a patch's cosine coefficients in units of the level's error, and gives each a gain and a correction.
+It sees a patch's cosine coefficients in units of the route's error, and gives each a gain and a correction.
 Untrained, it changes none of them.
 """
 
@@ -18,80 +18,82 @@ SIDE, STRIDE = 8, 4
 COEFFICIENTS = 96  # The strongest are kept. In photographs, the others are fine detail of colour alone.
 HIDDEN = 96
 KNEE = 8.0  # In units of the error. A gain acts on no more of a coefficient than this.
-PATCHES, BATCH, EPOCHS, RATE = 240_000, 256, 5, 4e-3
+BATCH, EPOCHS, RATE = 256, 5, 4e-3
 
 
 class Denoiser(NamedTuple):
-    """The weights for one level. Denoisers trained together differ only in `error` and `first_bias`."""
+    """Routes share all weights but their error and their first bias."""
 
     basis: np.ndarray  # (coefficients, channels, SIDE, SIDE)
-    error: np.ndarray
+    errors: np.ndarray  # (routes,)
     first: np.ndarray  # (HIDDEN, 2 * coefficients)
-    first_bias: np.ndarray  # (HIDDEN, 1)
+    first_biases: np.ndarray  # (routes, HIDDEN, 1)
     second: np.ndarray  # (2 * coefficients, HIDDEN)
     second_bias: np.ndarray  # (2 * coefficients, 1)
 
+    def denoised(self, builder: GraphBuilder, space: InputSpace, planes: Tensor, index: Tensor) -> Tensor:
+        """Add the nodes that denoise a picture of the route at `index`."""
+        basis, first, second = map(builder.halved, (self.basis, self.first, self.second))
+        error, first_bias = (builder("Gather", each, index) for each in (self.errors, self.first_biases))
+        margin, count = SIDE - STRIDE, len(self.basis)
+        ends = margin + -np.array(space.size) % STRIDE
+        pads = [0, 0, margin, margin, 0, 0, *ends]
+        padded = builder("Pad", builder("Div", builder("Sub", planes, 0.5), error), pads, mode="reflect")
+        window = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2}
+        transformed = builder("Conv", padded, basis, **window)
+        values = builder("Reshape", transformed, (count, -1))
+
+        signed = builder("Tanh", builder("Mul", values, 1 / KNEE))
+        sizes = builder("Sub", builder("Sqrt", builder("Abs", signed)), 0.5)
+        hidden = builder("Relu", builder("Gemm", first, builder("Concat", sizes, signed, axis=0), first_bias))
+        output = builder("Gemm", second, hidden, self.second_bias)
+        gains, corrections = (builder("Slice", output, [start], [start + count]) for start in (0, count))
+        change = builder("Mul", builder("Mul", builder("Tanh", gains), signed), KNEE)
+        cleaned = builder(
+            "Reshape", builder("Sum", values, change, corrections), builder("Shape", transformed)
+        )
+
+        taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Overlapping tapers sum to one.
+        synthesis = builder("Mul", basis, np.outer(taper, taper))
+        summed = builder("ConvTranspose", cleaned, synthesis, pads=[margin, margin, *ends.tolist()], **window)
+        return builder("Add", builder("Mul", summed, error), 0.5)
+
 
 def patches(planes: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """Cut flattened patches from random places of one picture. The same seed gives the same places."""
-    windows = sliding_window_view(planes[0] - np.float32(0.5), (SIDE, SIDE), axis=(1, 2))
-    rows, columns = np.random.default_rng(seed).integers(windows.shape[1:3], size=(count, 2)).T
-    return windows[:, rows, columns].swapaxes(0, 1).reshape(count, -1)
+    """Cut `count` flattened patches from each picture. The same seed gives the same places."""
+    windows = sliding_window_view(planes, (SIDE, SIDE), axis=(2, 3))
+    rows, columns = np.random.default_rng(seed).integers(windows.shape[2:4], size=(count * len(planes), 2)).T
+    return windows[np.arange(len(planes)).repeat(count), :, rows, columns].reshape(len(rows), -1) - 0.5
 
 
-def fit_denoisers(noisy: np.ndarray, clean: np.ndarray, levels: np.ndarray, seed: int) -> list[Denoiser]:
-    """Fit a denoiser per level, from patches, their clean twins, and the index of each one's level."""
+def fit_denoiser(noisy: np.ndarray, clean: np.ndarray, routes: np.ndarray, seed: int) -> Denoiser:
+    """Fit on patches, their clean twins, and the index of each one's route."""
     size = noisy.shape[1]
     impulses = np.eye(size, dtype=np.float32).reshape(size, -1, SIDE, SIDE)
     basis = fft.idctn(impulses, axes=(1, 2, 3), norm="ortho")
     energy = np.square(clean[::10] @ basis.reshape(size, -1).T).sum(axis=0)
     basis = basis[np.argsort(-energy, kind="stable")[:COEFFICIENTS]]
     noisy, clean = (each @ basis.reshape(-1, size).T for each in (noisy, clean))
-    squares = np.bincount(levels, np.square(clean - noisy).mean(axis=1)) / np.bincount(levels)
+    squares = np.bincount(routes, np.square(clean - noisy).mean(axis=1)) / np.bincount(routes)
     errors = np.maximum(np.sqrt(squares) / 2, 1e-3).astype(np.float32)
-    units = errors[levels, None]
-    first, biases, second, bias = _train(noisy / units, (clean - noisy) / units, levels, seed)
-    by_level = zip(errors, biases, strict=True)
-    return [Denoiser(basis, error, first.T, row[:, None], second.T, bias[:, None]) for error, row in by_level]
+    units = errors[routes, None]
+    first, biases, second, bias = _train(noisy / units, (clean - noisy) / units, routes, seed)
+    return Denoiser(basis, errors, first.T, biases[..., None], second.T, bias[:, None])
 
 
-def denoised(builder: GraphBuilder, space: InputSpace, planes: Tensor, weights: Sequence[Tensor]) -> Tensor:
-    """Add the nodes that denoise a picture. `weights` are the fields of a `Denoiser`."""
-    basis, error, first, first_bias, second, second_bias = weights
-    margin, size, count = SIDE - STRIDE, np.array(space.size), min(COEFFICIENTS, space.shape[1] * SIDE**2)
-    ends = margin + -size % STRIDE
-    padded = builder("Pad", builder("Sub", planes, 0.5), [0, 0, margin, margin, 0, 0, *ends], mode="reflect")
-    window = {"strides": [STRIDE] * 2, "kernel_shape": [SIDE] * 2}
-    transformed = builder("Conv", padded, builder("Div", basis, error), **window)
-    values = builder("Reshape", transformed, (count, -1))
-
-    signed = builder("Tanh", builder("Mul", values, 1 / KNEE))
-    sizes = builder("Sub", builder("Sqrt", builder("Abs", signed)), 0.5)
-    hidden = builder("Relu", builder("Gemm", first, builder("Concat", sizes, signed, axis=0), first_bias))
-    output = builder("Gemm", second, hidden, second_bias)
-    gains, corrections = (builder("Slice", output, [start], [start + count]) for start in (0, count))
-    change = builder("Mul", builder("Mul", builder("Tanh", gains), signed), KNEE)
-    cleaned = builder("Reshape", builder("Sum", values, change, corrections), builder("Shape", transformed))
-
-    taper = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2  # Overlapping tapers sum to one.
-    synthesis = builder("Mul", builder("Mul", basis, error), np.outer(taper, taper))
-    pads = [margin, margin, *ends.tolist()]
-    return builder("Add", builder("ConvTranspose", cleaned, synthesis, pads=pads, **window), 0.5)
-
-
-def _train(values: np.ndarray, changes: np.ndarray, levels: np.ndarray, seed: int) -> list[np.ndarray]:
+def _train(values: np.ndarray, changes: np.ndarray, routes: np.ndarray, seed: int) -> list[np.ndarray]:
     """Minimise the squared error with Adam, at a learning rate that falls to zero."""
     rng, width = np.random.default_rng(seed), 2 * values.shape[1]
     start = rng.normal(0, 3 / np.sqrt(width), (width, HIDDEN))
-    zeros = map(np.zeros, [(levels.max() + 1, HIDDEN), (HIDDEN, width), width])
+    zeros = map(np.zeros, [(routes.max() + 1, HIDDEN), (HIDDEN, width), width])
     weights = [each.astype(np.float32) for each in (start, *zeros)]
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    signed, one_hot = np.tanh(values / KNEE), np.eye(levels.max() + 1, dtype=np.float32)
+    signed, one_hot = np.tanh(values / KNEE), np.eye(routes.max() + 1, dtype=np.float32)
     order = np.concatenate([rng.permutation(len(values)) for _ in range(EPOCHS)])
     batches = np.array_split(order, max(len(order) // BATCH, 1))
     for step, rows in enumerate(batches, 1):
         rate = RATE * (1 - step / len(batches)) * float(np.sqrt(1 - 0.99**step)) / (1 - 0.9**step)
-        slopes = _gradients(weights, signed[rows], one_hot[levels[rows]], changes[rows])
+        slopes = _gradients(weights, signed[rows], one_hot[routes[rows]], changes[rows])
         for weight, mean, square, slope in zip(weights, means, squares, slopes, strict=True):
             # A small floor keeps dead units from reaching subnormal floats, which are slow.
             mean += 0.1 * (slope - mean) + 1e-20

@@ -1,7 +1,12 @@
 """What the report says of a repaired network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+# A repair can be judged if it saw so many classes that they stand for the rest, or else nearly all of them.
+MANY_CLASSES, MOST_CLASSES = 50, 0.95
+LEAST_SOURCES = 3  # A class with fewer may be no more than the original's mistakes.
 
 
 @dataclass(frozen=True)
@@ -14,9 +19,29 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class Classes:
+    """How many of the network's classes the repair's images show, going by the original's answers."""
+
+    known: int
+    shown: int
+    are_enough: bool
+
+    @classmethod
+    def of(cls, sources: Sequence[int], known: int | None) -> "Classes":
+        """`sources` counts those of each answer. A network that answers in labels has at least two."""
+        known = known or max(len(sources), 2)
+        if len(sources) >= MANY_CLASSES:
+            return cls(known, len(sources), True)
+        shown = sum(count >= LEAST_SOURCES for count in sources)
+        return cls(known, shown, shown >= MOST_CLASSES * known)
+
+
+@dataclass(frozen=True)
 class RepairDescription:
     fitted_on: int
     chosen_on: int
+    is_aimed: bool  # Whether it was fitted for the user's conditions or field.
+    classes: Classes
     processor_seconds: float
     layers: list[dict[str, str]]  # The name and the kind of each layer that was refitted.
     routes: list[dict[str, Any]]  # The rows of the table `repair_routes`.

@@ -1,20 +1,17 @@
 """Refitting the head, layer by layer, so that degraded pictures give the activations of their clean twins."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy import linalg
 
-from eyechart.backends.network import Inlet
 from eyechart.repair.graph_builder import Tensor, runner
 from eyechart.repair.layers import Layer, Refit
 from eyechart.repair.split_graph import Expert, Node, SplitGraph, needs
 
-ROWS = 32_000  # The most places that a layer is fitted on.
+ROWS = 12_000  # The most places that a layer is fitted on.
 MEMORY = 2 * 2**30  # The bytes that activations may take. A larger network is fitted on fewer pictures.
-RIDGE = 0.02  # The penalty, as a share of the inputs' mean variance. It grows if rows per input are few.
-ROUNDS = 3  # The number of times that a layer before a ReLU is solved.
+RIDGE = 2  # The penalty, in units of each input's variance. It grows if rows per input are few.
 
 Values = dict[Tensor, np.ndarray]
 
@@ -43,15 +40,9 @@ class Activations:
                 self.batches[index] = old | new
 
 
-def fit_expert(
-    split: SplitGraph,
-    inlet: Inlet,
-    degraded: np.ndarray,
-    clean: np.ndarray,
-    seed: int,
-    advance: Callable[[], Any],
-) -> Expert:
-    """Refit the head on two batches as the network takes them. `advance` is called for each layer."""
+def fit_expert(split: SplitGraph, degraded: np.ndarray, clean: np.ndarray, seed: int) -> Expert:
+    """Refit the head on two batches as the network takes them."""
+    inlet = split.space.network.inlet
     batches = [[inlet.given(part) for part in inlet.parts(each, 1)] for each in (degraded, clean)]
     room = max(MEMORY // (2 * _peak_bytes(split, batches[1][0])), 8)
     student, teacher = (Activations(split, each[:room]) for each in batches)
@@ -62,7 +53,6 @@ def fit_expert(
         if rows := _rows(layer, student, teacher, rng):
             change, shift = ridge(*rows, rectified=layer.rectified)
             expert[layer.nodes[0].output[0]] = layer.refit(layer.matrix + change, shift)
-        advance()
     return expert
 
 
@@ -92,20 +82,19 @@ def ridge(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Find the small change of a layer's matrix, and the shift, that bring its outputs nearest the target.
 
-    Before a ReLU, any negative output is as good as another. Where the target is not positive, each
-    round therefore aims at the output reached so far, or at zero if that is positive.
+    Before a ReLU, any negative output is as good as another. Where the target is not positive, the aim is
+    therefore the present output, or zero if that is positive.
     """
     mean = inputs.mean(axis=0)
     inputs -= mean
     gram = (inputs.T @ inputs).astype(float)
-    gram[np.diag_indices(len(gram))] += (RIDGE + len(gram) / len(inputs) / 2) * gram.diagonal().mean() + 1e-12
-    factor, reached = linalg.cho_factor(gram, overwrite_a=True), current
-    for remaining in reversed(range(ROUNDS if rectified else 1)):
-        missing = (np.where(target > 0, target, reached.clip(max=0)) if rectified else target) - current
-        change, shift = linalg.cho_solve(factor, inputs.T @ missing).astype(np.float32), missing.mean(axis=0)
-        if remaining:
-            reached = current + inputs @ change + shift
-    return change, shift - mean @ change
+    variances = gram.diagonal() + 0.1 * gram.diagonal().mean()
+    gram[np.diag_indices(len(gram))] += (RIDGE + len(gram) / len(inputs) / 2) * variances + 1e-12
+    missing = (np.where(target > 0, target, current.clip(max=0)) if rectified else target) - current
+    change = linalg.cho_solve(linalg.cho_factor(gram, overwrite_a=True), inputs.T @ missing).astype(
+        np.float32
+    )
+    return change, missing.mean(axis=0) - mean @ change
 
 
 def _peak_bytes(split: SplitGraph, batch: Mapping[Tensor, np.ndarray]) -> int:

@@ -1,69 +1,62 @@
-"""What stands in front of the network: for each level a sharpener, and then a denoiser."""
+"""What stands in front of the network: for each route a sharpener, and then a denoiser."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.repair.denoiser import PATCHES, STRIDE, Denoiser, denoised, fit_denoisers, patches
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner
+from eyechart.repair.damage import as_bright
+from eyechart.repair.denoiser import STRIDE, Denoiser, fit_denoiser, patches
+from eyechart.repair.exposure import Exposure
+from eyechart.repair.graph_builder import GraphBuilder, Tensor
 from eyechart.repair.input_space import InputSpace
-from eyechart.repair.sharpener import Sharpener, sharpened
+from eyechart.repair.sharpener import fit_sharpener, sharpened
+from eyechart.repair.training_pairs import Pairs
+
+PATCHES = 600_000  # The denoiser learns from this many, shared among the routes.
 
 
-class Filter(NamedTuple):
-    sharpener: Sharpener
+class Filters(NamedTuple):
+    space: InputSpace
+    exposure: Exposure
+    sharpeners: Sequence[np.ndarray]
     denoiser: Denoiser
 
+    @classmethod
+    def fit(
+        cls, space: InputSpace, exposure: Exposure, groups: Iterable[Pairs], count: int, seed: int
+    ) -> "Filters":
+        """Fit a filter for each of `count` groups of pairs."""
+        sharpeners, inputs, targets, indices = [], [], [], []
+        for index, pairs in enumerate(groups):
+            exposed = exposure.of(space, pairs.degraded)
+            clean = as_bright(space.planes(pairs.clean), exposed)
+            sharpeners.append(gains := fit_sharpener(exposed, clean))
+            each = min(PATCHES // count // len(pairs), math.prod(space.size) // STRIDE) + 1
+            inputs.append(patches(_sharpened(space, exposed, gains), each, seed))
+            targets.append(patches(clean, each, seed))
+            indices.append(np.full(len(inputs[-1]), index))
+        noisy, clean, routes = map(np.concatenate, (inputs, targets, indices))
+        return cls(space, exposure, sharpeners, fit_denoiser(noisy, clean, routes, seed))
 
-def fit_filters(space: InputSpace, degraded: np.ndarray, clean: np.ndarray, seed: int) -> list[Filter]:
-    """Fit on pictures (levels, n, ...) and their clean twins (n, ...). The levels share denoiser weights."""
-    sharpeners = [Sharpener.fit(space, pictures, clean) for pictures in degraded]
-    builder = GraphBuilder()
-    spectrum = space.spectrum(builder, "planes")
-    run = _runner(builder, space, sharpened(builder, space, spectrum, *_chosen(builder, sharpeners, "index")))
+    def filtered(self, builder: GraphBuilder, spectrum: Tensor, index: Tensor) -> Tensor:
+        """Add the nodes that apply the filter at `index`, and return the picture as the network takes it."""
+        planes = sharpened(builder, self.space, spectrum, self.sharpeners, index)
+        return self.space.to_input(builder, self.denoiser.denoised(builder, self.space, planes, index))
 
-    levels = np.arange(max(len(clean), len(degraded))) % len(degraded)
-    count = max(min(PATCHES // len(levels), math.prod(space.size) // STRIDE), 1)
-    inputs, targets = [], []
-    for number, level in enumerate(levels.tolist()):
-        row = number % len(clean)
-        inputs.append(patches(run(degraded[level, row], level), count, number))
-        targets.append(patches(space.planes(clean[row][None]), count, number))
-    denoisers = fit_denoisers(np.concatenate(inputs), np.concatenate(targets), levels.repeat(count), seed)
-    return list(map(Filter, sharpeners, denoisers))
+    def batch(self, pictures: np.ndarray, index: int) -> np.ndarray:
+        """Restore the exposure of RGB pictures and filter them, for the network."""
 
+        def step(builder: GraphBuilder, planes: Tensor) -> Tensor:
+            spectrum = self.space.spectrum(builder, self.exposure.restored(builder, self.space, planes))
+            return self.filtered(builder, spectrum, builder("Identity", index))
 
-def filtered(
-    builder: GraphBuilder, space: InputSpace, spectrum: Tensor, filters: Sequence[Filter], index: Tensor
-) -> Tensor:
-    """Add the nodes that apply one of the filters, and return the picture as the network takes it."""
-    sharpeners, denoisers = zip(*filters, strict=True)
-    planes = sharpened(builder, space, spectrum, *_chosen(builder, sharpeners, index))
-    return space.to_input(builder, denoised(builder, space, planes, _chosen(builder, denoisers, index)))
-
-
-def filtered_batch(
-    space: InputSpace, pictures: np.ndarray, filters: Sequence[Filter], indices: np.ndarray
-) -> np.ndarray:
-    builder = GraphBuilder()
-    spectrum = space.spectrum(builder, "planes")
-    run = _runner(builder, space, filtered(builder, space, spectrum, filters, "index"))
-    return np.concatenate(list(map(run, pictures, indices)))
+        return self.space.apply(step, self.space.each(pictures))
 
 
-def _chosen(builder: GraphBuilder, records: Sequence[tuple[np.ndarray, ...]], index: Tensor) -> list[Tensor]:
-    """Select the fields of the record at `index`. What several of them share is stored once."""
-    fields = []
-    for arrays in zip(*records, strict=True):
-        distinct = {each.tobytes(): each for each in arrays}
-        places = [list(distinct).index(each.tobytes()) for each in arrays]
-        fields.append(builder("Gather", np.stack(list(distinct.values())), builder("Gather", places, index)))
-    return fields
+def _sharpened(space: InputSpace, planes: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    def step(builder: GraphBuilder, picture: Tensor) -> Tensor:
+        return sharpened(builder, space, space.spectrum(builder, picture), [gains], builder("Identity", 0))
 
-
-def _runner(builder: GraphBuilder, space: InputSpace, result: Tensor) -> Callable[..., np.ndarray]:
-    example = {"planes": np.zeros(space.shape, np.float32), "index": np.array(0)}
-    run = runner(builder.graph(list(example), [result]), example)
-    return lambda picture, index: run({"planes": space.planes(picture[None]), "index": np.array(index)})[0]
+    return space.apply(step, planes)

@@ -1,146 +1,119 @@
-"""The whole repair: fit on some sources, and choose on others."""
+"""Fitting the exposure, the routes, their filters and their experts."""
 
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import onnx
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
+from scipy.spatial.distance import cdist
 
-from eyechart.backends.network import Network
-from eyechart.core.predictions import CLEAN
-from eyechart.core.tables import Row
-from eyechart.errors import InputError
-from eyechart.repair.assembly import Assembly, Route, Treatment
-from eyechart.repair.choice import choose, classes_of, compare
+from eyechart.repair.assembly import UNTREATED, Treatments
+from eyechart.repair.damage import damage, grouped
 from eyechart.repair.expert import fit_expert
-from eyechart.repair.filters import filtered_batch, fit_filters
-from eyechart.repair.input_space import InputSpace
+from eyechart.repair.exposure import Exposure
+from eyechart.repair.filters import Filters
+from eyechart.repair.layout import BORROWING_ROUTES, LEVELS_PER_EXPERT, Layout
 from eyechart.repair.router import Router, measurements
-from eyechart.repair.split_graph import SplitGraph
-from eyechart.repair.training_pairs import TrainingPairs
+from eyechart.repair.split_graph import Expert, SplitGraph
+from eyechart.repair.training_pairs import Pairs, Sampler
 
-LEVELS_PER_EXPERT = 4
-BATCH = 16
-WORDS = {
-    Treatment.ORIGINAL: "original",
-    Treatment.FILTER: "filter",
-    Treatment.EXPERT: "filter and refitted layers",
-}
+CHUNK = 64  # This many pictures are held as planes at once.
+CLEAN_PICTURES = 400  # The router learns from this many what to leave alone.
+STAGES = 3  # A fitting advances this often, and then once for each expert.
 
-Group = tuple[str, Sequence[int]]  # A mode, and those of its levels that share a denoiser and an expert.
+
+class Routes(NamedTuple):
+    """Routes are numbered from 0 here, and those with a treatment of their own come first."""
+
+    of_pair: np.ndarray
+    members: list[np.ndarray]  # The pairs that each treatment is fitted on.
+    expert_of: list[int]  # The expert of each treatment.
+    treatment_of: list[int]  # The treatment of each route.
+
+    def behind(self, expert: int) -> dict[int, np.ndarray]:
+        """The members of each treatment that has this expert."""
+        return {index: rows for index, rows in enumerate(self.members) if self.expert_of[index] == expert}
 
 
 @dataclass(frozen=True)
 class Fitting:
-    space: InputSpace
-    pairs: TrainingPairs
-    validation: TrainingPairs  # Pictures of other sources, on which the treatments are chosen.
-    sources: np.ndarray  # The source of each validation image.
+    split: SplitGraph
+    sampler: Sampler
+    layout: Layout
     threads: int = 1
-    progress: Callable[[int, int], Any] = lambda done, total: None
+    advance: Callable[[], Any] = lambda: None
 
-    def run(self) -> tuple[onnx.ModelProto, list[Row]]:
-        """Return the repaired network, and a row on the choice for each level."""
-        with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-            clean = self.pairs.clean()
-            self._require_workable(clean[:1], Path(folder, "bare.onnx"))
-            fitted = self._in_parallel(delayed(self._fit)(group, clean) for group in self._groups)
-            routes, values = zip(*(each for group in fitted for each in group), strict=True)
-            router = Router.fit([measurements(self.space, clean), *values])
-            assembly = Assembly(self.split, self.space, router, routes)
-            rows = list(self._choices(assembly, Path(folder)))
-        treatments = [row["treatment"] for row in rows]
-        return assembly.model(treatments), [row | {"treatment": WORDS[row["treatment"]]} for row in rows]
+    def run(self) -> Treatments:
+        space, layout = self.split.space, self.layout
+        combined = layout.combined(layout.pairs_each)
+        pairs = self.sampler.draw(combined + layout.others(layout.pairs_each // LEVELS_PER_EXPERT))
+        treated = pairs[: len(combined)] if layout.is_aimed else pairs
+        exposure = Exposure.fit(space, treated.degraded, treated.clean)
+        self.advance()
 
-    @cached_property
-    def split(self) -> SplitGraph:
-        return SplitGraph(self.space.network.path)
+        damages, values = self._examined(pairs, exposure)
+        routes = self._routes(pairs, damages, len(combined))
+        clean = measurements(space, exposure.of(space, pairs.clean[:CLEAN_PICTURES]))
+        router = Router.fit(
+            [clean, *(values[routes.of_pair == each] for each in range(len(routes.treatment_of)))]
+        )
+        self.advance()
 
-    def _require_workable(self, pictures: np.ndarray, file: Path) -> None:
-        """Take the network apart and put it together again, before the long work."""
-        try:
-            onnx.save(Assembly(self.split, self.space, Router(*np.empty((4, 0))), []).model([]), file)
-            self._outputs(Network(str(file)), pictures)
-        except Exception as error:  # The errors of onnx and onnxruntime share no base class.
-            cause = " ".join(str(error.__cause__ or error).split())[:400]
-            raise InputError(f"{self.space.network.path}: its graph cannot be repaired: {cause}") from error
+        groups = (pairs[each] for each in routes.members)
+        filters = Filters.fit(space, exposure, groups, len(routes.members), self._seed)
+        self.advance()
 
-    def _fit(self, group: Group, clean: np.ndarray) -> list[tuple[Route, np.ndarray]]:
-        """Fit the routes of a group, and return each with the router's measurements of its pictures."""
-        (mode, levels), space = group, self.space
-        degraded = self.pairs.of(mode, levels)
-        values = [measurements(space, pictures) for pictures in degraded]
-        filters = fit_filters(space, degraded, clean, self._seed)
-        self._advance()
+        tasks = (
+            delayed(self._expert)(pairs, routes.behind(each), filters)
+            for each in range(routes.expert_of[-1] + 1)
+        )
+        experts = Parallel(self.threads, backend="threading")(tasks)
+        return Treatments(router, filters, experts, routes.expert_of, [UNTREATED, *routes.treatment_of])
 
-        rows = np.arange(len(clean))
-        level_of = (rows % len(self.pairs.rows) + rows // len(self.pairs.rows)) % len(levels)
-        batches = filtered_batch(space, degraded[level_of, rows], filters, level_of), space.batch(clean)
-        del degraded
-        expert = fit_expert(self.split, space.network.inlet, *batches, self._seed, self._advance)
-        routes = [Route(mode, level, each, expert) for level, each in zip(levels, filters, strict=True)]
-        return list(zip(routes, values, strict=True))
+    def _examined(self, pairs: Pairs, exposure: Exposure) -> tuple[np.ndarray, np.ndarray]:
+        """Return the damage to each picture once its exposure is restored, and the router's measurements."""
+        space, parts = self.split.space, []
+        for start in range(0, len(pairs), CHUNK):
+            chunk = pairs[start : start + CHUNK]
+            exposed = exposure.of(space, chunk.degraded)
+            parts.append((damage(exposed, space.planes(chunk.clean)), measurements(space, exposed)))
+        damages, values = map(np.concatenate, zip(*parts, strict=True))
+        return damages, values
 
-    def _choices(self, assembly: Assembly, folder: Path) -> Iterator[Row]:
-        """Choose each route's treatment on all the pictures that the router sends to it, from any level."""
-        networks = {Treatment.ORIGINAL: self.space.network}
-        for treatment in list(Treatment)[1 : 3 if self.split.layers else 2]:
-            file = folder / f"{treatment}.onnx"
-            onnx.save(assembly.model([treatment] * len(assembly.routes)), file)
-            networks[treatment] = Network(str(file))
-        targets = self._outputs(self.space.network, self.validation.clean())
+    def _routes(self, pairs: Pairs, damages: np.ndarray, combined: int) -> Routes:
+        """The first `combined` pairs are those of combined faults."""
+        first = grouped(damages[:combined], self.layout.combined_routes, self._seed)
+        count = int(first.max()) + 1
+        members = [self._members(damages[:combined], first == route) for route in range(count)]
+        if self.layout.is_aimed:
+            of_pair = np.append(first, count + grouped(damages[combined:], BORROWING_ROUTES, self._seed))
+            centres = np.array([damages[of_pair == route].mean(axis=0) for route in range(of_pair.max() + 1)])
+            return Routes(
+                of_pair, members, list(range(count)), cdist(centres, centres[:count]).argmin(axis=1).tolist()
+            )
+        levels = [kind for group in self.layout.pure for kind in group]
+        kinds = zip(pairs.modes[combined:], pairs.levels[combined:].tolist(), strict=True)
+        of_pair = np.array([*first, *(count + levels.index(kind) for kind in kinds)])
+        members += [np.flatnonzero(of_pair == count + index) for index in range(len(levels))]
+        shared = [count + index for index, group in enumerate(self.layout.pure) for _ in group]
+        return Routes(of_pair, members, [*range(count), *shared], list(range(len(members))))
 
-        def examine(mode: str, level: int) -> tuple[np.ndarray, list[np.ndarray]]:
-            (pictures,) = self.validation.of(mode, [level])
-            close = [compare(self._outputs(network, pictures), targets) for network in networks.values()]
-            self._advance()
-            return assembly.router.routes(measurements(self.space, pictures)), close
+    def _members(self, damages: np.ndarray, own: np.ndarray) -> np.ndarray:
+        """Choose the pairs to fit a treatment on: its route's own, and the nearest if those are few."""
+        distances = np.linalg.norm(damages - damages[own].mean(axis=0), axis=1)
+        return np.argsort(np.where(own, 0, distances), kind="stable")[: self.layout.pairs_each]
 
-        levels = [(CLEAN, 1), *((route.mode, route.level) for route in assembly.routes)]
-        examined = self._in_parallel(delayed(examine)(*each) for each in levels)
-        taken, close = map(np.array, zip(*examined, strict=True))
-        sources, classes = (np.resize(each, taken.shape) for each in (self.sources, classes_of(targets)))
-        for number, (mode, level) in enumerate(levels[1:], 1):
-            here = taken == number
-            by_treatment = {treatment: close[:, index][here] for index, treatment in enumerate(networks)}
-            evidence = choose(by_treatment, sources[here], classes[here])
-            strength = self.pairs.pictures.ladder(mode).degradation.describe(level)
-            row = {"mode": mode, "level": level, "strength": strength, **evidence._asdict()}
-            yield row | {"recognised": float(here[number].mean()), "clean_share": float(here[0].mean())}
-
-    def _outputs(self, network: Network, pictures: np.ndarray) -> np.ndarray:
-        batches = np.split(pictures, range(BATCH, len(pictures), BATCH))
-        return np.concatenate([network(batch, self.space.normalisation) for batch in batches])
-
-    def _in_parallel(self, tasks: Iterator[Any]) -> list[Any]:
-        return Parallel(self.threads, backend="threading")(tasks)
-
-    def _advance(self) -> None:
-        steps = sum(1 + len(self.split.layers) + len(levels) for _, levels in self._groups)
-        self.progress(next(self._steps), 1 + steps)
-
-    @cached_property
-    def _steps(self) -> Iterator[int]:
-        return count(1)
-
-    @cached_property
-    def _groups(self) -> list[Group]:
-        pictures = self.pairs.pictures
-        ladders = {mode: range(2, 1 + pictures.ladder(mode).levels) for mode in pictures.settings.modes}
-        return [
-            (mode, part.tolist())
-            for mode, levels in ladders.items()
-            if levels
-            for part in np.array_split(levels, -(-len(levels) // LEVELS_PER_EXPERT))
-        ]
+    def _expert(self, pairs: Pairs, members: dict[int, np.ndarray], filters: Filters) -> Expert:
+        """Fit one expert behind several filters, each on its own pairs."""
+        filtered = np.concatenate(
+            [filters.batch(pairs.degraded[rows], index) for index, rows in members.items()]
+        )
+        clean = self.split.space.batch(pairs.clean[np.concatenate(list(members.values()))])
+        expert = fit_expert(self.split, filtered, clean, self._seed)
+        self.advance()
+        return expert
 
     @property
     def _seed(self) -> int:
-        return self.pairs.pictures.settings.seed
+        return self.sampler.pictures.settings.seed

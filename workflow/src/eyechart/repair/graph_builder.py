@@ -31,6 +31,10 @@ class GraphBuilder:
     def name(self) -> Tensor:
         return f"repair{next(self._numbers)}"
 
+    def halved(self, values: np.ndarray) -> Tensor:
+        """Add a constant that the file stores in half precision."""
+        return self("Cast", values.astype(np.float16), to=type_code(np.float32))
+
     def inner(self) -> "GraphBuilder":
         """Return a builder for a subgraph, which may use this one's tensors."""
         return GraphBuilder(self._numbers)
@@ -48,6 +52,16 @@ class GraphBuilder:
             graphs.append(inner.graph([], [inner("Identity", each) for each in branch(inner)]))
         outputs = [self.name() for _ in graphs[0].output]
         return self.node("If", [condition], outputs, then_branch=graphs[0], else_branch=graphs[1])
+
+    def loop(self, count: Tensor, step: Callable[["GraphBuilder", Tensor], list[Tensor]]) -> list[Tensor]:
+        """Add a loop whose `step` gets the index. What it returns is stacked along a new first axis."""
+        body = self.inner()
+        index, going = (
+            helper.make_tensor_value_info(self.name(), type_code(kind), []) for kind in (np.int64, bool)
+        )
+        results = step(body, index.name)
+        graph = body.graph([index, going], [body("Identity", going.name), *results])
+        return self.node("Loop", [count, ""], [self.name() for _ in results], body=graph)
 
     def include(self, graph: onnx.GraphProto, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """Copy a graph in, under new names, and return its outputs."""

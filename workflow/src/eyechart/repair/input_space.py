@@ -1,14 +1,13 @@
 """Pictures as the repair sees them: planes from 0 to 1, (1, channels, height, width), and spectra."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft
 
 from eyechart.backends.network import Network
 from eyechart.backends.normalisation import RANGES, Normalisation
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, type_code
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,19 @@ class InputSpace:
         planes = self.normalisation.planes(pictures, self.network.channels)
         return np.multiply(planes, np.float32(1 / 255), order="C")
 
+    def each(self, pictures: np.ndarray) -> Iterator[np.ndarray]:
+        """Yield the planes of one RGB picture at a time, since they take four times its memory."""
+        return (self.planes(picture[None])[0] for picture in pictures)
+
+    def apply(
+        self, step: Callable[[GraphBuilder, Tensor], Tensor], planes: Iterable[np.ndarray]
+    ) -> np.ndarray:
+        """Run some nodes on the planes of each picture, and join what they give along the first axis."""
+        builder = GraphBuilder()
+        graph = builder.graph(["planes"], [builder("Identity", step(builder, "planes"))])
+        run = runner(graph, {"planes": np.zeros(self.shape, np.float32)})
+        return np.concatenate([np.atleast_1d(run({"planes": each[None]})[0]) for each in planes])
+
     def batch(self, pictures: np.ndarray) -> np.ndarray:
         return self.network.batch(pictures, self.normalisation)
 
@@ -50,9 +62,13 @@ class InputSpace:
 
     def spectrum(self, builder: GraphBuilder, planes: Tensor, inverse: bool = False) -> Tensor:
         """Apply the cosine transform. It mirrors the borders, and separates brightness from colour."""
-        colours, rows, columns = (cosines(size).T if inverse else cosines(size) for size in self.shape[1:])
-        mixed = builder("MatMul", colours, builder("Reshape", planes, (len(colours), -1)))
-        return builder("MatMul", rows, builder("MatMul", builder("Reshape", mixed, self.shape), columns.T))
+        colours, rows, columns = (_cosines(builder, size) for size in self.shape[1:])
+        if inverse:
+            colours, rows = builder("Transpose", colours), builder("Transpose", rows)
+        else:
+            columns = builder("Transpose", columns)
+        mixed = builder("MatMul", colours, builder("Reshape", planes, (self.shape[1], -1)))
+        return builder("MatMul", rows, builder("MatMul", builder("Reshape", mixed, self.shape), columns))
 
     @property
     def _range(self) -> tuple[np.ndarray, np.ndarray]:
@@ -61,12 +77,19 @@ class InputSpace:
         return mean, std
 
 
-def cosines(size: int) -> np.ndarray:
-    """Return the matrix of the cosine transform, with a row for each frequency."""
-    return fft.dct(np.eye(size), axis=0, norm="ortho")
+def _cosines(builder: GraphBuilder, size: int) -> Tensor:
+    """The matrix of the cosine transform, with a row for each frequency. It is computed on loading."""
+    steps = np.arange(size, dtype=float)
+    angles = builder("Mul", steps[:, None], np.pi * (steps + 0.5) / size)
+    return builder("Mul", builder("Cos", angles), np.sqrt(np.where(steps, 2, 1) / size)[:, None])
 
 
 def rings(shape: Sequence[int], steps: float) -> np.ndarray:
     """Number the ring of each place in a spectrum. There are `steps` rings along each axis."""
-    rows, columns = (np.arange(size) * steps / size for size in shape)
-    return np.unique(np.rint(np.hypot(rows[:, None], columns)), return_inverse=True)[1].reshape(shape)
+    return np.rint(np.sqrt(sum(ring_squares(shape, steps)))).astype(int)
+
+
+def ring_squares(shape: Sequence[int], steps: float) -> tuple[np.ndarray, np.ndarray]:
+    """The squared frequencies down and across, in rings."""
+    down, across = (np.square(np.arange(size) * steps / size, dtype=np.float32) for size in shape)
+    return down[:, None], across

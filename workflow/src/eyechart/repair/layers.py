@@ -84,16 +84,27 @@ class Layer:
         return np.moveaxis(windows[:, :: strides[0], :: strides[1], :, :: gaps[0], :: gaps[1]], 3, -1)
 
     def refit(self, matrix: np.ndarray, shift: np.ndarray) -> Refit:
-        """Rebuild the layer with another matrix, stored in half precision, and a shift of its outputs."""
-        weight, node = matrix.T if self.attributes.get("transB") else matrix, onnx.NodeProto()
+        """Rebuild the layer with another matrix and a shift of its outputs.
+
+        The file stores the matrix in 8 bits, with a scale for each output. It is widened on loading.
+        """
+        scales = np.abs(matrix).max(axis=0, keepdims=True) / 127 + np.finfo(np.float32).tiny
+        weight, node = np.rint(matrix / scales).astype(np.int8), onnx.NodeProto()
         if self.weight.ndim == 4:
-            weight = matrix.reshape(*self.weight.shape[2:], -1, len(self.weight)).transpose(3, 2, 0, 1)
-            shift = shift[:, None, None]
+            weight = weight.reshape(*self.weight.shape[2:], -1, len(self.weight)).transpose(3, 2, 0, 1)
+            scales, shift = scales.reshape(-1, 1, 1, 1), shift[:, None, None]
+        elif self.attributes.get("transB"):
+            weight, scales = weight.T, scales.T
         node.CopyFrom(self.nodes[0])
-        output = node.output[0]
-        stored, added = f"{output}/half", f"{output}/shift"
+        output, stored = (
+            node.output[0],
+            {"bytes": weight, "scales": np.float32(scales), "shift": np.float32(shift)},
+        )
         node.input[1], node.output[0] = f"{output}/weight", f"{output}/raw"
-        widen = helper.make_node("Cast", [stored], [node.input[1]], to=onnx.TensorProto.FLOAT)
-        add = helper.make_node("Add", [node.output[0], added], [output])
-        half = numpy_helper.from_array(weight.astype(np.float16), stored)
-        return Refit([widen, node, add], [half, numpy_helper.from_array(shift.astype(np.float32), added)])
+        widen = helper.make_node("Cast", [f"{output}/bytes"], [f"{output}/wide"], to=onnx.TensorProto.FLOAT)
+        scale = helper.make_node("Mul", [widen.output[0], f"{output}/scales"], [node.input[1]])
+        add = helper.make_node("Add", [node.output[0], f"{output}/shift"], [output])
+        constants = [
+            numpy_helper.from_array(np.asarray(values), f"{output}/{name}") for name, values in stored.items()
+        ]
+        return Refit([widen, scale, node, add], constants)

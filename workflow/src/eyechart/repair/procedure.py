@@ -1,55 +1,121 @@
 """Repairing a network on a run's images, writing repaired.onnx, and describing it for the report."""
 
+import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from eyechart.backends.network import Network
 from eyechart.backends.normalisation import Normalisation
+from eyechart.core.pixels import with_channels
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.io.store import PathLike, atomic
+from eyechart.repair.assembly import Assembly
+from eyechart.repair.choice import class_count, classes_of
 from eyechart.repair.cost import costs, size_of
-from eyechart.repair.description import RepairDescription
-from eyechart.repair.fitting import Fitting
+from eyechart.repair.description import Classes, RepairDescription
+from eyechart.repair.fitting import STAGES, Fitting
 from eyechart.repair.input_space import InputSpace
-from eyechart.repair.training_pairs import CHOOSING_PIXELS, FITTING_PIXELS, TrainingPairs
+from eyechart.repair.layout import Layout
+from eyechart.repair.split_graph import SplitGraph
+from eyechart.repair.training_pairs import Sampler
+from eyechart.repair.validation import Ask, Validation
 
-MOST_BYTES = 2**30  # One ONNX file holds twice as much.
+MOST_BYTES = 2**31 - 2**24  # An ONNX file holds 2 GB, of which the filters need a little.
 CHOOSING_SHARE, LEAST_CHOOSING = 0.25, 8  # The share and the least number of sources held out to choose on.
 TIMED = 8  # The number of clean pictures, and of degraded ones, on which the networks are timed.
+BATCH = 16
 
 
-def repair(
-    network: Network,
-    normalisation: Normalisation,
-    pictures: Pictures,
-    manifest: pd.DataFrame,
-    target: PathLike,
-    threads: int = 1,
-    progress: Callable[[int, int], Any] = lambda done, total: None,
-) -> RepairDescription:
-    """Fit on the manifest's training side, write the repaired network, and return its description."""
-    if size_of(network.path) > MOST_BYTES:
-        limit = f"{MOST_BYTES >> 30} GB"
-        raise InputError(f"{network.path}: a network of over {limit} cannot be repaired in one file")
-    start, (fitted, chosen) = time.process_time(), divide(manifest, pictures.settings.repair_images)
-    space = InputSpace(network, normalisation, pictures.frame.shape)
-    training = TrainingPairs(pictures, fitted, FITTING_PIXELS)
-    validation = TrainingPairs(pictures, chosen, CHOOSING_PIXELS)
-    fitting = Fitting(space, training, validation, manifest["source"].to_numpy()[chosen], threads, progress)
-    model, routes = fitting.run()
-    with atomic(target) as partial:
-        onnx.save(model, partial, format="protobuf")
-    seconds = time.process_time() - start
-    timed, best = TrainingPairs(pictures, chosen[:TIMED], 0), max(routes, key=lambda route: route["gain"])
-    batches = timed.clean(), timed.of(best["mode"], [best["level"]])[0]
-    layers = [{"name": layer.name, "kind": layer.kind} for layer in fitting.split.layers]
-    both = costs([network.path, str(target)], normalisation, *batches)
-    return RepairDescription(len(fitted), len(chosen), round(seconds, 1), layers, routes, *both)
+@dataclass(frozen=True)
+class Repair:
+    network: Network
+    normalisation: Normalisation
+    pictures: Pictures
+    manifest: pd.DataFrame
+    threads: int = 1
+    progress: Callable[[int, int], Any] = lambda done, total: None
+
+    def write(self, target: PathLike) -> RepairDescription:
+        """Fit on the manifest's training side, write the repaired network, and return its description."""
+        start, (fitted, chosen) = (
+            time.process_time(),
+            divide(self.manifest, self.pictures.settings.repair_images),
+        )
+        fitting, choosing = Sampler(self.pictures, fitted), Sampler(self.pictures, chosen)
+        split, original, done = self._workable_split(chosen[0]), self._asking(self.network), count(1)
+        with threadpool_limits(1):
+            steps = STAGES + self._layout.experts + 1
+            treatments = Fitting(
+                split, fitting, self._layout, self.threads, lambda: self.progress(next(done), steps)
+            ).run()
+            validation = Validation(
+                split, choosing, self.manifest["source"], self._layout, original, self._open
+            )
+            treatments, routes = validation.run(treatments)
+        with atomic(target) as partial:
+            onnx.save(Assembly(split, treatments).model(), partial, format="protobuf")
+        seconds = round(time.process_time() - start, 1)
+
+        timed = choosing.draw(self._layout.combined(1)[:TIMED])
+        both = costs([self.network.path, str(target)], self.normalisation, timed.clean, timed.degraded)
+        layers = [{"name": layer.name, "kind": layer.kind} for layer in split.layers]
+        classes = self._classes(original, [*fitted, *chosen])
+        return RepairDescription(
+            len(fitted), len(chosen), self._layout.is_aimed, classes, seconds, layers, routes, *both
+        )
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout.of(self.pictures)
+
+    def _workable_split(self, row: int) -> SplitGraph:
+        """Take the network apart and put it together again, before the long work."""
+        self._require_room(2 * size_of(self.network.path))  # Simplifying a graph can double it.
+        try:
+            split = SplitGraph(InputSpace(self.network, self.normalisation, self.pictures.frame.shape))
+            self._open(Assembly(split).model())(self._clean([row]))
+        except Exception as error:  # The errors of onnx and onnxruntime share no base class.
+            cause = " ".join(str(error.__cause__ or error).split())[:400]
+            raise InputError(f"{self.network.path}: its graph cannot be repaired: {cause}") from error
+        self._require_room(split.model.ByteSize() + self._layout.experts * split.expert_bytes)
+        return split
+
+    def _require_room(self, size: int) -> None:
+        if size > MOST_BYTES:
+            advice = " A repair for `conditions` is smaller." * (not self._layout.is_aimed)
+            cause = f"its repair could take {size / 2**30:.1f} GB, and an ONNX file holds 2 GB"
+            raise InputError(f"{self.network.path}: {cause}.{advice}")
+
+    def _classes(self, original: Ask, rows: list[int]) -> Classes:
+        outputs = original(self._clean(rows))
+        sources = self.manifest["source"][rows].groupby(classes_of(outputs)).nunique()
+        return Classes.of(sources.tolist(), class_count(outputs))
+
+    def _clean(self, rows: list[int]) -> np.ndarray:
+        return with_channels(np.stack(list(map(self.pictures.original, rows))), colour=True)
+
+    def _open(self, model: onnx.ModelProto) -> Ask:
+        with tempfile.TemporaryDirectory() as folder:
+            onnx.save(model, file := Path(folder, "model.onnx"))
+            return self._asking(Network(str(file), self.threads, self.pictures.settings.model.device))
+
+    def _asking(self, network: Network) -> Ask:
+        def ask(pictures: np.ndarray) -> np.ndarray:
+            batches = np.split(pictures, range(BATCH, len(pictures), BATCH))
+            return np.concatenate([network(batch, self.normalisation) for batch in batches])
+
+        return ask
 
 
 def divide(manifest: pd.DataFrame, most: int) -> tuple[list[int], list[int]]:

@@ -1,11 +1,11 @@
-"""Telling from a picture alone which level it is at. Route 0 is the clean picture."""
+"""Telling from a picture alone which route it takes. Route 0 is the clean picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner
+from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.repair.input_space import InputSpace, rings
 
 TILES = 32  # The number of tiles along each axis of the spectrum.
@@ -14,22 +14,15 @@ JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
 FLOOR = 1e-7  # This is added to a power before its logarithm. Rounding to 8 bits leaves ten times as much.
 SHRINKAGE = 1e-4
-# This limits how far the log measurements may exceed a level's ceilings, on average. After a blur, noise
-# of half a grey level reaches it.
-MOST_EXCESS = 0.4
+SMEAR_SCALES = (2, 3, 5)  # A picture is shrunk by these factors, and its bends measured in four directions.
 
 
 class Router(NamedTuple):
-    """A linear discriminant, which falls back on route 0 where it is unsure.
-
-    A level must beat `clean` by more than any clean picture in fitting did. And a picture must not measure
-    clearly more than any of that level did: the filter for a blur would amplify the noise of a real sensor.
-    """
+    """A linear discriminant. A route must beat route 0 by more than any clean picture in fitting did."""
 
     weights: np.ndarray  # (measurements, routes)
     offsets: np.ndarray
     margins: np.ndarray
-    ceilings: np.ndarray  # (routes, measurements)
 
     @classmethod
     def fit(cls, by_route: Sequence[np.ndarray]) -> "Router":
@@ -43,15 +36,12 @@ class Router(NamedTuple):
 
         scores, margins = by_route[0] @ weights + offsets, np.zeros(len(by_route))
         np.maximum.at(margins, scores.argmax(axis=1), scores.max(axis=1))
-        return cls(weights, offsets, margins, np.array([values.max(axis=0) for values in by_route]))
+        return cls(weights, offsets, margins)
 
     def route(self, builder: GraphBuilder, values: Tensor) -> Tensor:
         scores = builder("Reshape", builder("Gemm", values, self.weights, self.offsets), [-1])
         best = builder("ArgMax", scores, keepdims=0)
-        sure = builder("Gather", builder("Greater", scores, self.margins), best)
-        excess = builder("Relu", builder("Sub", values, builder("Gather", self.ceilings, best)))
-        familiar = builder("Less", builder("ReduceMean", excess, keepdims=0), MOST_EXCESS)
-        return builder("Where", builder("And", sure, familiar), best, 0)
+        return builder("Where", builder("Gather", builder("Greater", scores, self.margins), best), best, 0)
 
     def routes(self, values: np.ndarray) -> np.ndarray:
         builder = GraphBuilder()
@@ -59,31 +49,45 @@ class Router(NamedTuple):
         return np.array([run({"values": row[None]})[0] for row in values])
 
 
-def measurements(space: InputSpace, pictures: np.ndarray) -> np.ndarray:
-    """Return the row that `measured` computes for each of the RGB pictures."""
-    builder = GraphBuilder()
-    values = measured(builder, space, "planes", space.spectrum(builder, "planes"))
-    run = runner(builder.graph(["planes"], [values]), {"planes": space.planes(pictures[:1])})
-    return np.concatenate([run({"planes": space.planes(picture[None])})[0] for picture in pictures])
+def measurements(space: InputSpace, planes: np.ndarray) -> np.ndarray:
+    """Return the row that `measured` computes for the planes of each picture."""
+    return space.apply(
+        lambda builder, one: measured(builder, space, one, space.spectrum(builder, one)), planes
+    )
 
 
 def measured(builder: GraphBuilder, space: InputSpace, planes: Tensor, spectrum: Tensor) -> Tensor:
-    """Measure the power in rings of the spectrum, the steps at JPEG's seams, and the brightness."""
+    """Measure the power in rings of the spectrum, JPEG's seams, any smear, the colours and the brightness."""
     channels = space.shape[1]
     grey = builder("MatMul", np.full(channels, 1 / channels), builder("Reshape", planes, (channels, -1)))
     parts = [*_powers(builder, space, spectrum), *_seams(builder, space.size, grey)]
+    parts += [*_smears(builder, space.size, grey), _log(builder, builder("GlobalAveragePool", planes))]
     excess = builder("Relu", builder("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
     excess = builder("Reshape", excess, (1, len(BRIGHTNESSES), -1))
     parts.append(_log(builder, builder("GlobalAveragePool", excess)))
     return builder("Concat", *(builder("Reshape", part, (1, -1)) for part in parts), axis=1)
 
 
+def _smears(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> Iterator[Tensor]:
+    """Measure how much more the picture bends in one direction than across it, whichever that is."""
+    ends = np.eye(9)[[3, 1, 0, 2]] + np.eye(9)[[5, 7, 8, 6]]  # Across, down, and along both diagonals.
+    kernels, grey = (ends - 2 * np.eye(9)[4]).reshape(4, 1, 3, 3), builder("Reshape", grey, (1, 1, *size))
+    for scale in (each for each in SMEAR_SCALES if 4 * each <= min(size)):
+        small = builder("AveragePool", grey, kernel_shape=[scale] * 2, strides=[scale] * 2)
+        bends = builder("Conv", small, kernels)
+        for pool in ("GlobalAveragePool", "GlobalMaxPool"):
+            logs = builder("Reshape", _log(builder, builder(pool, builder("Mul", bends, bends))), (2, 2))
+            yield builder("ReduceL2", builder("MatMul", logs, np.array([1.0, -1.0])))
+            yield from (builder(kind, logs) for kind in ("ReduceMean", "ReduceMin"))
+
+
 def _powers(builder: GraphBuilder, space: InputSpace, spectrum: Tensor) -> list[Tensor]:
     """Measure the arithmetic and geometric mean of each ring. A smear in one direction sets them apart."""
-    rows, columns = (_means(np.arange(size) * min(TILES, size) // size) for size in space.size)
-    tiles = builder("MatMul", rows.T, builder("MatMul", builder("Mul", spectrum, spectrum), columns))
+    rows, columns = (_means(builder, np.arange(size) * min(TILES, size) // size) for size in space.size)
+    powers = builder("MatMul", builder("Mul", spectrum, spectrum), columns)
+    tiles = builder("MatMul", builder("Transpose", rows), powers)
     tiles = builder("Reshape", tiles, (space.shape[1], -1))
-    means = _means(rings((rows.shape[1], columns.shape[1]), RINGS).ravel())
+    means = _means(builder, rings(np.minimum(TILES, space.size).tolist(), RINGS).ravel())
     return [_log(builder, builder("MatMul", tiles, means)), builder("MatMul", _log(builder, tiles), means)]
 
 
@@ -95,15 +99,20 @@ def _seams(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> list[Ten
         steps = builder("Abs", builder("Sub", ahead, behind))
         across = np.full(size[1 - axis], 1 / size[1 - axis])
         profile = builder("MatMul", across, steps) if axis else builder("MatMul", steps, across)
-        phases = _log(builder, builder("MatMul", profile, _means(np.arange(length - 1) % JPEG_BLOCK)))
+        phases = _log(
+            builder, builder("MatMul", profile, _means(builder, np.arange(length - 1) % JPEG_BLOCK))
+        )
         ratios.append(builder("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))
     return ratios
 
 
-def _means(groups: np.ndarray) -> np.ndarray:
-    """Return the matrix (members, groups) that averages within each group."""
-    members = groups[:, None] == np.unique(groups)
-    return members / members.sum(axis=0)
+def _means(builder: GraphBuilder, groups: np.ndarray) -> Tensor:
+    """The matrix (members, groups) that averages within each group. It is computed on loading."""
+    names, counts = np.unique(groups.astype(np.int32), return_counts=True)
+    members = builder(
+        "Cast", builder("Equal", groups[:, None].astype(np.int32), names), to=type_code(np.float32)
+    )
+    return builder("Mul", members, 1 / counts)
 
 
 def _log(builder: GraphBuilder, values: Tensor) -> Tensor:

@@ -10,7 +10,16 @@ import onnx
 import onnxruntime
 from onnx import helper, version_converter
 
-from eyechart.repair.graph_builder import IR_VERSION, OPSET, PROVIDERS, Tensor, declared, session_options
+from eyechart.repair.graph_builder import (
+    IR_VERSION,
+    OPSET,
+    PROVIDERS,
+    Tensor,
+    declared,
+    runner,
+    session_options,
+)
+from eyechart.repair.input_space import InputSpace
 from eyechart.repair.layers import Layer, Refit
 
 # The head has at most this share of the weights. Later layers add size and time, and gain nothing.
@@ -22,8 +31,8 @@ Expert = Mapping[Tensor, Refit]  # The refitted layers, by the name of each one'
 
 
 class SplitGraph:
-    def __init__(self, path: str):
-        self.model = _simplified(path)
+    def __init__(self, space: InputSpace):
+        self.space, self.model = space, _simplified(space.network.path)
         graph = self.model.graph
         self.constants = {tensor.name: tensor for tensor in graph.initializer}
         (self.input,) = (each.name for each in graph.input if each.name not in self.constants)
@@ -36,7 +45,7 @@ class SplitGraph:
 
     @cached_property
     def cut(self) -> Tensor:
-        """The last tensor within the head's share that all the rest follows from, or else the input."""
+        """The last tensor within the head's share that holds all of each picture, or else the input."""
         sizes = [np.prod(tensor.dims, dtype=int) for tensor in self.constants.values()]
         spent = np.cumsum([layer.matrix.size for layer in self.refittable])
         budget = max(HEAD_SHARE * sum(sizes), SMALL)
@@ -44,9 +53,19 @@ class SplitGraph:
         start = self.refittable[0].place if self.refittable else len(self.nodes)
         for node in reversed(self.nodes[start : min(beyond, default=len(self.nodes))]):
             tail = self._leading_to(self.outputs, {node.output[0]})
-            if all(each.op_type == "Shape" or self.input not in needs(each) for each in tail):
+            holds_all = all(each.op_type == "Shape" or self.input not in needs(each) for each in tail)
+            if holds_all and (self.space.network.inlet.unbatched or self.are_batched(node.output[:1])):
                 return node.output[0]
         return self.input
+
+    def are_batched(self, tensors: Sequence[Tensor]) -> bool:
+        """Tell whether each tensor has the pictures along its first axis, for one picture as for several."""
+        inlet, graph = self.space.network.inlet, self.piece(self._leading_to(tensors), tensors, {})
+        for count in [inlet.batch] if inlet.batch else [1, 5]:
+            example = inlet.given(np.zeros((count, *self.space.input_shape[1:]), inlet.type))
+            if any(np.shape(each)[:1] != (count,) for each in runner(graph, example, self.model)(example)):
+                return False
+        return True
 
     @cached_property
     def head_nodes(self) -> list[Node]:
@@ -57,6 +76,15 @@ class SplitGraph:
         """The layers that an expert refits."""
         produced = {node.output[0] for node in self.head_nodes}
         return [layer for layer in self.refittable if layer.nodes[-1].output[0] in produced]
+
+    @property
+    def expert_bytes(self) -> int:
+        """What each expert adds to a file. Its refitted weights take a byte each."""
+        return (
+            self.head({}).ByteSize() - sum(layer.weight.nbytes - layer.weight.size for layer in self.layers)
+            if self.layers
+            else 0
+        )
 
     def head(self, expert: Expert) -> onnx.GraphProto:
         return self.piece(self.head_nodes, [self.cut], expert)

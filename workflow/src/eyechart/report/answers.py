@@ -8,12 +8,12 @@ from eyechart.core.predictions import ALL_LEVELS, CLEAN, UNADAPTED
 from eyechart.core.tables import Row
 from eyechart.errors import listed
 from eyechart.evaluate.breaks import Break
-from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
 from eyechart.report.camera import camera_answers
 from eyechart.report.field import field_answers
+from eyechart.report.repair import repair_answers
 from eyechart.report.words import points, share
 from eyechart.subjects.card import SHIPPED
 
@@ -35,7 +35,7 @@ def answers(results: Results) -> dict[str, list[str]]:
         ACCURACY: [each for subject in results.subjects for each in _accuracy(subject)],
         FIELD: field_answers(results),
         BASELINE: [] if results.repair else [each for subject in tested for each in _differences(subject)],
-        REPAIR: _repair(results),
+        REPAIR: repair_answers(results),
         BREAKS: [each for subject in tested for each in _breaks(subject)],
         CAMERA: [each for subject in tested for each in camera_answers(subject)],
         SOUND: [*(each for subject in tested for each in _soundness(subject)), *_look_alikes(results)],
@@ -81,24 +81,6 @@ def _differences(subject: Findings) -> Iterator[str]:
         yield against_baseline(subject)
         changes = _by_mode(subject.differences.values())
         yield f"The change in points, over all levels with the clean one: {changes}."
-
-
-def _repair(results: Results) -> Iterator[str]:
-    if not (results.repair and results.baseline):
-        return
-    repaired, original, whole = results.first, results.baseline, results.won_back[ALL_MODES]
-    if all(route["treatment"] == "original" for route in results.repair.routes):
-        yield f"No level was shown to gain, so {repaired.name} answers as {original.name} does."
-        return
-    agreement = f"agreement with the clean answers of {original.name}"
-    measure = "balanced accuracy" if repaired.clean else agreement
-    regained = "" if whole["share"] is None else f" That wins back {whole['share']:.0%} of the loss."
-    yield (
-        f"On degraded pictures, {repaired.name} takes the {measure} from {whole['before']:.1%} to "
-        f"{whole['after']:.1%}.{regained} The degradations are simulated, so real ones may gain less."
-    )
-    degraded = (row for mode, row in repaired.differences.items() if mode != CLEAN)
-    yield f"The gains in points: {_by_mode(degraded, 'degraded_gain')}."
 
 
 def _breaks(subject: Findings) -> Iterator[str]:
@@ -174,8 +156,8 @@ def _trainings(results: Results) -> Iterator[str]:
             yield f"{opening} nothing."
 
 
-def _by_mode(rows: Iterable[Row], key: str = "gain") -> str:
-    return ", ".join(f"{row['mode']} {points(row, key)}" for row in rows)
+def _by_mode(rows: Iterable[Row]) -> str:
+    return ", ".join(f"{row['mode']} {points(row)}" for row in rows)
 
 
 def _shipment(results: Results) -> Iterator[str]:

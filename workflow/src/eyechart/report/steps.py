@@ -8,22 +8,21 @@ from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.degrade.table import COMBINED
 from eyechart.errors import listed
-from eyechart.evaluate.differences import ALL_MODES
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import ERRORS
 from eyechart.report.camera import camera_limits, limit
 from eyechart.report.field import field_steps
+from eyechart.report.repair import FIT_THE_CAMERA, repair_steps
 from eyechart.report.words import CHANGES
 from eyechart.settings.specs import HUB
 
 POOR = 0.9  # Below this clean accuracy, a backbone is worth its download.
 VAGUE = 0.2  # An interval that is wider than this leaves the result open.
-MOST_MODES = 3  # A repair is suggested for at most this many.
 BACKBONE = f"{HUB}facebook/dinov2-small"
 
 
 def next_steps(results: Results) -> list[str]:
-    steps = list(_repair(results))
+    steps = list(repair_steps(results))
     for subject in results.tested:
         if rejected := [*_baseline(subject), *_miswired(subject)]:
             steps += rejected
@@ -34,22 +33,6 @@ def next_steps(results: Results) -> list[str]:
             steps += step(subject)
     steps += _data(results.first)
     return steps or ["Nothing stands out. Run this test again whenever the model or the camera changes."]
-
-
-def _repair(results: Results) -> Iterator[str]:
-    repaired, original = results.first, results.baseline
-    if not (results.repair and original) or repaired.worse:
-        return
-    whole = results.won_back[ALL_MODES]
-    if better := [mode for mode, row in repaired.differences.items() if row["gain_low"] > 0]:
-        yield (
-            f"Try {repaired.name} in place of {original.name} on real degraded pictures: it is clearly "
-            f"better under {listed(better)}."
-        )
-    elif whole["after"] > whole["before"]:
-        yield f"Keep {original.name} for now. The gain of {repaired.name} is not clear on so few images."
-    else:
-        yield f"Keep {original.name}: the repair gains nothing."
 
 
 def _baseline(subject: Findings) -> Iterator[str]:
@@ -131,12 +114,12 @@ def _limits(subject: Findings) -> Iterator[str]:
 
 
 def _training(subject: Findings) -> Iterator[str]:
-    harmful = [harm for harm in subject.harm if harm.has_limit and harm.mode not in COMBINED][:MOST_MODES]
+    harmful = [harm for harm in subject.harm if harm.has_limit and harm.mode not in COMBINED]
     if harmful and not subject.card.is_pipeline and not subject.settings.repair:
         step = f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}."
-        if subject.card.is_repairable:
-            modes = ",".join(harm.mode for harm in harmful)
-            step += f" Or repair it without training: --repair --modes {modes}."
+        if subject.card.is_repairable and not subject.settings.field:  # The field has a step of its own.
+            aim = "" if subject.settings.conditions else f" For the greatest gain, {FIT_THE_CAMERA}."
+            step += f" Or repair it without training: add --repair.{aim}"
         yield step
 
 

@@ -73,8 +73,6 @@ def _check_repair(settings: Settings) -> None:
         raise InputError("repair: it takes one --model, which is its own baseline, and no features")
     if kind_of(model.path) not in (Kind.NETWORK, Kind.HUB):
         raise InputError(f"repair: {model.path} cannot be repaired, as only networks can; export it to ONNX")
-    if settings.modes == [CLEAN]:
-        raise InputError("repair: name at least one of `modes` to repair")
 
 
 def _check_names(settings: Settings) -> None:

@@ -16,7 +16,6 @@ from eyechart.evaluate.field import field_tables, picture_table
 from eyechart.evaluate.field_trial import Answers, FieldTrial
 from eyechart.field.reading import Reading
 from eyechart.images import load_in
-from eyechart.settings.sections import Settings
 from eyechart.subjects.classes import known_as
 from eyechart.subjects.tested import Tested
 
@@ -41,11 +40,6 @@ def examine_field(
         for card, trial in trials
     )
     return stacked(parts) | {"field_pictures": picture_table(reading)}
-
-
-def require_repairable(reading: Reading | None, settings: Settings) -> None:
-    if reading and not reading.is_explained and settings.degraded_modes == [FIELD]:
-        raise InputError("repair: no camera setting explains the field, so there is nothing to fit")
 
 
 def field_trial(

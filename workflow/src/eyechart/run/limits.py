@@ -32,7 +32,12 @@ MOST_NOISE = 50  # No sensor has more grey levels of noise than this.
 # These do not join the combination: one changes the framing, and the other undoes `dark`.
 APART = (SCALE, "glare")
 LIGHT_SIGNS = {"dark": -1, "dim": -1, "glare": 1}  # Each stop halves or doubles the light.
-EDGE_WIDTHS = {"blur": 2.563, "defocus": 1.374, "motion": 0.8}  # From 10% to 90%, for a strength of 1.
+EDGE_WIDTHS = {
+    "blur": 2.563,
+    "defocus": 1.374,
+    "square": 0.8,
+    "motion": 0.8,
+}  # From 10% to 90%, for a strength of 1.
 COLUMNS = [
     *("mode", "level", "strength", "is_last_level", "camera_value", "camera_unit", BALANCED),
     *("share_of_width", "edge_width", "share_of_light", "together", f"together_{BALANCED}"),

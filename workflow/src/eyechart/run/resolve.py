@@ -6,6 +6,7 @@ from functools import partial
 from eyechart.core.home import ROOT
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.degrade import imagenet_c
+from eyechart.degrade.table import CAMERA, UNSEEN
 from eyechart.errors import InputError
 from eyechart.run.checks import check_settings
 from eyechart.settings.files import Layer, read_config
@@ -51,9 +52,10 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
     if settings.imagenet_c_framing is None:
         settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)
     modes = [each for mode in settings.modes for each in sets.get(mode, [mode])]
-    settings.modes = list(
-        dict.fromkeys([CLEAN, *modes, *settings.conditions, *[FIELD] * bool(settings.field)])
-    )
+    conditions = [*settings.conditions, *[FIELD] * bool(settings.field)]
+    if settings.repair:  # It is never fitted or scored on pure degradations alone.
+        modes += [UNSEEN] if conditions else [CAMERA, UNSEEN]
+    settings.modes = list(dict.fromkeys([CLEAN, *modes, *conditions]))
     check_settings(settings)
     return settings
 

@@ -82,7 +82,5 @@ class Setup:
         if built_in("cast", settings) and not self.has_colour():
             settings.modes.remove("cast")
             self.notes.append("The mode cast is left out, as the images are grey.")
-            if settings.repair and settings.modes == [CLEAN]:
-                raise InputError("repair: the images are grey, so there is no cast to repair")
         if built_in("frost", settings):
             settings.frost = str(frost_files(settings.frost)[0].parent)

@@ -38,6 +38,9 @@ STEPS = {
     "defocus": Step(
         lens.defocus, (1, 1.5, 2, 3, 4, 5, 6, 8), "radius {:g} px", "px", (0, 50), "blur", reach=1
     ),
+    "square": Step(
+        lens.square, (2, 3, 4, 5, 7, 9, 11, 14), "width {:g} px", "px", (0, 100), "blur", reach=0.6
+    ),
     "motion": Step(
         lens.motion, (2, 3, 5, 7, 9, 11, 15, 19), "smear {:g} px", "px", (0, 200), "blur", reach=0.5
     ),

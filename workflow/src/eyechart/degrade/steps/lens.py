@@ -33,6 +33,14 @@ def defocus(pixels: np.ndarray, radius: float, shot: Shot) -> np.ndarray:
     return _spread(pixels, rows[inside], columns[inside])
 
 
+def square(pixels: np.ndarray, width: float, shot: Shot) -> np.ndarray:
+    """Average over a square. A pixel at its rim counts as far as it is covered."""
+    half = max(width / shot.pitch, 1) / 2
+    covered = (half + 0.5 - np.abs(np.arange(-int(half + 0.5), int(half + 0.5) + 1))).clip(0, 1)
+    kernel = covered / covered.sum()
+    return cv2.sepFilter2D(pixels, cv2.CV_32F, kernel, kernel, borderType=cv2.BORDER_REFLECT)
+
+
 def _spread(pixels: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Share each pixel's light equally among points at these offsets."""
     radius = int(np.abs([rows, columns]).max() + 0.5)

@@ -11,12 +11,12 @@ MID_GREY = 0.216  # The linear light of the grey 128.
 WAVELENGTHS = np.array([0.610, 0.550, 0.465])  # Red, green and blue, in micrometres.
 PLANCK = 0.014388  # The second radiation constant, in micrometres per mired.
 
-_LIGHT = np.where(GREYS <= 10.31, GREYS / 255 / 12.92, ((GREYS / 255 + 0.055) / 1.055) ** 2.4)
+LIGHT = np.where(GREYS <= 10.31, GREYS / 255 / 12.92, ((GREYS / 255 + 0.055) / 1.055) ** 2.4)
 
 
 def dark(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
     """Reduce the light and add the shot and read noise that follow, with no gain to make up for it."""
-    electrons = _LIGHT * np.float32(FULL_WELL * 2.0**-stops)
+    electrons = LIGHT * np.float32(FULL_WELL * 2.0**-stops)
     mean, spread = electrons / FULL_WELL, np.sqrt(electrons + READ_NOISE**2) / FULL_WELL
     if shot.binning > 1:
         return shot.binned(pixels, encoded(mean[:, None] + spread[:, None] * DRAWS))
@@ -25,7 +25,7 @@ def dark(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
 
 
 def glare(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
-    return cv2.LUT(as_bytes(pixels), encoded(_LIGHT * 2.0**stops))
+    return cv2.LUT(as_bytes(pixels), encoded(LIGHT * 2.0**stops))
 
 
 def dim(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
@@ -42,7 +42,7 @@ def cast(pixels: np.ndarray, mired: float, shot: Shot) -> np.ndarray:
         return pixels
     shift = mired * shot.image_rng.choice([-1, 1])
     gains = np.exp(PLANCK * shift * (1 / WAVELENGTHS[1] - 1 / WAVELENGTHS))
-    return cv2.LUT(as_bytes(pixels), encoded(_LIGHT[:, None, None] * gains))
+    return cv2.LUT(as_bytes(pixels), encoded(LIGHT[:, None, None] * gains))
 
 
 def encoded(light: np.ndarray) -> np.ndarray:

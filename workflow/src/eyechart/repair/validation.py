@@ -1,0 +1,78 @@
+"""Trying the treatments on other sources than they were fitted on, and keeping those that help."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import onnx
+import pandas as pd
+
+from eyechart.core.predictions import CLEAN
+from eyechart.core.tables import Row
+from eyechart.repair.assembly import UNTREATED, Assembly, Treatments
+from eyechart.repair.choice import Evidence, classes_of, compare, weigh
+from eyechart.repair.layout import Layout
+from eyechart.repair.router import measurements
+from eyechart.repair.split_graph import SplitGraph
+from eyechart.repair.training_pairs import ORDINARY, Pairs, Sampler
+
+PAIRS_EACH = 32  # About this many are tried for each route, and twice as many for combined faults.
+CLEAN_VIEWS = 4
+
+Ask = Callable[[np.ndarray], np.ndarray]  # It gives a network's outputs for RGB pictures.
+
+
+@dataclass(frozen=True)
+class Validation:
+    split: SplitGraph
+    sampler: Sampler
+    sources: pd.Series  # The source of each row of the manifest.
+    layout: Layout
+    original: Ask
+    open: Callable[[onnx.ModelProto], Ask]
+
+    def run(self, treatments: Treatments) -> tuple[Treatments, list[Row]]:
+        """Return the treatments that stay, and a row on each route. It is judged on all that it is sent."""
+        pairs, space = self._pairs(), self.split.space
+        exposed = (treatments.filters.exposure.of(space, each) for each in np.array_split(pairs.degraded, 16))
+        taken = treatments.router.routes(np.concatenate([measurements(space, each) for each in exposed]))
+        clean_shares = np.bincount(taken[pairs.modes == CLEAN], minlength=len(treatments.of_route))
+        clean_shares = clean_shares / clean_shares.sum()
+        rows, of_route = [], [UNTREATED]
+        treated = self.open(Assembly(self.split, treatments).model())
+        for route, treatment in list(enumerate(treatments.of_route))[1:]:
+            evidence = self._weigh(here := pairs[taken == route], treated)
+            of_route.append(treatment if evidence.helps else UNTREATED)
+            row = {"route": route, **self._typical(here), "treatment": self._in_words(evidence)}
+            rows.append(row | evidence._asdict() | {"clean_share": float(clean_shares[route])})
+        return replace(treatments, of_route=of_route), rows
+
+    def _pairs(self) -> Pairs:
+        """Draw degraded pairs, and add some clean pictures as their own twins."""
+        pairs = self.sampler.draw(self.layout.combined(2 * PAIRS_EACH) + self.layout.others(PAIRS_EACH))
+        clean = pairs[: CLEAN_VIEWS * len(self.sampler.rows)]
+        modes, levels = np.full(len(clean), CLEAN), np.ones(len(clean), int)
+        return pairs.joined(replace(clean, degraded=clean.clean, modes=modes, levels=levels))
+
+    def _weigh(self, pairs: Pairs, treated: Ask) -> Evidence:
+        if not len(pairs):
+            return Evidence(0, 0.0, 1.0, 0)
+        targets = self.original(pairs.clean)
+        after, before = (compare(ask(pairs.degraded), targets) for ask in (treated, self.original))
+        return weigh(after - before, self.sources[pairs.rows].to_numpy(), classes_of(targets))
+
+    def _typical(self, pairs: Pairs) -> Row:
+        """Name the commonest mode among a route's pictures, and its middle level there."""
+        if not len(pairs := pairs[pairs.modes != CLEAN]):
+            return dict.fromkeys(["mode", "level", "strength"])
+        mode = pd.Series(pairs.modes).mode()[0]
+        level = int(np.median(pairs.levels[pairs.modes == mode]))
+        strength = (
+            self.sampler.pictures.ladder(mode).degradation.describe(level)
+            if mode != ORDINARY
+            else "combined faults"
+        )
+        return {"mode": mode, "level": level, "strength": strength}
+
+    def _in_words(self, evidence: Evidence) -> str:
+        return "filter" + " and refitted layers" * bool(self.split.layers) if evidence.helps else "original"
