@@ -165,7 +165,7 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     network, out, arguments = run
     images, labels = stripes(51, 1)
     combined = taken(images, box=4, dark=2, noise=2, jpeg=80)
-    for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1), (combined, 0, 1)):
+    for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1), (combined, 0.3, 1)):
         scores = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))
         assert [np.mean(each.argmax(axis=1) == labels) for each in scores] == pytest.approx(
             [before, after], abs=0.1

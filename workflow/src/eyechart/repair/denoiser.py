@@ -15,8 +15,8 @@ from eyechart.repair.graph_builder import GraphBuilder, Tensor
 from eyechart.repair.input_space import InputSpace
 
 SIDE, STRIDE = 8, 4
-COEFFICIENTS = 96  # The strongest are kept. In photographs, the others are fine detail of colour alone.
-HIDDEN = 96
+COEFFICIENTS = 64  # The strongest are kept. In photographs, the others are fine detail of colour alone.
+HIDDEN = 64
 KNEE = 8.0  # In units of the error. A gain acts on no more of a coefficient than this.
 BATCH, EPOCHS, RATE = 256, 5, 4e-3
 

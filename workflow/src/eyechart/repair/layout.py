@@ -9,7 +9,7 @@ from eyechart.degrade.pictures import Pictures
 from eyechart.degrade.table import COMBINED
 from eyechart.repair.training_pairs import AIMED, MIXED, Kind
 
-PIXELS = 128 * 224**2  # An expert is fitted on pairs of this many pixels.
+PIXELS = 112 * 224**2  # An expert is fitted on pairs of this many pixels.
 LEAST_PAIRS, MOST_PAIRS = 64, 400
 AIMED_ROUTES, MIXED_ROUTES = 12, 22
 LEVELS_PER_EXPERT = 4

@@ -16,7 +16,7 @@ from eyechart.repair.router import measurements
 from eyechart.repair.split_graph import SplitGraph
 from eyechart.repair.training_pairs import ORDINARY, Pairs, Sampler
 
-PAIRS_EACH = 32  # About this many are tried for each route, and twice as many for combined faults.
+PAIRS_EACH = 24  # About this many are tried for each route, and twice as many for combined faults.
 CLEAN_VIEWS = 4
 
 Ask = Callable[[np.ndarray], np.ndarray]  # It gives a network's outputs for RGB pictures.
