@@ -186,3 +186,16 @@ def test_scale_is_called_distance_only_under_a_crop():
 def test_a_bad_condition_is_refused_with_its_cause(conditions, cause):
     with pytest.raises(InputError, match=cause):
         eyechart.test(means, hues(1), **QUICK, conditions=conditions)
+
+
+@pytest.mark.parametrize("width", [3, 7])
+def test_a_square_blur_is_scipys_uniform_filter(width):
+    file = cloudy((48, 48), 0, 1)
+    ours = chains.condition(Scene(file, Frame("resize", (48, 48))), {"square": width, "noise": 0}, 2)
+    assert np.abs(ours - photographed(file, None, box=width).astype(int)).max() <= 1
+
+
+def test_unseen_trades_a_conditions_blur_for_a_square_of_the_same_spread():
+    scene = Scene(cloudy((48, 48), 0, 1), Frame("resize", (48, 48)))
+    ours = chains.unseen(scene, 1.5, 2, [({"blur": 1.2, "noise": 2, "jpeg": 21}, 1)])
+    assert np.array_equal(ours, chains.condition(scene, {"square": 1.8 * 12**0.5, "noise": 3, "jpeg": 1}, 2))

@@ -440,3 +440,12 @@ def test_a_treatment_that_costs_one_class_is_not_chosen_however_much_the_others_
     evidence = weigh(changes, np.arange(40), classes_of(clean))
     assert evidence.gain > 0.5 and evidence.harmed_classes == 1 and not evidence.helps
     assert weigh(changes, np.arange(40), 0 * classes).helps
+
+
+def test_the_job_requests_the_gpu_that_it_uses(tmp_path):
+    *data, config = write_folder(tmp_path / "data", 40)
+    config.write_text("{model: {device: gpu}}")
+    options = ("--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", tmp_path / "out")
+    done = eyechart("run", *data, config, *options, "--", "--dry-run")
+    (job,) = (each for each in (done.stdout + done.stderr).split("\n\n") if "logs/repair.log" in each)
+    assert "gpu=1" in job

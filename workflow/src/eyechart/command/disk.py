@@ -15,6 +15,7 @@ from eyechart.flow.plan import Plan
 
 GREY_BYTES, COLOUR_BYTES = 0.7, 1.6  # The bytes of one packed pixel.
 FEATURE_BYTES, ANSWER_BYTES = 500, 50  # The bytes per picture, for one feature or one model.
+REDUCED_FILE = 6  # The reduced copy of a file has about as many pixels as this many pictures.
 REPORT_BYTES = 10**7
 GLANCE = 10  # This many images are read to tell whether the set is in colour.
 
@@ -42,7 +43,7 @@ def disk_bytes(plan: Plan) -> int:
     per_image: float = len(list(plan.models)) * (asked.versions + asked.blocks(plan)) * ANSWER_BYTES
     if plan.frame:
         pixel = COLOUR_BYTES if plan.has_colour(glance=GLANCE) else GREY_BYTES
-        per_image += fitted.versions * math.prod(plan.frame.shape) * pixel
+        per_image += (fitted.versions + REDUCED_FILE) * math.prod(plan.frame.shape) * pixel
         per_image += (fitted.versions + fitted.blocks(plan)) * len(plan.parts) * FEATURE_BYTES
     return int(plan.images * per_image) + REPORT_BYTES
 

@@ -48,21 +48,11 @@ class Repair:
 
     def write(self, target: PathLike) -> RepairDescription:
         """Fit on the manifest's training side, write the repaired network, and return its description."""
-        start, (fitted, chosen) = (
-            time.process_time(),
-            divide(self.manifest, self.pictures.settings.repair_images),
-        )
-        fitting, choosing = Sampler(self.pictures, fitted), Sampler(self.pictures, chosen)
-        split, original, done = self._workable_split(chosen[0]), self._asking(self.network), count(1)
+        start = time.process_time()
+        fitted, chosen = divide(self.manifest, self.pictures.settings.repair_images)
+        split, choosing = self._workable_split(chosen[0]), Sampler(self.pictures, chosen)
         with threadpool_limits(1):
-            steps = STAGES + self._layout.experts + 1
-            treatments = Fitting(
-                split, fitting, self._layout, self.threads, lambda: self.progress(next(done), steps)
-            ).run()
-            validation = Validation(
-                split, choosing, self.manifest["source"], self._layout, original, self._open
-            )
-            treatments, routes = validation.run(treatments)
+            treatments, routes = self._validation(split, choosing).run(self._fitting(split, fitted).run())
         with atomic(target) as partial:
             onnx.save(Assembly(split, treatments).model(), partial, format="protobuf")
         seconds = round(time.process_time() - start, 1)
@@ -70,10 +60,17 @@ class Repair:
         timed = choosing.draw(self._layout.combined(1)[:TIMED])
         both = costs([self.network.path, str(target)], self.normalisation, timed.clean, timed.degraded)
         layers = [{"name": layer.name, "kind": layer.kind} for layer in split.layers]
-        classes = self._classes(original, [*fitted, *chosen])
-        return RepairDescription(
-            len(fitted), len(chosen), self._layout.is_aimed, classes, seconds, layers, routes, *both
-        )
+        classes, is_aimed = self._classes([*fitted, *chosen]), self._layout.is_aimed
+        return RepairDescription(len(fitted), len(chosen), is_aimed, classes, seconds, layers, routes, *both)
+
+    def _fitting(self, split: SplitGraph, rows: list[int]) -> Fitting:
+        done, steps = count(1), STAGES + self._layout.experts + 1  # The last step is the validation.
+        sampler = Sampler(self.pictures, rows)
+        return Fitting(split, sampler, self._layout, self.threads, lambda: self.progress(next(done), steps))
+
+    def _validation(self, split: SplitGraph, sampler: Sampler) -> Validation:
+        original = self._asking(self.network)
+        return Validation(split, sampler, self.manifest["source"], self._layout, original, self._open)
 
     @cached_property
     def _layout(self) -> Layout:
@@ -97,8 +94,8 @@ class Repair:
             cause = f"its repair could take {size / 2**30:.1f} GB, and an ONNX file holds 2 GB"
             raise InputError(f"{self.network.path}: {cause}.{advice}")
 
-    def _classes(self, original: Ask, rows: list[int]) -> Classes:
-        outputs = original(self._clean(rows))
+    def _classes(self, rows: list[int]) -> Classes:
+        outputs = self._asking(self.network)(self._clean(rows))
         sources = self.manifest["source"][rows].groupby(classes_of(outputs)).nunique()
         return Classes.of(sources.tolist(), class_count(outputs))
 

@@ -67,11 +67,9 @@ class Validation:
             return dict.fromkeys(["mode", "level", "strength"])
         mode = pd.Series(pairs.modes).mode()[0]
         level = int(np.median(pairs.levels[pairs.modes == mode]))
-        strength = (
-            self.sampler.pictures.ladder(mode).degradation.describe(level)
-            if mode != ORDINARY
-            else "combined faults"
-        )
+        strength = "combined faults"
+        if mode != ORDINARY:
+            strength = self.sampler.pictures.ladder(mode).degradation.describe(level)
         return {"mode": mode, "level": level, "strength": strength}
 
     def _in_words(self, evidence: Evidence) -> str:
