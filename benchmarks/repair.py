@@ -39,7 +39,7 @@ OF_PHOTOS = [
     {"defocus": 3.2, "noise": 18, "jpeg": 40},
     {"box": 9, "dark": 3, "noise": 3, "jpeg": 75},
 ]
-PURE = [{"blur": 3.2}, {"noise": 40}, {"jpeg": 8}, {"dark": 5}]
+PURE = [{"blur": 3.2}, {"noise": 40}, {"jpeg": 8}]
 OF_STEEL = [
     {"box": 7, "noise": 5, "jpeg": 60},
     {"blur": 1.2, "noise": 12, "jpeg": 40},

@@ -15,6 +15,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
 
 from browser import cells, needs_chromium, opened
+from eyechart.analysis.findings import Findings
+from eyechart.analysis.repair_demands import repair_demands
 from eyechart.backends.network import Network
 from eyechart.degrade import at_level
 from eyechart.degrade.framing import Frame
@@ -28,7 +30,7 @@ from eyechart.repair.description import Classes
 from eyechart.repair.exposure import Exposure
 from eyechart.repair.filters import Filters
 from eyechart.repair.input_space import InputSpace
-from eyechart.repair.procedure import Repair, divide
+from eyechart.repair.procedure import Repair, divide, used_sources
 from eyechart.repair.router import Router
 from eyechart.repair.split_graph import SplitGraph
 from eyechart.repair.training_pairs import Pairs
@@ -119,7 +121,7 @@ def repaired(path, images, condition=SOFT):
     pictures = Pictures(
         images.__getitem__, Frame(shape=images.shape[1:3]), settings, SimpleNamespace(colour=True, grain=0)
     )
-    manifest = pd.DataFrame({"split": "train", "idle": False, "source": range(len(images))})
+    manifest = pd.DataFrame({"split": "train", "label": "", "idle": False, "source": range(len(images))})
     return target, Repair(network, network.normalisation(), pictures, manifest).write(target)
 
 
@@ -211,10 +213,19 @@ def test_a_repair_on_photos_of_one_class_is_not_recommended(tmp_path):
         (data[0] / f"{index}.png").unlink()
     data[-1].write_text(f"{{modes: [], conditions: {{soft: {SOFT}}}, look_alikes: false, relations: []}}")
     told = eyechart(
-        "run", *data, "--model", write_edges(tmp_path / "net.onnx"), "--repair", "--out", out
+        "run",
+        *data,
+        "--model",
+        write_edges(tmp_path / "net.onnx"),
+        "--repair",
+        "--out",
+        out,
+        "--check",
+        status=1,
     ).stdout
-    assert "Keep net.onnx: the repair's images show only 1 of the network's 2 classes" in " ".join(
-        told.split()
+    assert (
+        "Keep net.onnx, because of the classes that the repair's images show: 1 of the network's 2"
+        in " ".join(told.split())
     )
     assert "Try repaired.onnx" not in told
 
@@ -227,7 +238,7 @@ def test_a_repair_on_photos_of_one_class_is_not_recommended(tmp_path):
         ([5] * 6, 6, True),
         ([5] * 20, 1000, False),
         ([1] * 120, 1000, True),
-        ([40], None, False),
+        ([40], 2, False),
     ],
 )
 def test_how_many_classes_are_enough_to_tell(sources, known, enough):
@@ -237,15 +248,57 @@ def test_how_many_classes_are_enough_to_tell(sources, known, enough):
 def test_a_class_that_loses_is_named_whatever_the_others_gain():
     rows = [
         ("dents", "clean", 1, 0.86, -0.13),
-        ("cracks", "blur", 2, 0.9, 0),
+        ("cracks", "blur", 2, 0.9, 0.4),
         ("cracks", "blur", 3, 0.62, -0.29),
         ("pits", "blur", 2, 0.8, -0.12),  # One level of several may fall by chance.
         ("pits", "blur", 3, 0.9, 0.5),
         ("pits", "clean", 1, 0.98, -0.02),
     ]
     changes = pd.DataFrame(rows, columns=["label", "mode", "eval_level", "accuracy", "gain"])
-    harmed = harmed_classes(changes.assign(images=50, large_loss=False))
+    changes = changes.assign(images=50, large_loss=False, p_worse=np.where(changes["gain"] < -0.2, 1e-4, 0.1))
+    harmed = harmed_classes(changes)
     assert [(row["label"], round(row["before"], 2)) for row in harmed] == [("cracks", 0.91), ("dents", 0.99)]
+
+
+@pytest.mark.parametrize(
+    ("gain", "scored", "failed"),
+    [(0.1, 2, None), (-0.08, 2, "soft, by 8.0 points"), (0.1, 1, "1 of the network's 2")],
+)
+def test_a_repair_must_not_hurt_a_condition_or_be_scored_on_too_few_classes(gain, scored, failed):
+    classes = {
+        "label": CLASSES[:scored],
+        "mode": "clean",
+        "eval_level": 1,
+        "images": 25,
+        "sources": 25,
+        "accuracy": 1.0,
+        "gain": 0.0,
+        "p_worse": 1.0,
+        "large_loss": False,
+    }
+    modes = {"mode": ["soft", "unseen", "blur"], "degraded_gain": [gain, 0, 0.5]}
+    tables = {"model_class_differences": pd.DataFrame(classes), "model_differences": pd.DataFrame(modes)}
+    findings = Findings(None, tables, Settings(modes=modes["mode"], conditions={"soft": SOFT}))
+    demands = repair_demands(SimpleNamespace(treats_any=True, classes=Classes(2, 2, True)), findings)
+    assert [each.measured for each in demands if not each.passed] == [failed] * bool(failed)
+
+
+def test_answers_that_are_no_floats_are_compared_too():
+    scores, words = (
+        np.array([[200, 90], [80, 190], [210, 70]], np.uint8),
+        np.array([["a"], ["b"], ["a"]], object),
+    )
+    for clean, others in ((scores, scores - 1), (words, words)):
+        assert classes_of(clean).tolist() == [0, 1, 0]
+        assert compare(others[[0, 0, 2]], clean)[:, 0].tolist() == [1, 0, 1]
+
+
+def test_a_tiny_network_is_repaired_and_a_bad_pixel_spoils_only_its_own_picture(tmp_path, quickly):
+    images = stripes(32, 0)[0][:, :8]
+    target, _ = repaired(write_edges(tmp_path / "net.onnx", ("n", 3, 8, SIDE)), images, SOFT | {"dark": 2})
+    batch = as_input(images[:2])
+    batch[0, 0, 0, 0] = np.nan
+    assert np.isfinite(plainly(target, batch)[0][1]).all()
 
 
 def test_a_repair_that_cannot_help_leaves_the_answers_as_they_were(tmp_path, quickly):
@@ -340,7 +393,9 @@ def test_no_source_serves_two_purposes():
     manifest = pd.DataFrame(
         {"source": sources, "split": np.where(sources < 40, "train", "test"), "idle": sources == 0}
     )
-    fitted, chosen = (set(sources[rows]) for rows in divide(manifest, 100))
+    used = used_sources(manifest, 100)
+    fitted, chosen = (set(sources[rows]) for rows in divide(used, used.to_numpy() % 3))
+    assert np.bincount(np.array(list(chosen)) % 3).tolist() == [3, 3, 3]
     assert not fitted & chosen
     assert fitted | chosen == set(range(1, 40))
 
@@ -421,11 +476,11 @@ def test_the_router_is_scikit_learns_discriminant_but_lets_clean_pictures_be():
     assert np.mean(routes[400:] == 2) > 0.7
 
 
-def test_a_treatment_that_is_only_as_good_is_seldom_chosen():
+def test_a_treatment_that_is_somewhat_worse_is_seldom_chosen():
     rng, chosen, groups = np.random.default_rng(0), [], (np.arange(30), np.arange(30) % 3)
     for _ in range(100):
         clean = 2 * rng.normal(size=(30, 5))
-        after, before = (compare(clean + rng.normal(size=clean.shape), clean) for _ in range(2))
+        after, before = (compare(clean + rng.normal(0, each, clean.shape), clean) for each in (1.2, 1))
         chosen.append(weigh(after - before, *groups).helps)
     assert sum(chosen) <= 8
     assert weigh(compare(clean + 0.3 * rng.normal(size=clean.shape), clean) - before, *groups).helps

@@ -7,6 +7,7 @@ from functools import cached_property
 from eyechart.analysis.coverage import coverage
 from eyechart.analysis.findings import Findings
 from eyechart.analysis.outcome import Case, Outcome
+from eyechart.analysis.repair_demands import repair_demands
 from eyechart.classify import Pair
 from eyechart.classify.variant import Variant
 from eyechart.core.tables import Row, Tables, records
@@ -14,9 +15,9 @@ from eyechart.data.facts import Facts
 from eyechart.degrade.imagenet_c import FRAME
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.modes import corruptions_of, degradation_of
+from eyechart.evaluate.check import Demand
 from eyechart.evaluate.checkable import uncheckable
 from eyechart.evaluate.differences import won_back
-from eyechart.evaluate.harmed_classes import harmed_classes
 from eyechart.field.reading import Reading
 from eyechart.rectify.rule import Rule
 from eyechart.repair.description import RepairDescription
@@ -73,8 +74,8 @@ class Results:
         return won_back(self.tables["model_difference_levels"])
 
     @cached_property
-    def harmed_classes(self) -> list[Row]:
-        return harmed_classes(self.tables["model_class_differences"])
+    def repair_demands(self) -> list[Demand]:
+        return list(repair_demands(self.repair, self.first)) if self.repair else []
 
     @cached_property
     def check(self) -> Outcome:
@@ -82,7 +83,7 @@ class Results:
         cases = [
             Case(**vars(demand), model=each.card.name, text=prefix.format(each.card.name) + str(demand))
             for each in self.subjects
-            for demand in each.demands
+            for demand in [*each.demands, *(self.repair_demands if each is self.first else ())]
         ]
         errors = list(uncheckable(self.settings, bool(self.facts.classes), bool(self.baseline)))
         covered = coverage(self.settings, self.facts, self.first.classes, bool(self.first.differences))

@@ -111,7 +111,10 @@ def mixture(scene: Scene, parts: Mixture, level: int) -> np.ndarray:
 
 
 def unseen(scene: Scene, factor: float, level: int, parts: Mixture = ()) -> np.ndarray:
-    """One of the given conditions or of four ordinary ones, at another strength and with a square blur."""
+    """One of the given conditions or of four ordinary ones, at another strength.
+
+    A square takes the place of its blur, and it gets a slight one if it has none.
+    """
     pixel = for_camera("square", 1, scene.frame, scene.original.shape)
     chain = _part(scene, parts or [({**each, "square": each["square"] * pixel}, 1) for each in ORDINARY])
     width = math.hypot(*(chain.get(name, 0) * each for name, each in SQUARE_WIDTHS.items()))

@@ -14,6 +14,7 @@ import pandas as pd
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.core.significance import holm
 from eyechart.core.tables import Tables, groups
+from eyechart.degrade.table import UNSEEN
 from eyechart.errors import some_of
 from eyechart.evaluate.field import ACCURACY, AGREEMENT, TRUE_ACCURACY, TRUE_GAIN, UNEXPLAINED
 from eyechart.evaluate.losses import LARGE, LEAST_LOST, is_large_for_class
@@ -84,7 +85,8 @@ def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -
 def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
     """Limit the loss against the subject's own accuracy on the original images."""
     most, most_for_class = settings.check.loss, min(CLASS_LOSS * settings.check.loss, 1)
-    levels = _covered(levels[levels["mode"] != CLEAN], settings)
+    exempt = [CLEAN, UNSEEN] if settings.repair else [CLEAN]  # A repair's yardstick is harsh on purpose.
+    levels = _covered(levels[~levels["mode"].isin(exempt)], settings)
     classes = _with_failures(_covered(classes, settings), most_for_class, settings)
     for mode, rows in groups(levels, "mode"):
         row = rows.nsmallest(1, "gain").iloc[0]

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-ALPHA = 0.05
+ALPHA = 0.15  # A route has few pictures, and a treatment that is only as good does no harm.
 LEAST_GAIN = 0.01  # A smaller gain in closeness is not worth a changed answer.
 CLASS_LOSS = 0.1  # A class is harmed if it clearly loses answers, and over this share of them.
 TINY = 1e-9  # The floor of a probability, which keeps its logarithm finite.
+QUANTISED_SPREAD = 3.0  # Quantised scores are taken for log odds with this standard deviation.
 CHANGES = ["same", "gain", "step"]
 
 
@@ -42,7 +43,7 @@ def compare(outputs: np.ndarray, clean: np.ndarray) -> np.ndarray:
 def classes_of(clean: np.ndarray) -> np.ndarray:
     """Return the original's answer to each clean picture, which stands in for its label."""
     if _are_labels(clean):
-        return np.unique(clean, axis=0, return_inverse=True)[1].ravel()
+        return pd.factorize(clean.ravel())[0]
     return _log_odds(clean[None])[0].argmax(axis=-1)
 
 
@@ -67,20 +68,23 @@ def _p_of_rise(changes: pd.Series) -> float:
 def _is_harmed(changes: pd.Series) -> bool:
     """The sources of a class are few, so the answers that it loses need only outnumber chance a little."""
     lost, won = (changes < 0).sum(), (changes > 0).sum()
-    return bool(changes.mean() < -CLASS_LOSS and stats.binom.cdf(won, lost + won, 0.5) <= 0.125)
+    is_lost = lost == len(changes) > 1 and changes.mean() <= -0.5
+    return bool(is_lost or (changes.mean() < -CLASS_LOSS and stats.binom.cdf(won, lost + won, 0.5) <= 0.125))
 
 
-def class_count(clean: np.ndarray) -> int | None:
-    """The number of classes that a network knows, unless it answers in labels."""
-    return None if _are_labels(clean) else max(clean.shape[1], 2)
+def class_count(clean: np.ndarray) -> int:
+    """The least number of classes that a network can have, given its outputs."""
+    return max(len(set(classes_of(clean))), clean.shape[1], 2)
 
 
 def _are_labels(clean: np.ndarray) -> bool:
-    return clean.dtype.kind != "f" or (clean.shape[1] == 1 and not (clean % 1).any())
+    return clean.shape[1] == 1 and (clean.dtype.kind != "f" or not (clean % 1).any())
 
 
 def _log_odds(outputs: np.ndarray) -> np.ndarray:
     """Turn outputs (versions, pictures, scores) into log odds. The last version is the clean one."""
+    if outputs.dtype.kind != "f":  # Quantised scores have no known scale.
+        outputs = QUANTISED_SPREAD * outputs / (outputs[-1].std() + TINY)
     outputs, bounded = outputs.astype(float), -1e-6 <= outputs[-1].min() <= outputs[-1].max() <= 1 + 1e-6
     if outputs.shape[-1] == 1:
         outputs = np.concatenate([1 - outputs if bounded else 0 * outputs, outputs], axis=-1)

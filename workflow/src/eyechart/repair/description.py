@@ -27,9 +27,8 @@ class Classes:
     are_enough: bool
 
     @classmethod
-    def of(cls, sources: Sequence[int], known: int | None) -> "Classes":
-        """`sources` counts those of each answer. A network that answers in labels has at least two."""
-        known = known or max(len(sources), 2)
+    def of(cls, sources: Sequence[int], known: int) -> "Classes":
+        """`sources` counts those of each class that is there."""
         if len(sources) >= MANY_CLASSES:
             return cls(known, len(sources), True)
         shown = sum(count >= LEAST_SOURCES for count in sources)
@@ -47,3 +46,7 @@ class RepairDescription:
     routes: list[dict[str, Any]]  # The rows of the table `repair_routes`.
     original: Cost
     repaired: Cost
+
+    @property
+    def treats_any(self) -> bool:
+        return any(route["treatment"] != "original" for route in self.routes)

@@ -74,7 +74,9 @@ def _rows(
             return []  # An addition after the layer broadcasts its output.
         chosen = np.sort(rng.permutation(np.prod(grid))[: -(-ROWS // len(student.batches))])
         sampled.append([each[np.unravel_index(chosen, grid)].reshape(len(chosen), -1) for each in arrays])
-    return [np.concatenate(parts) for parts in zip(*sampled, strict=True)]
+    rows = [np.concatenate(parts) for parts in zip(*sampled, strict=True)]
+    finite = np.isfinite(rows[1] + rows[2]).all(axis=1)  # A blank picture can make a network divide by zero.
+    return rows if finite.all() else [each[finite] for each in rows if finite.any()]
 
 
 def ridge(

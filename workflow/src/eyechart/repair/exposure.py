@@ -37,15 +37,13 @@ class Exposure(NamedTuple):
         """Add the nodes that brighten a picture in linear light, taking it for sRGB."""
         if not self.stops.any():
             return planes
-        place = builder("Clip", _darkness(builder, space, planes), 0.0, STEPS - 1.0)
-        stops = builder("Gather", self.stops, _nearest_whole(builder, place))
+        stops = builder("Gather", self.stops, _index(builder, _darkness(builder, space, planes), STEPS - 1))
 
         def brighten(inner: GraphBuilder) -> list[Tensor]:
             light = inner("Min", inner("Mul", LIGHT, inner("Pow", 2.0, stops)), 1.0)
             curve = inner("Sub", inner("Mul", inner("Pow", light, 1 / 2.4), 1.055), 0.055)
             curve = inner("Where", inner("Less", light, 0.0031308), inner("Mul", light, 12.92), curve)
-            greys = _nearest_whole(inner, inner("Mul", inner("Clip", planes, 0.0, 1.0), 255.0))
-            return [inner("Gather", curve, greys)]
+            return [inner("Gather", curve, _index(inner, inner("Mul", planes, 255.0), 255))]
 
         return builder.either(builder("Greater", stops, 0.0), brighten, lambda _: [planes])[0]
 
@@ -58,8 +56,10 @@ def _darkness(builder: GraphBuilder, space: InputSpace, planes: Tensor) -> Tenso
     return builder("Mul", log, -STEPS_PER_OCTAVE / POWER / np.log(2))
 
 
-def _nearest_whole(builder: GraphBuilder, values: Tensor) -> Tensor:
-    return builder("Cast", builder("Add", values, 0.5), to=type_code(np.int32))
+def _index(builder: GraphBuilder, values: Tensor, most: int) -> Tensor:
+    """Round to a whole number from 0 to `most`. NaN becomes 0, so that one bad picture fails no batch."""
+    within = builder("Where", builder("Greater", values, 0.0), builder("Min", values, float(most)), 0.0)
+    return builder("Cast", builder("Add", within, 0.5), to=type_code(np.int32))
 
 
 def _light(pictures: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -49,7 +49,9 @@ class Repair:
     def write(self, target: PathLike) -> RepairDescription:
         """Fit on the manifest's training side, write the repaired network, and return its description."""
         start = time.process_time()
-        fitted, chosen = divide(self.manifest, self.pictures.settings.repair_images)
+        sources = used_sources(self.manifest, self.pictures.settings.repair_images)
+        outputs = self._asking(self.network)(self._clean(sources.index))
+        fitted, chosen = divide(sources, classes_of(outputs))
         split, choosing = self._workable_split(chosen[0]), Sampler(self.pictures, chosen)
         with threadpool_limits(1):
             treatments, routes = self._validation(split, choosing).run(self._fitting(split, fitted).run())
@@ -60,7 +62,7 @@ class Repair:
         timed = choosing.draw(self._layout.combined(1)[:TIMED])
         both = costs([self.network.path, str(target)], self.normalisation, timed.clean, timed.degraded)
         layers = [{"name": layer.name, "kind": layer.kind} for layer in split.layers]
-        classes, is_aimed = self._classes([*fitted, *chosen]), self._layout.is_aimed
+        classes, is_aimed = self._classes(sources, outputs), self._layout.is_aimed
         return RepairDescription(len(fitted), len(chosen), is_aimed, classes, seconds, layers, routes, *both)
 
     def _fitting(self, split: SplitGraph, rows: list[int]) -> Fitting:
@@ -94,12 +96,13 @@ class Repair:
             cause = f"its repair could take {size / 2**30:.1f} GB, and an ONNX file holds 2 GB"
             raise InputError(f"{self.network.path}: {cause}.{advice}")
 
-    def _classes(self, rows: list[int]) -> Classes:
-        outputs = self._asking(self.network)(self._clean(rows))
-        sources = self.manifest["source"][rows].groupby(classes_of(outputs)).nunique()
-        return Classes.of(sources.tolist(), class_count(outputs))
+    def _classes(self, sources: pd.Series, outputs: np.ndarray) -> Classes:
+        """A network that answers in labels may know more of them than it gave."""
+        named = len(self.network.metadata.classes or ()), self.manifest["label"].nunique()
+        known = class_count(outputs) if outputs.shape[1] > 1 else max(class_count(outputs), *named)
+        return Classes.of(sources.groupby(classes_of(outputs)).nunique().tolist(), known)
 
-    def _clean(self, rows: list[int]) -> np.ndarray:
+    def _clean(self, rows: Iterable[int]) -> np.ndarray:
         return with_channels(np.stack(list(map(self.pictures.original, rows))), colour=True)
 
     def _open(self, model: onnx.ModelProto) -> Ask:
@@ -115,10 +118,17 @@ class Repair:
         return ask
 
 
-def divide(manifest: pd.DataFrame, most: int) -> tuple[list[int], list[int]]:
-    """Return the rows to fit on and those to choose on. Each source gives one image before any gives two."""
+def used_sources(manifest: pd.DataFrame, most: int) -> pd.Series:
+    """Return the source of each row that is used. Each source gives one image before any gives two."""
     usable = manifest[(manifest["split"] == "train") & ~manifest["idle"]]
-    taken = usable.loc[usable.groupby("source").cumcount().sort_values(kind="stable").index[:most], "source"]
-    sources = taken.unique()
-    choosing = taken.isin(sources[: max(int(CHOOSING_SHARE * len(sources)), LEAST_CHOOSING)])
-    return taken.index[~choosing].tolist(), taken.index[choosing].tolist()
+    return usable.loc[usable.groupby("source").cumcount().sort_values(kind="stable").index[:most], "source"]
+
+
+def divide(sources: pd.Series, classes: np.ndarray) -> tuple[list[int], list[int]]:
+    """Return the rows to fit on and those to choose on. Each class gives the same share of its sources."""
+    by_class = (
+        pd.Series(classes, sources).groupby(level=0, sort=False).first().to_frame("class").groupby("class")
+    )
+    places = ((by_class.cumcount() + 0.5) / by_class["class"].transform("size")).sort_values(kind="stable")
+    choosing = sources.isin(places.index[: max(int(CHOOSING_SHARE * len(places)), LEAST_CHOOSING)])
+    return sources.index[~choosing].tolist(), sources.index[choosing].tolist()

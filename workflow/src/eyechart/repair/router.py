@@ -102,7 +102,8 @@ def _seams(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> list[Ten
         phases = _log(
             builder, builder("MatMul", profile, _means(builder, np.arange(length - 1) % JPEG_BLOCK))
         )
-        ratios.append(builder("MatMul", phases, 10 * (np.eye(JPEG_BLOCK) - 1 / JPEG_BLOCK)))
+        count = min(JPEG_BLOCK, length - 1)
+        ratios.append(builder("MatMul", phases, 10 * (np.eye(count) - 1 / count)))
     return ratios
 
 

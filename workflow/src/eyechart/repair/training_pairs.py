@@ -12,7 +12,7 @@ from eyechart.degrade.pictures import TRIAL, Pictures
 from eyechart.degrade.table import CAMERA
 
 LEAST_CROP = 0.6  # A view keeps at least this share of an image's sides.
-# Each step of a condition is drawn between these multiples of its strength. Cropping enlarges them again.
+# A condition's steps are drawn between these multiples of their strengths. A cropped view adds to a blur.
 ROOM = (0.65, 1.2)
 ORDINARY = "an ordinary camera"  # No mode can have this name.
 MIXED_SHARES = {ORDINARY: 0.65, CAMERA: 0.28, "dim": 0.07}  # `dim` is darkness on a quiet sensor.
