@@ -121,8 +121,7 @@ def dark(model: Path, new: Path, pairs: Path) -> None:
         for kind in ("bright", "dark")
     )
     same = timed(networks, real)[0] == timed(networks[:1], bright)[0]
-    for name, part in {"all": same, "the second half": same[:, len(paths) // 2 :]}.items():
-        print(f"The bright twin's answer, for {name}: {part[0].mean():.1%} to {part[1].mean():.1%}")
+    print(f"The bright twin's answer, for {len(paths)} photos: {same[0].mean():.1%} to {same[1].mean():.1%}")
 
 
 @app.command()

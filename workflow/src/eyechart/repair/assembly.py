@@ -93,9 +93,8 @@ class Assembly:
         space, filters = self.split.space, treatments.filters
 
         def routed(inner: GraphBuilder) -> list[Tensor]:
-            planes = filters.exposure.restored(inner, space, space.from_input(inner, picture))
-            spectrum = space.spectrum(inner, planes)
-            route = treatments.router.route(inner, measured(inner, space, planes, spectrum))
+            values, spectrum = measured(inner, space, filters.exposure, space.from_input(inner, picture))
+            route = treatments.router.route(inner, values)
             index = inner("Gather", treatments.of_route, route)
             branches = (lambda _: [picture]), lambda arm: [filters.filtered(arm, spectrum, index)]
             return [index, *inner.either(inner("Equal", index, UNTREATED), *branches)]

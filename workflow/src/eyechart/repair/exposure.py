@@ -13,6 +13,7 @@ TILES = 32
 STEPS, STEPS_PER_OCTAVE = 96, 12  # The table of stops reaches from white down to a grey of 1.
 NEIGHBOURS = 0.04  # The share of the pictures whose median gives one entry of the table.
 LEAST_STOPS = 0.3
+UNSURE = 0.1  # No exposure is changed at a brightness where this share of the pictures has lost less.
 MOST_STOPS = 8
 
 
@@ -24,8 +25,10 @@ class Exposure(NamedTuple):
         places = space.apply(lambda builder, planes: _darkness(builder, space, planes), space.each(degraded))
         lost = np.log2(_light(clean) / _light(degraded)).clip(0, MOST_STOPS)
         nearest = np.abs(np.arange(STEPS)[:, None] - places).argsort(axis=1, kind="stable")
-        stops = np.median(lost[nearest[:, : max(int(NEIGHBOURS * len(lost)), 15)]], axis=1)
-        return cls(np.where(stops < LEAST_STOPS, 0, stops))
+        least, stops = np.quantile(
+            lost[nearest[:, : max(int(NEIGHBOURS * len(lost)), 15)]], [UNSURE, 0.5], axis=1
+        )
+        return cls(np.where(least < LEAST_STOPS, 0, stops))
 
     def of(self, space: InputSpace, pictures: np.ndarray) -> np.ndarray:
         """Return the planes of RGB pictures, with their exposure restored."""

@@ -52,9 +52,10 @@ class Fitting:
         exposure = Exposure.fit(space, treated.degraded, treated.clean)
         self.advance()
 
-        damages, values = self._examined(pairs, exposure)
-        routes = self._routes(pairs, damages, len(combined))
-        clean = measurements(space, exposure.of(space, pairs.clean[:CLEAN_PICTURES]))
+        routes = self._routes(pairs, self._damages(pairs, exposure), len(combined))
+        clean, values = (
+            measurements(space, exposure, each) for each in (pairs.clean[:CLEAN_PICTURES], pairs.degraded)
+        )
         router = Router.fit(
             [clean, *(values[routes.of_pair == each] for each in range(len(routes.treatment_of)))]
         )
@@ -71,15 +72,15 @@ class Fitting:
         experts = Parallel(self.threads, backend="threading")(tasks)
         return Treatments(router, filters, experts, routes.expert_of, [UNTREATED, *routes.treatment_of])
 
-    def _examined(self, pairs: Pairs, exposure: Exposure) -> tuple[np.ndarray, np.ndarray]:
-        """Return the damage to each picture once its exposure is restored, and the router's measurements."""
-        space, parts = self.split.space, []
-        for start in range(0, len(pairs), CHUNK):
-            chunk = pairs[start : start + CHUNK]
-            exposed = exposure.of(space, chunk.degraded)
-            parts.append((damage(exposed, space.planes(chunk.clean)), measurements(space, exposed)))
-        damages, values = map(np.concatenate, zip(*parts, strict=True))
-        return damages, values
+    def _damages(self, pairs: Pairs, exposure: Exposure) -> np.ndarray:
+        """Return the damage that each picture still has once its exposure is restored."""
+        space, chunks = (
+            self.split.space,
+            (pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)),
+        )
+        return np.concatenate(
+            [damage(exposure.of(space, each.degraded), space.planes(each.clean)) for each in chunks]
+        )
 
     def _routes(self, pairs: Pairs, damages: np.ndarray, combined: int) -> Routes:
         """The first `combined` pairs are those of combined faults."""

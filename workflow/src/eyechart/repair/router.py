@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.repair.exposure import Exposure
 from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.repair.input_space import InputSpace, rings
 
@@ -14,6 +15,7 @@ JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
 FLOOR = 1e-7  # This is added to a power before its logarithm. Rounding to 8 bits leaves ten times as much.
 SHRINKAGE = 1e-4
+SAFETY = 1.3  # Clean pictures of other sources can look more degraded than any in fitting did.
 SMEAR_SCALES = (2, 3, 5)  # A picture is shrunk by these factors, and its bends measured in four directions.
 
 
@@ -36,7 +38,7 @@ class Router(NamedTuple):
 
         scores, margins = by_route[0] @ weights + offsets, np.zeros(len(by_route))
         np.maximum.at(margins, scores.argmax(axis=1), scores.max(axis=1))
-        return cls(weights, offsets, margins)
+        return cls(weights, offsets, SAFETY * margins)
 
     def route(self, builder: GraphBuilder, values: Tensor) -> Tensor:
         scores = builder("Reshape", builder("Gemm", values, self.weights, self.offsets), [-1])
@@ -49,23 +51,33 @@ class Router(NamedTuple):
         return np.array([run({"values": row[None]})[0] for row in values])
 
 
-def measurements(space: InputSpace, planes: np.ndarray) -> np.ndarray:
-    """Return the row that `measured` computes for the planes of each picture."""
+def measurements(space: InputSpace, exposure: Exposure, pictures: np.ndarray) -> np.ndarray:
+    """Return the row that `measured` computes for each of the RGB pictures."""
     return space.apply(
-        lambda builder, one: measured(builder, space, one, space.spectrum(builder, one)), planes
+        lambda builder, given: measured(builder, space, exposure, given)[0], space.each(pictures)
     )
 
 
-def measured(builder: GraphBuilder, space: InputSpace, planes: Tensor, spectrum: Tensor) -> Tensor:
-    """Measure the power in rings of the spectrum, JPEG's seams, any smear, the colours and the brightness."""
+def measured(
+    builder: GraphBuilder, space: InputSpace, exposure: Exposure, given: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Restore the exposure of some planes, and return their measurements and their spectrum.
+
+    These are the power in rings, JPEG's seams, any smear, the brightness, and the colours before and after.
+    """
+    planes = exposure.restored(builder, space, given)
+    spectrum, colours = (
+        space.spectrum(builder, planes),
+        [builder("GlobalAveragePool", each) for each in (given, planes)],
+    )
     channels = space.shape[1]
     grey = builder("MatMul", np.full(channels, 1 / channels), builder("Reshape", planes, (channels, -1)))
     parts = [*_powers(builder, space, spectrum), *_seams(builder, space.size, grey)]
-    parts += [*_smears(builder, space.size, grey), _log(builder, builder("GlobalAveragePool", planes))]
+    parts += [*_smears(builder, space.size, grey), *(_log(builder, each) for each in colours)]
     excess = builder("Relu", builder("Sub", grey, np.array(BRIGHTNESSES)[:, None]))
     excess = builder("Reshape", excess, (1, len(BRIGHTNESSES), -1))
     parts.append(_log(builder, builder("GlobalAveragePool", excess)))
-    return builder("Concat", *(builder("Reshape", part, (1, -1)) for part in parts), axis=1)
+    return builder("Concat", *(builder("Reshape", part, (1, -1)) for part in parts), axis=1), spectrum
 
 
 def _smears(builder: GraphBuilder, size: Sequence[int], grey: Tensor) -> Iterator[Tensor]:

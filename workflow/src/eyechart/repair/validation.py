@@ -34,8 +34,7 @@ class Validation:
     def run(self, treatments: Treatments) -> tuple[Treatments, list[Row]]:
         """Return the treatments that stay, and a row on each route. It is judged on all that it is sent."""
         pairs, space = self._pairs(), self.split.space
-        exposed = (treatments.filters.exposure.of(space, each) for each in np.array_split(pairs.degraded, 16))
-        taken = treatments.router.routes(np.concatenate([measurements(space, each) for each in exposed]))
+        taken = treatments.router.routes(measurements(space, treatments.filters.exposure, pairs.degraded))
         clean_shares = np.bincount(taken[pairs.modes == CLEAN], minlength=len(treatments.of_route))
         clean_shares = clean_shares / clean_shares.sum()
         rows, of_route = [], [UNTREATED]
