@@ -27,7 +27,7 @@ def degrade(image, ladder, seed=0):
 @pytest.mark.parametrize("mode", [mode for mode in DEGRADATIONS if mode not in ALEXNET])
 def test_level_one_is_the_original(mode):
     levels = degrade(IMAGE, ladder(mode, "crop", (64, 64)))
-    assert len(levels) == (1 if mode == "clean" else 9)
+    assert len(levels) == {"clean": 1, "unseen": 5}.get(mode, 9)
     assert np.array_equal(levels[0], IMAGE[CENTRE])
 
 

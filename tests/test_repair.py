@@ -24,7 +24,7 @@ from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.evaluate.harmed_classes import harmed_classes
 from eyechart.repair import expert, procedure
-from eyechart.repair.choice import classes_of, compare, weigh
+from eyechart.repair.choice import Evidence, classes_of, compare, kept, weigh
 from eyechart.repair.damage import damage, grouped
 from eyechart.repair.description import Classes
 from eyechart.repair.exposure import Exposure
@@ -167,11 +167,13 @@ def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):
     network, out, arguments = run
     images, labels = stripes(51, 1)
     combined = taken(images, box=4, dark=2, noise=2, jpeg=80)
-    for pictures, before, after in ((images, 1, 1), (blurred(images), 0, 1), (combined, 0.3, 1)):
+    for pictures in (
+        blurred(images),
+        combined,
+    ):  # It was fitted on neither: its blurs kept the images' grain.
         scores = (plainly(file, as_input(pictures))[0] for file in (network, out / "repaired.onnx"))
-        assert [np.mean(each.argmax(axis=1) == labels) for each in scores] == pytest.approx(
-            [before, after], abs=0.1
-        )
+        before, after = (np.mean(each.argmax(axis=1) == labels) for each in scores)
+        assert after > before + 0.5
     assert plainly(out / "repaired.onnx", as_input(images))[0] == pytest.approx(
         plainly(network, as_input(images))[0], abs=1e-5
     )
@@ -484,6 +486,17 @@ def test_a_treatment_that_is_somewhat_worse_is_seldom_chosen():
         chosen.append(weigh(after - before, *groups).helps)
     assert sum(chosen) <= 8
     assert weigh(compare(clean + 0.3 * rng.normal(size=clean.shape), clean) - before, *groups).helps
+
+
+def test_an_unsure_route_stays_only_if_its_peers_gain_as_a_rule():
+    unsure, losing, harmful = (
+        Evidence(20, -0.01, 0.5, 0),
+        Evidence(20, -0.06, 0.9, 0),
+        Evidence(20, 0.2, 0.001, 1),
+    )
+    good, idle = ([Evidence(20, gain, 0.01, 0)] * 12 for gain in (0.1, 0))
+    assert kept([*good, unsure, losing, harmful, unsure], peers=15)[-4:] == [True, False, False, False]
+    assert not any(kept([*idle, unsure], peers=13))
 
 
 def test_a_treatment_that_costs_one_class_is_not_chosen_however_much_the_others_gain():

@@ -72,6 +72,7 @@ rule faults:
             "folds",
             "faults",
             "check",
+            "repair",
             features=plan(w).parts,
             classifiers=[pair.classifier for pair in plan(w).candidates],
         ),

@@ -1,5 +1,6 @@
 """Whether a route gets its treatment. That must be shown to help, and harm no class."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 from scipy import special, stats
 
 ALPHA = 0.15  # A route has few pictures, and a treatment that is only as good does no harm.
+RULE_ALPHA = 0.01
+CHANCE = 0.05
 LEAST_GAIN = 0.01  # A smaller gain in closeness is not worth a changed answer.
 CLASS_LOSS = 0.1  # A class is harmed if it clearly loses answers, and over this share of them.
 TINY = 1e-9  # The floor of a probability, which keeps its logarithm finite.
@@ -21,8 +24,23 @@ class Evidence(NamedTuple):
     harmed_classes: int
 
     @property
+    def is_harmless(self) -> bool:
+        return bool(self.sources) and self.gain > -CHANCE and not self.harmed_classes
+
+    @property
     def helps(self) -> bool:
         return self.p <= ALPHA and self.gain >= LEAST_GAIN and not self.harmed_classes
+
+
+def kept(routes: Sequence[Evidence], peers: int) -> list[bool]:
+    """Tell which routes keep their treatments. The first `peers` were fitted alike, for combined faults.
+
+    One route's gain is uncertain by about `CHANCE`. If the peers gain as a rule, each needs only not to lose.
+    """
+    gains = [each.gain for each in routes[:peers] if each.sources]
+    as_a_rule = bool(gains) and np.mean(gains) >= LEAST_GAIN and _p_of_rise(pd.Series(gains)) <= RULE_ALPHA
+    trusted = peers if as_a_rule else 0
+    return [each.helps or (index < trusted and each.is_harmless) for index, each in enumerate(routes)]
 
 
 def compare(outputs: np.ndarray, clean: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import pandas as pd
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.repair.assembly import UNTREATED, Assembly, Treatments
-from eyechart.repair.choice import Evidence, classes_of, compare, weigh
+from eyechart.repair.choice import Evidence, classes_of, compare, kept, weigh
 from eyechart.repair.layout import Layout
 from eyechart.repair.router import measurements
 from eyechart.repair.split_graph import SplitGraph
@@ -37,13 +37,15 @@ class Validation:
         taken = treatments.router.routes(measurements(space, treatments.filters.exposure, pairs.degraded))
         clean_shares = np.bincount(taken[pairs.modes == CLEAN], minlength=len(treatments.of_route))
         clean_shares = clean_shares / clean_shares.sum()
+        treated, routes = self.open(Assembly(self.split, treatments).model()), range(1, len(clean_shares))
+        evidence = [self._weigh(pairs[taken == route], treated) for route in routes]
         rows, of_route = [], [UNTREATED]
-        treated = self.open(Assembly(self.split, treatments).model())
-        for route, treatment in list(enumerate(treatments.of_route))[1:]:
-            evidence = self._weigh(here := pairs[taken == route], treated)
-            of_route.append(treatment if evidence.helps else UNTREATED)
-            row = {"route": route, **self._typical(here), "treatment": self._in_words(evidence)}
-            rows.append(row | evidence._asdict() | {"clean_share": float(clean_shares[route])})
+        for route, each, stays in zip(
+            routes, evidence, kept(evidence, self.layout.combined_routes), strict=True
+        ):
+            of_route.append(treatments.of_route[route] if stays else UNTREATED)
+            row = {"route": route, **self._typical(pairs[taken == route]), "treatment": self._in_words(stays)}
+            rows.append(row | each._asdict() | {"clean_share": float(clean_shares[route])})
         return replace(treatments, of_route=of_route), rows
 
     def _pairs(self) -> Pairs:
@@ -71,5 +73,5 @@ class Validation:
             strength = self.sampler.pictures.ladder(mode).degradation.describe(level)
         return {"mode": mode, "level": level, "strength": strength}
 
-    def _in_words(self, evidence: Evidence) -> str:
-        return "filter" + " and refitted layers" * bool(self.split.layers) if evidence.helps else "original"
+    def _in_words(self, stays: bool) -> str:
+        return "filter" + " and refitted layers" * bool(self.split.layers) if stays else "original"

@@ -12,6 +12,8 @@ MODES = {
     "scale": "lower resolution",
     "camera": "blur, smear, dim light, noise and JPEG at once",
     "mixed": "blur, noise and scale at once",
+    "unseen": "several faults at once, with a square blur",
+    "square": "out of focus, as by a square aperture",
     "motion": "the camera or the object moves",
     "defocus": "out of focus, as by a lens",
     "jpeg": "compression",
