@@ -61,6 +61,7 @@ def test_every_table_and_figure_comes_out(run):
         "model_difference_levels",
         "model_class_differences",
         "repair_routes",
+        *("field", "field_classes", "field_causes", "field_pictures"),
         "model_regressions",
     }
     expected = {f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")}
