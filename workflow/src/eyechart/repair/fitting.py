@@ -74,10 +74,8 @@ class Fitting:
 
     def _damages(self, pairs: Pairs, exposure: Exposure) -> np.ndarray:
         """Return the damage that each picture still has once its exposure is restored."""
-        space, chunks = (
-            self.split.space,
-            (pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)),
-        )
+        space = self.split.space
+        chunks = (pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK))
         return np.concatenate(
             [damage(exposure.of(space, each.degraded), space.planes(each.clean)) for each in chunks]
         )
@@ -93,7 +91,7 @@ class Fitting:
             return Routes(
                 of_pair, members, list(range(count)), cdist(centres, centres[:count]).argmin(axis=1).tolist()
             )
-        levels = [kind for group in self.layout.pure for kind in group]
+        levels = self.layout.pure_levels
         kinds = zip(pairs.modes[combined:], pairs.levels[combined:].tolist(), strict=True)
         of_pair = np.array([*first, *(count + levels.index(kind) for kind in kinds)])
         members += [np.flatnonzero(of_pair == count + index) for index in range(len(levels))]

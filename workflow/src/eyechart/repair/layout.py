@@ -40,6 +40,10 @@ class Layout(NamedTuple):
         return cls(bool(pictures.conditions), pure, pairs)
 
     @property
+    def pure_levels(self) -> list[Kind]:
+        return [kind for group in self.pure for kind in group]
+
+    @property
     def combined_routes(self) -> int:
         return AIMED_ROUTES if self.is_aimed else MIXED_ROUTES
 
@@ -53,10 +57,7 @@ class Layout(NamedTuple):
 
     def others(self, each: int) -> list[Kind]:
         """The kinds of pairs that give `each` to a pure level, or about as many to a borrowing route."""
-        levels = [kind for group in self.pure for kind in group]
         if not self.is_aimed:
-            return [kind for kind in levels for _ in range(each)]
-        half = each * BORROWING_ROUTES // 2
-        return [MIXED] * half + [
-            (levels or [MIXED])[index * max(len(levels), 1) // half] for index in range(half)
-        ]
+            return [kind for kind in self.pure_levels for _ in range(each)]
+        half, levels = each * BORROWING_ROUTES // 2, self.pure_levels or [MIXED]
+        return [MIXED] * half + [levels[index * len(levels) // half] for index in range(half)]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.degrade.scene import JPEG_BLOCK
 from eyechart.repair.exposure import Exposure
 from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.repair.input_space import InputSpace, rings
 
 TILES = 32  # The number of tiles along each axis of the spectrum.
 RINGS = 20  # The number of rings along each axis of the spectrum.
-JPEG_BLOCK = 8
 BRIGHTNESSES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.97)
 FLOOR = 1e-7  # This is added to a power before its logarithm. Rounding to 8 bits leaves ten times as much.
 SHRINKAGE = 1e-4

@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from eyechart.core.folds import subsample
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.core.tables import Tables, keyed, stacked
-from eyechart.core.truth import scored_rows
 from eyechart.degrade.chains import Mixture
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
@@ -18,8 +16,8 @@ from eyechart.field.reading import Reading
 from eyechart.images import load_in
 from eyechart.subjects.classes import known_as
 from eyechart.subjects.tested import Tested
+from eyechart.subjects.trials import tried_images
 
-MOST_IMAGES = 1000  # A mixture is tried on at most this many images.
 CAUSES = {
     "blur": ("blur", "defocus"),
     "motion": ("motion",),
@@ -56,9 +54,8 @@ def field_trial(
             f"the field's files are {1 / reading.resized:.2g} times the size of your images, so the crop of "
             f"{subject.card.title} would show another view. Resize or cut them to match."
         )
-    rows, labels = scored_rows(manifest), manifest["label"].to_numpy(object)
-    rows = rows[subsample(labels[rows], MOST_IMAGES, MOST_IMAGES, pictures.settings.seed)]
-    asked, mixture = np.isin(np.arange(len(manifest)), rows), reading.mixture()
+    asked, mixture = tried_images(manifest, pictures.settings.seed), reading.mixture()
+    rows, labels = np.flatnonzero(asked), manifest["label"].to_numpy(object)
     clean, matched = (Answers.of(subject.predictions[mode].whole(-1)[0, rows]) for mode in (CLEAN, FIELD))
 
     def under(other: Mixture) -> Answers:

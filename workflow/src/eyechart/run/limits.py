@@ -13,11 +13,10 @@ import numpy as np
 import pandas as pd
 
 from eyechart.analysis.findings import BALANCED, Findings
-from eyechart.core.folds import subsample
 from eyechart.core.predictions import ABSENT, CLEAN
 from eyechart.core.scores import merit
 from eyechart.core.tables import Row
-from eyechart.core.truth import Truth, scored_rows
+from eyechart.core.truth import Truth
 from eyechart.degrade.chains import Chain, for_camera, partly
 from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.steps import NOISE, SCALE, STEPS
@@ -25,8 +24,8 @@ from eyechart.evaluate.breaks import class_levels
 from eyechart.evaluate.harm import Harm
 from eyechart.evaluate.losses import FALL, falls
 from eyechart.subjects.tested import Tested
+from eyechart.subjects.trials import tried_images
 
-MOST_IMAGES = 1000  # A condition is tried on at most this many images.
 SHARES = (1, 0.75, 0.5, 0.25, 0.125)  # A strength is weakened to these shares of itself, in turn.
 MOST_NOISE = 50  # No sensor has more grey levels of noise than this.
 # These do not join the combination: one changes the framing, and the other undoes `dark`.
@@ -121,9 +120,7 @@ class LimitSearch:
 
     @cached_property
     def _asked(self) -> np.ndarray:
-        rows, seed = scored_rows(self.manifest), self.findings.settings.seed
-        rows = rows[subsample(self._truth.labels[rows], MOST_IMAGES, MOST_IMAGES, seed)]
-        return np.isin(np.arange(len(self.manifest)), rows)
+        return tried_images(self.manifest, self.findings.settings.seed)
 
     @cached_property
     def _file_shape(self) -> tuple[int, int]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
+from eyechart.core.folds import subsample
 from eyechart.core.predictions import Ranking
+from eyechart.core.truth import scored_rows
 from eyechart.degrade.chains import Mixture
 from eyechart.degrade.pictures import TRIAL, Pictures
 from eyechart.subjects.stream import BATCH, Record, Stream
@@ -15,6 +18,7 @@ from eyechart.subjects.subject import Subject
 if TYPE_CHECKING:
     from eyechart.model import Model
 
+MOST_IMAGES = 1000  # A trial uses at most this many.
 UNCHANGED: Mixture = [({}, 1)]
 
 
@@ -64,3 +68,10 @@ class PipelineTrials:
                 ]
                 ranking[rows[start : start + BATCH]] = model.examine(np.concatenate(batch)).ranking
         return ranking
+
+
+def tried_images(manifest: pd.DataFrame, seed: int) -> np.ndarray:
+    """Tell for each image whether trials use it. The classes get equal shares, as far as they can."""
+    rows = scored_rows(manifest)
+    rows = rows[subsample(manifest["label"].to_numpy(object)[rows], MOST_IMAGES, MOST_IMAGES, seed)]
+    return np.isin(np.arange(len(manifest)), rows)
