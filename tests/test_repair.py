@@ -24,11 +24,12 @@ from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
 from eyechart.evaluate.harmed_classes import harmed_classes
 from eyechart.repair import expert, procedure
-from eyechart.repair.choice import Evidence, classes_of, compare, kept, weigh
+from eyechart.repair.choice import Changes, Evidence, classes_of, compare, kept, weigh, weigh_routes
 from eyechart.repair.damage import damage, grouped
 from eyechart.repair.description import Classes
 from eyechart.repair.exposure import Exposure
 from eyechart.repair.filters import Filters
+from eyechart.repair.fitting import Routes
 from eyechart.repair.input_space import InputSpace
 from eyechart.repair.procedure import Repair, divide, used_sources
 from eyechart.repair.router import Router
@@ -497,6 +498,18 @@ def test_an_unsure_route_stays_only_if_its_peers_gain_as_a_rule():
     good, idle = ([Evidence(20, gain, 0.01, 0)] * 12 for gain in (0.1, 0))
     assert kept([*good, unsure, losing, harmful, unsure], peers=15)[-4:] == [True, False, False, False]
     assert not any(kept([*idle, unsure], peers=13))
+
+
+def test_a_route_with_few_pictures_is_proved_by_its_kin_but_must_gain_itself():
+    taken, gains = np.repeat([1, 2, 3, 4], [20, 1, 1, 1]), np.repeat([0.2, 0.2, -0.2, 0.2], [20, 1, 1, 1])
+    changes = Changes(np.outer(gains, [0, 1, -1]), np.arange(23), np.zeros(23, int))
+    evidence = weigh_routes(changes, taken, kin=[0, 0, 0, 1, 2])
+    assert [each.helps for each in evidence] == [True, True, False, False, False]
+
+
+def test_a_route_near_clean_pictures_keeps_its_own_treatment_but_borrows_none():
+    routes = Routes(np.arange(4), [np.arange(2)] * 2, expert_of=[0, 1], treatment_of=[0, 1, 1, 1])
+    assert routes.treatments(near_clean=np.array([True, False, True, False])) == [0, 1, -1, 1]
 
 
 def test_a_treatment_that_costs_one_class_is_not_chosen_however_much_the_others_gain():

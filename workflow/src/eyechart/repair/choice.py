@@ -32,6 +32,28 @@ class Evidence(NamedTuple):
         return self.p <= ALPHA and self.gain >= LEAST_GAIN and not self.harmed_classes
 
 
+class Changes(NamedTuple):
+    """How the treatments changed what `compare` gives, with the source and the class of each picture."""
+
+    values: np.ndarray
+    sources: np.ndarray
+    classes: np.ndarray
+
+
+def weigh_routes(changes: Changes, taken: np.ndarray, kin: Sequence[int]) -> list[Evidence]:
+    """Weigh each route, from route 1 on. One that gains may be proved together with its `kin`."""
+
+    def weighed(chosen: np.ndarray) -> Evidence:
+        return weigh(*(each[chosen] for each in changes))
+
+    together = {number: weighed(np.take(kin, taken - 1) == number) for number in set(kin)}
+    evidence = [weighed(taken == route) for route in range(1, len(kin) + 1)]
+    return [
+        each._replace(p=min(each.p, together[number].p)) if together[number].helps else each
+        for each, number in zip(evidence, kin, strict=True)
+    ]
+
+
 def kept(routes: Sequence[Evidence], peers: int) -> list[bool]:
     """Tell which routes keep their treatments. The first `peers` were fitted alike, for combined faults.
 

@@ -35,6 +35,11 @@ class Routes(NamedTuple):
         """The members of each treatment that has this expert."""
         return {index: rows for index, rows in enumerate(self.members) if self.expert_of[index] == expert}
 
+    def treatments(self, near_clean: np.ndarray) -> list[int]:
+        """A route near clean pictures borrows no treatment, as it may hold a whole class of them."""
+        borrows = np.arange(len(self.treatment_of)) >= len(self.members)
+        return np.where(borrows & near_clean, UNTREATED, self.treatment_of).tolist()
+
 
 @dataclass(frozen=True)
 class Fitting:
@@ -70,7 +75,8 @@ class Fitting:
             for each in range(routes.expert_of[-1] + 1)
         )
         experts = Parallel(self.threads, backend="threading")(tasks)
-        return Treatments(router, filters, experts, routes.expert_of, [UNTREATED, *routes.treatment_of])
+        of_route = routes.treatments(near_clean=router.margins[1:] > 0)
+        return Treatments(router, filters, experts, routes.expert_of, [UNTREATED, *of_route])
 
     def _damages(self, pairs: Pairs, exposure: Exposure) -> np.ndarray:
         """Return the damage that each picture still has once its exposure is restored."""

@@ -10,7 +10,7 @@ import pandas as pd
 from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.repair.assembly import UNTREATED, Assembly, Treatments
-from eyechart.repair.choice import Evidence, classes_of, compare, kept, weigh
+from eyechart.repair.choice import Changes, classes_of, compare, kept, weigh_routes
 from eyechart.repair.layout import Layout
 from eyechart.repair.router import measurements
 from eyechart.repair.split_graph import SplitGraph
@@ -38,7 +38,8 @@ class Validation:
         clean_shares = np.bincount(taken[pairs.modes == CLEAN], minlength=len(treatments.of_route))
         clean_shares = clean_shares / clean_shares.sum()
         treated, routes = self.open(Assembly(self.split, treatments).model()), range(1, len(clean_shares))
-        evidence = [self._weigh(pairs[taken == route], treated) for route in routes]
+        changes = self._changes(pairs[taken > 0], treated)
+        evidence = weigh_routes(changes, taken[taken > 0], self._kin(treatments))
         rows, of_route = [], [UNTREATED]
         for route, each, stays in zip(
             routes, evidence, kept(evidence, self.layout.combined_routes), strict=True
@@ -55,12 +56,14 @@ class Validation:
         modes, levels = np.full(len(clean), CLEAN), np.ones(len(clean), int)
         return pairs.joined(replace(clean, degraded=clean.clean, modes=modes, levels=levels))
 
-    def _weigh(self, pairs: Pairs, treated: Ask) -> Evidence:
-        if not len(pairs):
-            return Evidence(0, 0.0, 1.0, 0)
+    def _kin(self, treatments: Treatments) -> list[int]:
+        """Give each route a number, which it shares with the neighbouring pure levels of its expert."""
+        return list(range(len(treatments.of_route) - 1) if self.layout.is_aimed else treatments.expert_of)
+
+    def _changes(self, pairs: Pairs, treated: Ask) -> Changes:
         targets = self.original(pairs.clean)
         after, before = (compare(ask(pairs.degraded), targets) for ask in (treated, self.original))
-        return weigh(after - before, self.sources[pairs.rows].to_numpy(), classes_of(targets))
+        return Changes(after - before, self.sources[pairs.rows].to_numpy(), classes_of(targets))
 
     def _typical(self, pairs: Pairs) -> Row:
         """Name the commonest mode among a route's pictures, and its middle level there."""
