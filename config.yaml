@@ -13,6 +13,7 @@ datasets:
     features: [lbp]
     classifiers: [nn, lin]
     block_levels: [1, 5, 9]
+    local: {use: false}
     faults: {trials: 3}
   - name: markers
     generate: {kind: markers, markers: 47, others: 116, size: 128}
@@ -22,6 +23,7 @@ datasets:
     features: [soh, topology]
     classifiers: [rf]
     recommend: {features: [], classifiers: []}
+    local: {use: false}
     rf: {trees: 20}
     adaptive: {candidates: []}
     study: {trees: [10, 20, 30], analysis_runs: 5}
@@ -34,12 +36,13 @@ seed: 0 # The one seed of noise, samples, folds and forests.
 # Images
 sample: null # Use a seeded, stratified subset of this many images.
 kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png. A set is a group.
-columns: {path: null, label: null, group: null, split: null} # A sheet's own names for these, or `none`.
+columns: {path: null, label: null, group: null, split: null, mask: null} # A sheet's own names for these, or `none`.
 intensity: null # [black, white] in images of over 8 bits. By default it is found from their values.
 look_alikes: true # Count copies, video frames, exposures and overlapping crops of one part as one source.
 group_pattern: null # A regular expression that takes the group from each path, such as 'part(\d+)'.
 distinct_pattern: null # Another. The images whose paths it matches are never taken for look-alikes.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
+good: null # The class of good parts. All others are defects, which may be few or none. See docs/defects.md.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
 framing: null # By default what a model states, or else `resize`.
 size: null # The working size in pixels, or [height, width]. By default what a model states, or else 128.
@@ -116,6 +119,10 @@ tuning:
 recommend: # More candidates, which stay out of the other tables.
   features: [scalespace+colour] # These, and the join of all features. Empty if you name `features` alone.
   classifiers: [lin] # What is tried on them. With a backbone, `stiff-lin` too unless you name some.
+local: # The candidates that judge a picture by its worst cells, and so find small defects.
+  use: null # By default they are tried, unless you name `features` without a backbone or `good`.
+  pixels: 160000 # About the most that they see of an image. They keep its proportions, and enlarge nothing.
+  false_alarms: null # The share of good parts to flag. By default they are weighed against misses, or else 0.05.
 unknown:
   share: 0.05 # Of each class's clean images, which the shipped model may call unknown. More finds more foreign ones.
 
@@ -134,6 +141,8 @@ check: # What `eyechart run --check` demands of your model, or else of the recom
   # With a baseline, the next two are demanded only if you name `accuracy`.
   accuracy: 0.8 # The least balanced accuracy on clean images. Each class needs three quarters of it.
   loss: 0.13 # The most of it that a covered level may cost. A single class may lose twice as much.
+  missed: 0.2 # With `good`: the largest share of defects that may pass, on clean images and at covered levels.
+  false_alarms: 0.2 # Likewise for the good parts that are flagged.
   verdicts: false # Fail if `separation` or `occlusion` is violated.
   auc: null # The least effect of separation and occlusion on clean images.
   floors: [] # Least balanced accuracies, such as {mode: blur, level: 5, accuracy: 0.9}.

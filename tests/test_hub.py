@@ -3,12 +3,14 @@
 import json
 
 import numpy as np
+import onnxruntime
 import pytest
 from PIL import Image
 
 import eyechart
 from eyechart.backends.export import export
 from eyechart.core.blocks import Blocks
+from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
 from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
@@ -18,6 +20,7 @@ from eyechart.subjects.model_list import ListedModel
 from making import HUES, QUICK, clean_accuracy, hues, write_hues
 from running import eyechart as command
 from running import summary, write_config
+from spots import part, write_parts
 
 torch, timm, transformers = map(pytest.importorskip, ("torch", "timm", "transformers"))
 pytestmark = pytest.mark.slow
@@ -193,3 +196,59 @@ def test_a_transformer_in_half_precision_is_exported_and_repaired(tmp_path):
     assert {layer["kind"] for layer in found["repair"]["layers"]} == {"convolution", "linear"}
     assert found["repair"]["routes"][0]["treatment"] != "original"
     assert found["differences"][0]["gain"] == 0
+
+
+def same_in_onnx(out, images, own):
+    """Hold model.onnx in plain onnxruntime to model.eyechart, and return the latter's rows."""
+    model = eyechart.model.load(out / "model.eyechart", own)
+    session = onnxruntime.InferenceSession(out / "model.onnx")
+    rows, names = list(map(model.classify, images)), [each.name for each in session.get_outputs()]
+    outputs = dict(
+        zip(names, session.run(None, {"image": with_channels(np.stack(images), True)}), strict=True)
+    )
+    assert [model.classes[index] for index in outputs["scores"].argmax(axis=1)] == [
+        row["label"] for row in rows
+    ]
+    assert outputs["scores"].max(axis=1) == pytest.approx([row["score"] for row in rows], abs=0.05)
+    assert outputs["unknown"].tolist() == [row["unknown"] for row in rows]
+    assert ("map" in outputs) == model.is_local
+    if model.is_local:
+        assert outputs["map"] == pytest.approx(np.stack([row["map"] for row in rows]), abs=0.1)
+    return rows
+
+
+@pytest.mark.parametrize(("family", "framing"), [("timm", "resize"), ("bgr", "centre"), ("resnet", "crop")])
+def test_a_pipeline_on_a_backbone_is_one_onnx_file(family, framing, tmp_path):
+    write_timm(tmp_path / "net") if family == "timm" else write_transformers(tmp_path / "net", family)
+    own = {"features": ["net"], "custom": {"features": {"net": {"path": "net"}}}, "framing": framing}
+    config = write_config(tmp_path / "config.yaml", modes=[], relations=[], **own)
+    command(
+        "run",
+        write_hues(tmp_path / "data"),
+        "--config",
+        config,
+        "--out",
+        tmp_path / "out",
+        "--",
+        "model.eyechart",
+    )
+    images = [np.tile(image, (1, 2, 1))[:, :61] for image in hues(2, seed=1)[0]]
+    rows = same_in_onnx(
+        tmp_path / "out", [*images, 255 * (images[0] % 2)], {"net": {"path": str(tmp_path / "net")}}
+    )
+    assert len({row["label"] for row in rows}) == 3 and rows[-1]["unknown"]
+
+
+@pytest.mark.parametrize(("family", "counts"), [("timm", {"hole": 9, "scratch": 9}), ("vit", {})])
+def test_a_local_model_on_a_backbone_is_one_onnx_file_with_its_map(family, counts, tmp_path):
+    write_timm(tmp_path / "net") if family == "timm" else write_transformers(tmp_path / "net", family)
+    own = {"net": {"path": str(tmp_path / "net")}}
+    settings = {"features": ["net"], "custom": {"features": own}, "look_alikes": False}
+    config = write_config(tmp_path / "config.yaml", modes=[], relations=[], **settings)
+    data = write_parts(
+        tmp_path / "data", {"good": 24} | counts, mask_of=lambda file: file.with_suffix(".bmp")
+    )
+    command("run", data, "--good", "good", "--config", config, "--out", tmp_path / "out")
+    images = [part(kind, seed)[0] for seed, kind in enumerate(["good", "hole", "scratch"] * 2, 200)]
+    assert "map" in same_in_onnx(tmp_path / "out", images, own)[0]
+    same_in_onnx(tmp_path / "out", [image.repeat(3, axis=0).repeat(2, axis=1) for image in images], own)

@@ -55,6 +55,9 @@ def test_columns_and_summary(tmp_path):
         "group": "01/y.png",
         "split": "",
         "part": "",
+        "mask": "",
+        "good": False,
+        "kind": "01",
         "width": 8,
         "height": 6,
     }

@@ -21,6 +21,7 @@ from eyechart.core.samples import Samples
 from eyechart.errors import InputError
 from eyechart.features.extractor import Extractor
 from eyechart.io.store import write_arrays
+from eyechart.local.good_cells import GoodCells
 from eyechart.measures import measure
 from eyechart.model import Model, load, save
 from eyechart.model.confidence import Confidence
@@ -44,6 +45,9 @@ KEYS = {
     "variant": "measures binning bins overlap on_blocks",
     "doubt": "novelty limit weights offset",
     "novelty": "mean whiteners centres",
+    "locator": "scorer good slope offset",
+    "cell network": "hidden_weights hidden_offsets weights offsets",
+    "good cells": "mean whitener kept",
     "blocks": "grid masks",
     "rule": "t1 t2 weights",
     "weights": "separation occlusion",
@@ -92,6 +96,10 @@ def records_in(value):
 def test_every_record_is_written_with_exactly_the_keys_of_the_format(tmp_path):
     models = [trained(name, options) for name, options in EVERY_CLASSIFIER]
     models[0].pipeline.classifier.estimators_.append(ArrayClassifier().fit([[0.0]], [0]))  # It saw one class.
+    local = load(FIXTURES / "format-3-local.eyechart")
+    size = len(local.pipeline.scorer.hidden_weights)
+    remembered = GoodCells(np.zeros(size), np.ones((size, 2)), np.ones((3, 2)))
+    models += [local, replace(local, pipeline=replace(local.pipeline, scorer=remembered))]
     written = set()
     for model in models:
         model.classify(IMAGES[0])  # What a model caches when it is used must stay out of the file.

@@ -123,6 +123,10 @@ def framed_originals(wildcards):
     return of(plan(wildcards), WORK / "degraded/clean/{shard}.npz", shard=wildcards.shard)
 
 
+def if_shipping(plan, pattern):
+    return of(plan, pattern) if plan.ships else []
+
+
 def clean_pictures(wildcards):
     return shards(plan(wildcards), rules.degrade.output.pictures, ["clean"])
 
@@ -149,7 +153,8 @@ def stage_tables(plan):
     wanted = {
         rules.verify: True,
         rules.repair: plan.repaired,
-        **dict.fromkeys([rules.calibrate, rules.compare, rules.ship, rules.rectify], fitted),
+        **dict.fromkeys([rules.calibrate, rules.compare, rules.rectify], fitted),
+        rules.ship: plan.ships,
         rules.faults: FAULTS in plan.traits,
         rules.study: fitted and POSITIVE in plan.traits,
     }
@@ -159,8 +164,8 @@ def stage_tables(plan):
     ]
 
 
-def memory(per_thousand_images):
-    return lambda wildcards: 1500 + per_thousand_images * plan(wildcards).images // 1000
+def memory(per_thousand_images, base=1500):
+    return lambda wildcards: base + per_thousand_images * plan(wildcards).images // 1000
 
 
 def minutes(per_thousand_images):

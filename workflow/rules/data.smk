@@ -66,9 +66,11 @@ rule index:
             "distinct_pattern",
             "intensity",
             "columns",
+            "good",
             "repair",
             *["repair_images"] * plan(w).settings.repair,
-            fitting=bool(plan(w).pairs and plan(w).settings.sample),
+            fitting=bool(plan(w).ships and plan(w).settings.sample),
+            least_defects=plan(w).least_defects,
             fingerprints=plan(w).files,
         ),
     script:

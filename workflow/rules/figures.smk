@@ -10,6 +10,7 @@ for each in PLANS.values():
             facts=each.folder / "work/facts.json",
             cards=each.folder / "work/cards.json",
             field=field_reading(each),
+            maps=if_shipping(each, rules.ship.output.maps),
         output:
             [
                 report(

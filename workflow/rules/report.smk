@@ -6,7 +6,7 @@ rule publish:
         examples=WORK / "examples.npz",
         cards=rules.verify.output.cards,
         field=lambda w: field_reading(plan(w)),
-        choice=lambda w: of(plan(w), rules.ship.output.choice if plan(w).pairs else []),
+        choice=lambda w: if_shipping(plan(w), rules.ship.output.choice),
         repair=lambda w: of(plan(w), rules.repair.output.description if plan(w).repaired else []),
         figures=lambda w: [plan(w).folder / f"figures/{name}.png" for name in figures_for(plan(w).traits)],
         captions=lambda w: [CAPTIONS / f"{name}.rst" for name in figures_for(plan(w).traits)],

@@ -10,10 +10,13 @@ rule verify:
         predictions=lambda w: per_pair(
             plan(w), rules.predict.output.predictions, plan(w).pairs, mode=plan(w).settings.modes
         ),
-        shipped=lambda w: of(plan(w), rules.ship.output.predictions if plan(w).pairs else []),
-        fold_models=lambda w: of(plan(w), rules.ship.output.fold_models if plan(w).pairs else []),
+        shipped=lambda w: if_shipping(plan(w), rules.ship.output.predictions),
+        fold_models=lambda w: if_shipping(plan(w), rules.ship.output.fold_models),
+        choice=lambda w: if_shipping(plan(w), rules.ship.output.choice),
         originals=lambda w: (
-            [] if plan(w).models.tested or plan(w).frame.framing == "crop" else clean_pictures(w)
+            clean_pictures(w)
+            if plan(w).pairs and not plan(w).models.tested and plan(w).frame.framing != "crop"
+            else []
         ),
     output:
         tables=directory(WORK / "tables/verify"),

@@ -66,6 +66,12 @@ $defs:
         - {type: 'null'}
         default: null
         description: The least effect of separation and occlusion.
+      false_alarms:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: 0.2
+        description: With `good`, the most good parts that may be flagged.
       floors:
         default: []
         description: The least balanced accuracies at single levels.
@@ -75,6 +81,12 @@ $defs:
         type: integer}
       loss: {default: 0.13, description: The most balanced accuracy that a covered level may cost., maximum: 1,
         minimum: 0, type: number}
+      missed:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: 0.2
+        description: With `good`, the most defects that may pass as good.
       verdicts: {default: false, description: Whether a violated verdict on blocks fails the check., type: boolean}
       violation_rate:
         anyOf:
@@ -99,6 +111,12 @@ $defs:
         - {type: 'null'}
         default: null
         description: The column of the classes, or `none`.
+      mask:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: The column of the masks, or `none`.
       path:
         anyOf:
         - {type: string}
@@ -172,11 +190,13 @@ $defs:
         - {type: 'null'}
         default: null
         description: Seeded, generated images.
+      good: {$ref: '#/properties/good'}
       group_pattern: {$ref: '#/properties/group_pattern'}
       imagenet_c_framing: {$ref: '#/properties/imagenet_c_framing'}
       intensity: {$ref: '#/properties/intensity'}
       kylberg_names: {$ref: '#/properties/kylberg_names'}
       levels: {$ref: '#/properties/levels'}
+      local: {$ref: '#/properties/local'}
       look_alikes: {$ref: '#/properties/look_alikes'}
       mirror:
         anyOf:
@@ -261,6 +281,25 @@ $defs:
         minItems: 1
         type: array
     title: Layout
+    type: object
+  Local:
+    additionalProperties: false
+    properties:
+      false_alarms:
+        anyOf:
+        - {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        description: The share of good parts that they may flag.
+      pixels: {default: 160000, description: About the most pixels that they see of an image., maximum: 4194304,
+        minimum: 1024, type: integer}
+      use:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+        description: Whether local models are candidates.
+    title: Local
     type: object
   Machine:
     additionalProperties: false
@@ -626,6 +665,12 @@ properties:
     - {type: 'null'}
     default: null
     description: A folder with ImageNet-C's photographs of frost.
+  good:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: The class of good parts. All others are defects.
   group_pattern:
     anyOf:
     - {type: string}
@@ -658,6 +703,10 @@ properties:
         minItems: 1
         type: array
     type: object
+  local:
+    $ref: '#/$defs/Local'
+    default: {}
+    description: The candidates that find small defects.
   look_alikes: {default: true, description: Whether images that look alike count as one source., type: boolean}
   model:
     $ref: '#/$defs/Models'

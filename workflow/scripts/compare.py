@@ -1,6 +1,7 @@
 from eyechart.flow.job import Job
 
 from eyechart.analysis.results import Recommendation
+from eyechart.classify import Pair
 from eyechart.classify.variant import PLAIN
 from eyechart.core.predictions import ALL_LEVELS
 from eyechart.core.tables import keyed, stacked
@@ -14,7 +15,7 @@ from eyechart.rectify.rule import fixed_rules
 with Job(snakemake) as job:
     settings, choice, parts = job.settings, read_json(job.input.choice, Recommendation), []
     selector = Selector(job.truth, job.folds, settings.block_layout)
-    pairs, chosen = job.given.pairs, (choice.pair, choice.adaptation or PLAIN)
+    pairs, chosen = job.given.pairs, (Pair(choice.feature, choice.classifier), choice.adaptation or PLAIN)
     load, shipped = vote_source(job.input.votes), load_predictions(job.input.shipped)[ALL_LEVELS]
     for mode in settings.modes:
         candidates = {(pair, variant): votes for pair in pairs for variant, votes in load(pair, mode).items()}

@@ -10,7 +10,9 @@ from eyechart.io.store import atomic, write_json, write_text
 with Job(snakemake) as job:
     origin = Path(job.settings.path or job.input.images[0]).absolute()
     listing = list_images(origin, job.settings.columns.named)
-    manifest, facts = build_manifest(listing, job.settings, fitting=job.given.fitting)
+    manifest, facts = build_manifest(
+        listing, job.settings, fitting=job.given.fitting, least_defects=job.given.least_defects
+    )
 
     with atomic(job.output.manifest) as partial:
         manifest.to_parquet(partial)
@@ -18,5 +20,6 @@ with Job(snakemake) as job:
     # A sheet may not divide a group.
     divided = manifest["source"].isin(manifest.loc[manifest["idle"], "source"])
     manifest["group"] = manifest["group"].mask(divided, manifest["known_group"])
-    sheet = manifest.sort_values("name")[["path", "label", "group", "split", "width", "height"]]
+    columns = ["path", "label", "group", "split", "width", "height", *["mask"] * any(manifest["mask"])]
+    sheet = manifest.assign(label=manifest["kind"]).sort_values("name")[columns]
     write_text(job.output.sheet, to_csv(sheet))

@@ -1,11 +1,12 @@
 from eyechart.flow.job import Job
 
+from dataclasses import replace
+
 import pandas as pd
 
 from eyechart.backends.network import Network
-from eyechart.degrade.pictures import Pictures
-from eyechart.flow.files.field import load_mixture
 from eyechart.flow.files.tables import write_tables
+from eyechart.flow.pictures import job_pictures
 from eyechart.io.store import write_json
 from eyechart.repair.procedure import Repair
 from eyechart.subjects.kinds import Opener
@@ -17,8 +18,7 @@ with Job(snakemake) as job:
     section.path = job.input.exported[0] if job.input.exported else section.path
     subject = Opener(model, job.settings, job.threads).open()
     network = Network(section.path, job.threads, job.settings.model.device)
-    mixture = load_mixture(job.input.field)
-    pictures = Pictures(job.read_image, subject.card.frame, job.settings, job.facts, mixture=mixture)
+    pictures = replace(job_pictures(job), frame=subject.card.frame)
     screen(subject, pictures, job.column("label"), (job.manifest["split"] == "train").to_numpy())
 
     normalisation = network.normalisation(section.mean, section.std, section.bgr)

@@ -10,6 +10,9 @@ LABELS = "labels"
 DEGRADED = "degradations"
 DEGRADED_BLOCKS = "blocks of degraded pictures"
 TRAINING = "pipelines to train"
+SHIPPING = "a model to ship"
+COMPARED = "a trained model, or pipelines"
+GOOD = "a class of good parts"
 POSITIVE = "a positive class"
 RELATIONS = "label-free relations"
 FAULTS = "a study of faults"
@@ -19,7 +22,7 @@ FIELD = "pictures from the field"
 CORRUPTIONS = "corruptions of ImageNet-C"
 
 TABLES: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(["robustness", "robustness_summary", "rectification", "repairs"], (LABELS,)),
+    **dict.fromkeys(["robustness", "robustness_summary", "rectification", "repairs"], (LABELS, COMPARED)),
     **dict.fromkeys(["verification", "verification_classes", "verification_levels"], (LABELS,)),
     **dict.fromkeys(["paper_tests", "rho", "shortcut"], (LABELS,)),
     **dict.fromkeys(
@@ -27,7 +30,7 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     ),
     **dict.fromkeys(["model_verification", "model_verification_classes"], (LABELS,)),
     **dict.fromkeys(["model_verification_levels", "model_paper_tests", "model_rho"], (LABELS,)),
-    **dict.fromkeys(["adaptive", "reduction", "measures", "comparison", "refit"], (TRAINING,)),
+    **dict.fromkeys(["adaptive", "reduction", "measures", "comparison"], (TRAINING,)),
     **dict.fromkeys(["enhancement", "changes", "block_votes"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["threshold_map", "mask_sweep"], (TRAINING, POSITIVE)),
     **dict.fromkeys(["invariance", "invariance_images"], (RELATIONS,)),
@@ -35,7 +38,10 @@ TABLES: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(["field", "field_classes", "field_causes", "field_pictures"], (FIELD,)),
     "faults": (FAULTS,),
     "look_alikes": (),
-    **dict.fromkeys(["inflation", "reliability", "unattended", "unknowns"], (TRAINING,)),
+    **dict.fromkeys(
+        ["refit", "inflation", "reliability", "unattended", "unknowns", "locations"], (SHIPPING,)
+    ),
+    "defects": (GOOD,),
     "corruption_error": (LABELS, CORRUPTIONS),
     **dict.fromkeys(["model_differences", "model_difference_levels"], (BASELINE,)),
     **dict.fromkeys(["model_class_differences", "model_regressions"], (BASELINE,)),
@@ -43,14 +49,19 @@ TABLES: Mapping[str, tuple[str, ...]] = {
 }
 
 
-def traits_of(settings: Settings, *, labelled: bool, trained: bool, baseline: bool) -> list[str]:
-    """`trained` says whether the user brings a model."""
+def traits_of(
+    settings: Settings, *, labelled: bool, trained: bool, baseline: bool, ships: bool = False
+) -> list[str]:
+    """`trained` says whether the user brings a model, and `ships` whether the run trains one."""
     degraded = bool(settings.graded_modes or set(settings.conditions) & set(settings.modes))
     present = {
         LABELS: labelled,
         DEGRADED: degraded,
         DEGRADED_BLOCKS: degraded and max((settings.model if trained else settings).block_levels) > 1,
         TRAINING: settings.features,
+        SHIPPING: ships,
+        COMPARED: trained or settings.features,
+        GOOD: settings.good is not None,
         POSITIVE: settings.positive is not None,
         RELATIONS: settings.relations,
         FAULTS: settings.features and settings.faults.trials,

@@ -62,6 +62,11 @@ class Findings:
         rows = records(table.filter(regex="^(model|label|images|right|sources|accuracy.*)$"))
         return [row | {"taken_for": rivals.get(row["label"])} for row in rows]
 
+    @property
+    def inspection(self) -> Row | None:
+        """Its missed defects and false alarms on clean images, if a class is the good one."""
+        return next((row for row in self.rows("model_levels", CLEAN) if "missed" in row), None)
+
     @cached_property
     def harm(self) -> list[Harm]:
         if not self.clean:

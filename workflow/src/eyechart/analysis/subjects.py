@@ -7,6 +7,7 @@ from eyechart.core.tables import Tables, keyed
 from eyechart.core.truth import Truth, scored_rows
 from eyechart.evaluate.breaks import class_tables, level_tables
 from eyechart.evaluate.corruption import corruption_rows
+from eyechart.evaluate.defects import DEFECT_COLUMNS, defect_rows
 from eyechart.evaluate.invariance import invariance_tables
 from eyechart.evaluate.verdict import verdict_tables
 from eyechart.papers.metamorphic.study_one import study_one
@@ -26,6 +27,9 @@ def subject_tables(subject: Tested, manifest: pd.DataFrame, settings: Settings) 
     if labelled and subject.card.reported:
         tables |= level_tables(trainings, truth, settings) | class_tables(used, truth, names, settings)
         tables |= keyed({"corruption_error": corruption_rows(used, truth, settings)})
+        if truth.good is not None:
+            rows = defect_rows(used[CLEAN], truth, manifest["kind"].to_numpy(object))
+            tables["defects"] = pd.DataFrame(rows, columns=DEFECT_COLUMNS)
     return keyed(tables, **{"model": subject.card.name, **subject.columns})
 
 

@@ -1,30 +1,92 @@
-"""A pretrained network without its classifier, as a feature."""
+"""A pretrained network without its classifier, as a feature of whole pictures or of their cells."""
 
-import inspect
+import copy
+import functools
+import io
+import threading
+import warnings
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from eyechart.backends.hub import HubFolder
 from eyechart.backends.module import Module
+from eyechart.core.cells import grid_of
 from eyechart.core.pixels import resize
+from eyechart.errors import InputError
+from eyechart.settings.specs import HUB
+
+OPSET = 18  # Resizing with anti-aliasing needs this one.
 
 
 class Backbone:
     """A backbone sees pictures at their own size where it can, so that the working size sets its cost."""
 
     def __init__(self, spec: str):
-        module, preprocessing = HubFolder(spec).load(threads=1, device="cpu", backbone=True)
-        adapts = "interpolate_pos_encoding" in inspect.signature(module.forward).parameters
-        self._module = Module(module, spec, {"interpolate_pos_encoding": True} if adapts else {})
-        self._normalisation, config = preprocessing.normalisation, getattr(module, "pretrained_cfg", {})
-        self._shape = config["input_size"][1:] if config.get("fixed_input_size") else None
+        self._folder = HubFolder(spec)
+        self._module, self.preprocessing = self._folder.load(threads=1, device="cpu", backbone=True)
+        self._readers: dict[tuple[Any, ...], tuple[Module, Sequence[int]]] = {}
+        self._lock = threading.Lock()
 
     def __call__(self, images: np.ndarray) -> np.ndarray:
         """Turn RGB images (n, height, width, 3) into (n, d): the last layer, averaged over the picture."""
-        if self._shape:
-            images = np.stack([resize(image, self._shape) for image in images])
-        output = self._module(images, self._normalisation)
-        values = getattr(output, "last_hidden_state", output).float().numpy()
-        if values.ndim == 3:  # These are tokens, and the first may sum up the others.
-            return np.hstack([values[:, 0], values[:, 1:].mean(axis=1)])
-        return values.reshape(*values.shape[:2], -1).mean(axis=2)
+        return self._read(images, local=False)
+
+    def cells(self, images: np.ndarray) -> np.ndarray:
+        """Turn RGB images into (n, rows, columns, d): two stages from the middle of the network."""
+        return self._read(images, local=True)
+
+    def exported(self, shape: Sequence[int], local: bool) -> tuple[Any, Sequence[int]]:
+        """Return the ONNX model for pictures of a shape, and the shape in which it takes them."""
+        import onnx
+        import torch
+
+        (reader, taken), file = self._reader(shape, local), io.BytesIO()
+        names: dict[str, Any] = {"input_names": ["planes"], "dynamic_axes": {"planes": {0: "n"}}}
+        with self._folder.blamed("cannot be exported to ONNX"), warnings.catch_warnings(action="ignore"):
+            example = (torch.zeros(2, reader.channels, *taken),)
+            torch.onnx.export(reader.module, example, file, **names, opset_version=OPSET, dynamo=False)
+        return onnx.load_from_string(file.getvalue()), taken
+
+    def _read(self, images: np.ndarray, local: bool) -> np.ndarray:
+        reader, taken = self._reader(images.shape[1:3], local)
+        batch = np.stack([resize(image, taken) for image in images])
+        return reader(batch, self.preprocessing.normalisation).float().cpu().numpy()
+
+    def _reader(self, shape: Sequence[int], local: bool) -> tuple[Module, Sequence[int]]:
+        from eyechart.backends.layers import LastLayer, MiddleStages
+
+        with self._lock:
+            if (key := (*shape, local)) not in self._readers:
+                taken = shape if self._takes(shape) else (self.preprocessing.frame or {})["shape"]
+                with self._folder.blamed("cannot serve as a backbone"):
+                    layers = (
+                        MiddleStages(self._module, taken, grid_of(shape))
+                        if local
+                        else LastLayer(self._module)
+                    )
+                self._readers[key] = Module(layers.eval(), self._folder.spec), taken
+            return self._readers[key]
+
+    def _takes(self, shape: Sequence[int]) -> bool:
+        """A copy is tried, since some networks change themselves to suit a size at which they then fail."""
+        from eyechart.backends.layers import LastLayer
+
+        trial = Module(LastLayer(copy.deepcopy(self._module)).eval(), self._folder.spec)
+        try:
+            trial(np.zeros((1, *shape, 3), np.uint8), self.preprocessing.normalisation)
+        except InputError:
+            return False
+        return True
+
+
+def open_backbone(spec: str) -> Backbone:
+    """The models of a run's folds share one copy."""
+    return _opened(spec, None if spec.startswith(HUB) else HubFolder(spec).revision)
+
+
+@functools.lru_cache(maxsize=2)
+def _opened(spec: str, revision: str | None) -> Backbone:
+    """A folder's revision is part of the key, as its files may change."""
+    return Backbone(spec)

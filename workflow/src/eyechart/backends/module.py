@@ -14,17 +14,22 @@ def is_module(model: object) -> bool:
     return any(kind.__module__ == "torch.nn.modules.module" for kind in type(model).__mro__)
 
 
+def channels_of(module: Any) -> int:
+    """A module whose first weights are those of a convolution of one channel takes grey pictures."""
+    first = next((each for each in module.parameters() if each.is_floating_point()), None)
+    return 1 if first is not None and first.ndim == 4 and first.shape[1] == 1 else 3
+
+
 class Module:
     """A module that takes (n, channels, height, width). It is left on its device and in its mode."""
 
-    def __init__(self, module: Any, name: str, options: Mapping[str, Any] | None = None):
+    def __init__(self, module: Any, name: str):
         import torch
 
-        self._module, self._name, self._options = module, name, options or {}
-        weights = [each for each in module.parameters() if each.is_floating_point()]
-        self._first_weight = weights[0] if weights else torch.zeros(0)
-        first_convolution_is_grey = self._first_weight.ndim == 4 and self._first_weight.shape[1] == 1
-        self.channels = 1 if first_convolution_is_grey else 3
+        self.module, self._name, self.channels = module, name, channels_of(module)
+        self._first_weight = next(
+            (each for each in module.parameters() if each.is_floating_point()), torch.zeros(0)
+        )
         place = self._first_weight.device
         self.device = "CPU" if place.type == "cpu" else f"GPU ({place.type})"
 
@@ -32,10 +37,10 @@ class Module:
         import torch
 
         batch = torch.from_numpy(normalisation(images, self.channels)).to(self._first_weight)
-        training = [each for each in self._module.modules() if each.training]
+        training = [each for each in self.module.modules() if each.training]
         try:
             with torch.no_grad():
-                output = self._module.eval()(batch, **self._options)
+                output = self.module.eval()(batch)
         except Exception as error:
             raise InputError(
                 f"{self._name}: failed on an input of shape {tuple(batch.shape)}: {error}"

@@ -99,6 +99,9 @@ def run(
     ] = None,
     size: Annotated[str | None, Option(metavar="PIXELS", help="The working size, or HEIGHT,WIDTH.")] = None,
     positive: Annotated[str | None, Option(metavar="LABEL", help="The positive one of two classes.")] = None,
+    good: Annotated[
+        str | None, Option(metavar="CLASS", help="The class of good parts. All others are defects.")
+    ] = None,
     model: Annotated[
         list[str] | None,
         Option(
@@ -125,7 +128,7 @@ def run(
     flags: dict[str, Any] = {"modes": modes, "features": features, "classifiers": classifiers}
     flags |= {"framing": framing, "size": size, "positive": positive, "sample": sample, "field": field}
     flags |= {"intensity": intensity, "frost": frost, "model": models or None, "repair": repair or None}
-    configured = configure(data, config, _without_none(flags))
+    configured = configure(data, config, _without_none(flags | {"good": good}))
     launch = Launch(configured, config or "the options", out, cores, context.obj or [], check, slurm)
     check_folder(out, launch.plans)
     raise typer.Exit(launch.run())
@@ -139,19 +142,21 @@ def predict(
         str | None, Option(metavar="FILE", help="The config that defines your own features.")
     ] = None,
     intensity: Intensity = None,
+    maps: Annotated[
+        Path | None, Option(metavar="DIR", help="Save each image with the map of its defects drawn over it.")
+    ] = None,
 ) -> None:
     """Classify images with a saved model. Writes CSV to standard output."""
     from dataclasses import replace
 
     from eyechart.model import load
-    from eyechart.model.model import COLUMNS
     from eyechart.settings.layers import custom_features, prepared
 
     loaded = load(model, custom_features(config) if config else None)
     if intensity:
         black, white = prepared({"intensity": intensity}, Path(), "the options")["intensity"]
         loaded = replace(loaded, black=black, white=white)
-    _write(loaded.rows(images), COLUMNS)
+    _write(loaded.rows(images, maps), loaded.columns + ["map"] * bool(maps))
 
 
 @app.command()

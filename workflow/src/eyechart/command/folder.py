@@ -10,10 +10,10 @@ from pathlib import Path
 from eyechart.errors import InputError
 from eyechart.flow.earlier import EARLIER, withdraw_outcome
 from eyechart.flow.plan import Plan
-from eyechart.report.contents import MODELS, REPORTS
+from eyechart.report.contents import EXPORTED, MODELS, REPORTS
 
 LOCK = Path(".snakemake", "eyechart.lock")
-OURS = ("manifest.csv", *REPORTS, *MODELS, "tables", "figures", "work", "logs", EARLIER)
+OURS = ("manifest.csv", *REPORTS, *MODELS, EXPORTED, "tables", "figures", "work", "logs", EARLIER)
 GRACE = 3  # The jobs of a run that was just killed get this many seconds to end.
 
 

@@ -63,3 +63,9 @@ def bounded_mean(
     mean, variance, count = Spread.of(values, sources, ends, weights)
     margin = t_quantile(count) * np.sqrt(variance)
     return with_interval(name, mean, max(mean - margin, ends[0]), min(mean + margin, ends[1]))
+
+
+def upper_quantile(values: np.ndarray, share: float) -> float:
+    """Return what at most `share` of future values will exceed, or the highest value if there are too few."""
+    rank = int(np.ceil((len(values) + 1) * (1 - share)))
+    return float(np.sort(values)[min(rank, len(values)) - 1])

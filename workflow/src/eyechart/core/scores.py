@@ -12,7 +12,7 @@ from scipy import sparse, special
 from eyechart.core.intervals import bounded_mean, rate, t_quantile, with_interval
 from eyechart.core.predictions import ABSENT
 from eyechart.core.significance import clustered_mcnemar_p
-from eyechart.core.truth import Truth
+from eyechart.core.truth import DEFECTIVE, Truth
 
 RESAMPLES = 1000
 DIGITS = 12  # Scores are rounded, so that equally good candidates tie whatever the order of their classes.
@@ -35,6 +35,32 @@ def merit(predicted: np.ndarray, truth: Truth) -> float:
     """The balanced accuracy without its interval. The shipped model is chosen by it."""
     predicted, labels, _ = truth.flatten(predicted)
     return round(float(np.average(predicted == labels, weights=_class_weights(labels))), DIGITS)
+
+
+def inspection_merit(predicted: np.ndarray, truth: Truth) -> float:
+    """With a good class, half of the merit is for telling good from defective."""
+    if truth.good is None:
+        return merit(predicted, truth)
+    return (merit(predicted, truth) + merit(*_good_or_not(predicted, truth))) / 2
+
+
+def defect_scores(predicted: np.ndarray, truth: Truth) -> dict[str, float]:
+    """The shares of defects that pass and of good parts that do not, and the MCC of those two sides."""
+    two_sides = _good_or_not(predicted, truth)
+    flagged, is_defective, sources = two_sides[1].flatten(two_sides[0])
+    scores: dict[str, float] = {}
+    for name, side in (("missed", is_defective == 1), ("false_alarms", is_defective == 0)):
+        wrong = flagged[side] != is_defective[side]
+        scores |= rate(name, wrong, sources[side]) if side.any() else with_interval(name, *[np.nan] * 3)
+    both = score(*two_sides) if len(np.unique(is_defective)) == 2 else {}
+    return scores | with_interval(
+        "defect_mcc", *(both.get(f"mcc{end}", np.nan) for end in ("", "_low", "_high"))
+    )
+
+
+def _good_or_not(predicted: np.ndarray, truth: Truth) -> tuple[np.ndarray, Truth]:
+    sides = Truth(truth.is_defect(truth.labels).astype(int), truth.sources, ("good", DEFECTIVE))
+    return np.where(predicted == ABSENT, ABSENT, truth.is_defect(predicted)), sides
 
 
 def gain(

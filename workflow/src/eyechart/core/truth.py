@@ -10,6 +10,8 @@ from eyechart.core.predictions import ABSENT
 if TYPE_CHECKING:
     import pandas as pd
 
+DEFECTIVE = "defective"  # The one class of all defects, where they are too few to learn their kinds.
+
 
 @dataclass(frozen=True)
 class Truth:
@@ -19,13 +21,23 @@ class Truth:
     sources: np.ndarray
     classes: tuple[str, ...]
     positive: int | None = None
+    good: int | None = None  # The class of good parts. All others are then defects.
 
     @classmethod
     def of(cls, manifest: "pd.DataFrame", positive: str | None = None) -> "Truth":
-        labels, names = manifest["label"].factorize(sort=True)
-        classes = tuple(names)
-        index = None if positive is None else classes.index(positive)
-        return cls(labels, manifest["source"].to_numpy(), classes, index)
+        """Where all parts are good, a model still needs a class for those that are not."""
+        good = {*manifest.loc[manifest["good"], "label"]} if "good" in manifest else set()
+        names = set(manifest["label"].unique())
+        classes = tuple(sorted(names | {DEFECTIVE} if names == good else names))
+        labels = manifest["label"].map({name: index for index, name in enumerate(classes)}).to_numpy(int)
+        indices = (
+            None if name is None else classes.index(name) for name in (positive, min(good, default=None))
+        )
+        return cls(labels, manifest["source"].to_numpy(), classes, *indices)
+
+    def is_defect(self, labels: np.ndarray) -> np.ndarray:
+        """Tell which classes are not the good one or, without one, are the positive class."""
+        return labels == self.positive if self.good is None else labels != self.good
 
     def take(self, rows: np.ndarray) -> "Truth":
         return replace(self, labels=self.labels[rows], sources=self.sources[rows])

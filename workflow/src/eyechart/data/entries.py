@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     label: str = ""
     group: str = ""
     split: str = ""
+    mask: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Listing:
         """
         digest = hashlib.sha256(ascii((str(self.root), self.notes)).encode())
         for entry in sorted(self.entries):
-            digest.update(ascii((*entry, _state(self.root / entry.path, by_content))).encode())
+            states = [_state(self.root / path, by_content) for path in (entry.path, entry.mask) if path]
+            digest.update(ascii((*entry, *states)).encode())
         return digest.hexdigest()
 
 

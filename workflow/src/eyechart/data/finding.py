@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from eyechart.data.entries import composed
-from eyechart.data.folder import IMAGE_SUFFIXES, walk
+from eyechart.data.folder import walk
 from eyechart.data.masks import find_masks
 from eyechart.errors import InputError, some_of
+from eyechart.io.filetypes import IMAGE_SUFFIXES
 
 
 class Finder:

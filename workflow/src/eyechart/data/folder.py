@@ -7,16 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from eyechart.data.entries import Entry, Listing, composed
-from eyechart.data.masks import find_masks
+from eyechart.data.masks import find_masks, with_masks
 from eyechart.data.splits import ends_in_a_side, sides_of
 from eyechart.errors import InputError, some_of
-from eyechart.io.filetypes import READABLE, kind_of_file
+from eyechart.io.filetypes import IMAGE_SUFFIXES, READABLE, kind_of_file
 
-# Files with these endings are listed unopened, so an unreadable one is an error and is not quietly skipped.
-IMAGE_SUFFIXES = {
-    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".pgm", ".ppm", ".pnm"),
-    *(".gif", ".avif", ".heic", ".heif", ".jp2", ".dcm", ".exr", ".jxl", ".tga"),
-}
 # A camera's raw files and thumbnails look like TIFF and JPEG from within, but are not the picture.
 CAMERA_SUFFIXES = {".arw", ".cr2", ".dng", ".nef", ".nrw", ".pef", ".srw", ".3fr", ".erf", ".iiq", ".thm"}
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "lost+found"}
@@ -28,7 +23,7 @@ def list_folder(folder: Path) -> Listing:
     paths = list(walk(root, skipped))
     if masks := find_masks(root, paths):
         paths = [path for path in paths if path not in masks]
-        notes.append(f"Left out as masks: {some_of(sorted(masks), 3)}.")
+        notes.append(f"Taken for masks, and not for images: {some_of(sorted(masks), 3)}.")
     parents = [path.split("/")[:-1] for path in paths]
     splits = _take_splits(parents, root)
     _unwrap_sides(parents, splits)
@@ -36,7 +31,7 @@ def list_folder(folder: Path) -> Listing:
         Entry(path, label=composed(names[0]) if names else "", split=split)
         for path, names, split in zip(paths, parents, splits, strict=True)
     ]
-    return Listing(root, root, tuple(entries), dict(sorted(skipped.items())), tuple(notes))
+    return Listing(root, root, with_masks(entries, masks), dict(sorted(skipped.items())), tuple(notes))
 
 
 def walk(folder: Path, skipped: Counter[str], above: tuple[Path, ...] = ()) -> Iterator[str]:

@@ -6,9 +6,11 @@ A column that plainly holds one of these is never ignored in silence.
 import difflib
 import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, nearest
+from eyechart.io.filetypes import IMAGE_SUFFIXES
 
 Columns = Mapping[str, Sequence[str]]  # The cells of each column, by its name in lower case.
 Find = Callable[[Sequence[str]], Sequence[str | None]]  # It gives the file that each cell names, if any.
@@ -18,6 +20,7 @@ PATH_NAMES = (
     *("path", "file_name", "filename", "file", "filepath", "file_path"),
     *("image", "image_path", "image_name", "image_id", "img", "id"),
 )
+MASK_NAMES = ("mask", "mask_path", "mask_file", "mask_name", "mask_filename")
 _LABEL = re.compile(r"class(es|_?name|_?id)?|category|target")
 _SOURCES = (
     "patient|subject|person|participant|animal|video|clip|session|specimen|slide|case|study|series|lesion|"
@@ -40,6 +43,8 @@ def choose_columns(columns: Columns, named: Mapping[str, str], find: Find) -> di
                 f"columns.{role} is {named[role]!r}, which is not in the header. {nearest(name, columns)}"
             )
     chosen = {role: role for role in ("path", "label", "group", "split") if role in columns} | chosen
+    if masks := [name for name in MASK_NAMES if name in columns and any(map(_is_file_name, columns[name]))]:
+        chosen.setdefault("mask", masks[0])
     chosen["path"] = chosen.get("path") or _path_column(columns, find)
     labels = columns.get(chosen.get("label", ""), ())
     for role in ("label", "split", "group"):
@@ -50,6 +55,11 @@ def choose_columns(columns: Columns, named: Mapping[str, str], find: Find) -> di
                 f"`columns: {{{role}: {suspect}}}` in a config. If not, set `columns: {{{role}: {NONE}}}`."
             )
     return {role: name for role, name in chosen.items() if name in columns}
+
+
+def _is_file_name(cell: str) -> bool:
+    """A column named mask may also say whether a face wears one."""
+    return PurePath(cell).suffix.lower() in IMAGE_SUFFIXES
 
 
 def _path_column(columns: Columns, find: Find) -> str:

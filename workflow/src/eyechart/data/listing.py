@@ -11,12 +11,14 @@ from pathlib import Path
 
 from eyechart.data.entries import Entry as Entry
 from eyechart.data.entries import Listing, composed
-from eyechart.data.folder import IMAGE_SUFFIXES, list_folder, walk
+from eyechart.data.folder import list_folder, walk
 from eyechart.data.metadata import with_metadata
 from eyechart.data.sheet import list_sheet
 from eyechart.errors import InputError, collected, nearest, some_of
+from eyechart.io.filetypes import IMAGE_SUFFIXES
 
 MIN_TRAINING_SOURCES = 2
+GOOD_HINT = " If one class holds good parts, name it with --good: defects may then be few or none."
 ARRAYS = (".npy", ".npz")
 _USE_PYTHON = (
     "NumPy files, such as those of CIFAR-10-C, are tested from Python: "
@@ -94,10 +96,13 @@ def check_labels(listing: Listing) -> None:
             )
 
 
-def check_classes(listing: Listing, *, folds: int | None, positive: str | None) -> None:
+def check_classes(
+    listing: Listing, *, folds: int | None, positive: str | None, good: str | None = None
+) -> None:
     """Require classes that can be told apart and, unless `folds` is None, learnt.
 
-    `folds=None` stands for an already trained model, which also takes images without labels.
+    `folds=None` stands for an already trained model, which also takes images without labels. Beside a `good`
+    class, the others may be small or absent.
     """
     check_labels(listing)
     if not listing.labelled:
@@ -108,15 +113,17 @@ def check_classes(listing: Listing, *, folds: int | None, positive: str | None) 
             "give the sheet a label column, or test a trained model with --model."
         )
     classes = sorted({entry.label for entry in listing.entries})
-    if len(classes) == 1:
+    if good is not None:
+        _check_named(listing, "good", good, classes)
+    if len(classes) == 1 and not (good and folds):
         raise InputError(
             f"{listing.origin}: found only one class, {classes[0]!r}, and at least two are needed."
-            + _wrapper_hint(listing)
+            + (_wrapper_hint(listing) or GOOD_HINT * bool(folds))
         )
     if positive is not None:
         _check_positive(listing, composed(positive), classes)
     if folds is not None:
-        _check_sizes(listing, folds, classes)
+        _check_sizes(listing, folds, good, classes)
 
 
 def _wrapper_hint(listing: Listing) -> str:
@@ -126,12 +133,16 @@ def _wrapper_hint(listing: Listing) -> str:
     return ""
 
 
-def _check_positive(listing: Listing, positive: str, classes: list[str]) -> None:
-    if positive not in classes:
+def _check_named(listing: Listing, role: str, name: str, classes: list[str]) -> None:
+    if name not in classes:
         raise InputError(
-            f"{listing.origin}: the positive class {positive!r} is not among {some_of(classes)}. "
-            + nearest(positive, classes)
+            f"{listing.origin}: the {role} class {name!r} is not among {some_of(classes)}. "
+            + nearest(name, classes)
         )
+
+
+def _check_positive(listing: Listing, positive: str, classes: list[str]) -> None:
+    _check_named(listing, "positive", positive, classes)
     if len(classes) != 2:
         raise InputError(
             f"{listing.origin}: a positive class needs exactly two classes, and there are {len(classes)}: "
@@ -139,20 +150,27 @@ def _check_positive(listing: Listing, positive: str, classes: list[str]) -> None
         )
 
 
-def _check_sizes(listing: Listing, folds: int, classes: list[str]) -> None:
+def training_sizes(listing: Listing) -> Counter[str]:
+    """Count the groups of each class that are not held out. An image without a group is one."""
+    training = (entry for entry, side in zip(listing.entries, listing.sides(), strict=True) if side != "test")
+    return Counter(label for label, _ in {(entry.label, entry.group or entry.path) for entry in training})
+
+
+def _check_sizes(listing: Listing, folds: int, good: str | None, classes: list[str]) -> None:
     sides = listing.sides()
     if set(sides) == {"test"}:
         raise InputError(
             f"{listing.origin}: all images are held out, so there is nothing to train on. "
             "Add a train split, or test a trained model with --model."
         )
-    training = (entry for entry, side in zip(listing.entries, sides, strict=True) if side != "test")
-    sizes = Counter(label for label, _ in {(entry.label, entry.group or entry.path) for entry in training})
-    needed, purpose = (MIN_TRAINING_SOURCES, "to train on") if any(sides) else (folds, f"for {folds} folds")
+    sizes, needed, purpose = training_sizes(listing), folds, f"for {folds} folds"
+    if any(sides) and not good:
+        needed, purpose = MIN_TRAINING_SOURCES, "to train on"
+    classes, who = ([good], "the good class") if good else (classes, "each class")
     if small := [f"{label!r} has {sizes[label]}" for label in classes if sizes[label] < needed]:
         grouped = any(entry.group not in ("", entry.path) for entry in listing.entries)
         unit = "groups or distinct images" if grouped else "images"
         raise InputError(
-            f"{listing.origin}: each class needs at least {needed} {unit} {purpose}, but {some_of(small)}. "
-            "They must show distinct parts: pictures of one part count once."
+            f"{listing.origin}: {who} needs at least {needed} {unit} {purpose}, but {some_of(small)}. "
+            "They must show distinct parts: pictures of one part count once." + GOOD_HINT * (not good)
         )

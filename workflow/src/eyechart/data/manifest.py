@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +12,13 @@ import pandas as pd
 
 from eyechart.core.folds import subsample
 from eyechart.core.pixels import grain_of
-from eyechart.core.truth import scored_rows
+from eyechart.core.truth import DEFECTIVE, scored_rows
 from eyechart.data import kylberg, names, sources
 from eyechart.data.entries import Entry, Listing
 from eyechart.data.facts import Facts
 from eyechart.data.holdout import sides_for_repair
 from eyechart.data.likeness import thumbnail
-from eyechart.data.listing import MIN_TRAINING_SOURCES, check_classes, check_labels
+from eyechart.data.listing import GOOD_HINT, MIN_TRAINING_SOURCES, check_classes, check_labels
 from eyechart.data.summary import summarise
 from eyechart.errors import InputError, collected, some_of
 from eyechart.images import flattened, load_in
@@ -30,6 +32,9 @@ COLUMNS = [
     "known_group",  # The user's group, joined with those that hold the very same picture.
     "alike",  # The name of the set of look-alikes that the image belongs to.
     *("group", "source"),  # All of these joined, as a name and as a number.
+    "mask",  # The path of its mask, if it has one.
+    "good",  # Whether its class is the one of good parts.
+    "kind",  # Its label as it was given. Defects that are too few to learn from share one label.
     "idle",  # A training image that is not trained on, as its source is on the test side.
 ]
 SAMPLE_FLOOR = 10
@@ -42,11 +47,13 @@ def build_manifest(
     read: Callable[[str], np.ndarray] | None = None,
     *,
     fitting: bool = False,
+    least_defects: int = 0,
 ) -> tuple[pd.DataFrame, Facts]:
     """Decode every image and return the manifest with the facts about it.
 
     Rows are ordered by their pixels, so that results do not depend on file names or formats. `read` gives
-    images that are no files, and `fitting` is whether pipelines will be trained.
+    images that are no files, and `fitting` is whether pipelines will be trained. With fewer than
+    `least_defects` defective sources to train on, all defects become one class.
     """
     if settings.kylberg_names:
         listing = kylberg.labelled_by_name(listing)
@@ -76,42 +83,66 @@ def build_manifest(
         table["split"], original = sides, ""
     test_sources = table.loc[table["split"] == "test", "source"]
     table["idle"] = (table["split"] == "train") & table["source"].isin(test_sources)
+    table["kind"], table["good"] = table["label"], table["label"] == settings.good
+    merged = training_defects(table) < least_defects and table.loc[~table["good"], "label"].nunique() > 1
+    if merged:
+        table["label"] = table["label"].where(table["good"], DEFECTIVE)
     facts = summarise(table.assign(split=original), listing, window, len(scored_rows(table)))
+    if merged:
+        note = f"There are too few defects to learn their kinds, so all count as one class, {DEFECTIVE}."
+        facts = replace(facts, all_classes=list(facts.classes), notes=[*facts.notes, note])
     if not sought.all():
         among = f"among {(~sought).sum()} of the images" if sought.any() else "at all"
         facts.notes.append(f"Look-alikes were not sought {among}, so one part may count as several.")
     return table[COLUMNS], facts
 
 
+def training_defects(manifest: pd.DataFrame) -> int:
+    """Count the sources of defects that may be trained on."""
+    return manifest.loc[
+        ~manifest["good"] & (manifest["split"] != "test") & ~manifest["idle"], "source"
+    ].nunique()
+
+
 def check_manifest(manifest: pd.DataFrame, origin: Path, *, folds: int | None, positive: str | None) -> None:
     """Run `check_classes` on what is left after sampling and after merging duplicates."""
     rows = manifest[["name", "label", "known_group", "split"]].itertuples(index=False)
-    check_classes(Listing(origin, origin, tuple(map(Entry._make, rows)), {}), folds=folds, positive=positive)
+    listing, good = (
+        Listing(origin, origin, tuple(starmap(Entry, rows)), {}),
+        manifest["label"][manifest["good"]],
+    )
+    check_classes(listing, folds=folds, positive=positive, good=min(good, default=None))
     if folds:
-        _check_sources(manifest, origin, folds)
+        _check_sources(manifest, origin, folds, min(good, default=None))
 
 
-def _check_sources(manifest: pd.DataFrame, origin: Path, folds: int) -> None:
+def _check_sources(manifest: pd.DataFrame, origin: Path, folds: int, good: str | None) -> None:
     tested = manifest["split"] == "test"
     counts = manifest["source"].where(~tested & ~manifest["idle"]).groupby(manifest["label"]).nunique()
     needed, purpose = folds, f"for {folds} folds"
-    if tested.any():
+    if good:
+        counts = counts[[good]]
+    elif tested.any():
         needed, purpose = MIN_TRAINING_SOURCES, "to train on, apart from those on the test side"
     elif (manifest["part"] != "").any():  # Kylberg's classes have four samples, which make four folds.
         needed, purpose = MIN_TRAINING_SOURCES, "to cross-validate"
     if few := [f"{label!r} has {count}" for label, count in counts.items() if count < needed]:
+        who = "The good class" if good else "Each class"
         fewer_folds = f", or set `folds: {counts.min()}`" if counts.min() >= FEWEST_FOLDS else ""
         raise InputError(
             f"{origin}: the {len(manifest)} images are only {manifest['source'].nunique()} sources, since "
-            f"copies, video frames and other pictures of one part count once. Each class needs {needed} "
+            f"copies, video frames and other pictures of one part count once. {who} needs {needed} "
             f"{purpose}, but {some_of(few)}. Add pictures of distinct parts{fewer_folds}. The column `group` "
             "of manifest.csv shows what was joined; if those are distinct parts, set `look_alikes: false`."
+            + GOOD_HINT
+            * (not good)
         )
 
 
 def _tabulate(listing: Listing) -> pd.DataFrame:
     table = pd.DataFrame(list(listing.entries)).rename(columns={"path": "name"})
     table = table.assign(path=[str(listing.root / name) for name in table["name"]], split=listing.sides())
+    table["mask"] = [mask and str(listing.root / mask) for mask in table["mask"]]
     return table.sort_values(["name", "label", "split"], ignore_index=True)
 
 

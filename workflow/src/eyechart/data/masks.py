@@ -1,15 +1,22 @@
-"""Telling segmentation masks from the images that they belong to.
+"""Telling segmentation masks from images, and finding the image that each belongs to.
 
 A name alone is seldom enough: `mask` and `no_mask` are classes of faces. So a few suspects are opened.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
+from eyechart.data.entries import Entry
 from eyechart.errors import InputError
+from eyechart.io.filetypes import IMAGE_SUFFIXES
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _WORDS = r"masks?|gt|ground[ _-]?truths?|seg|segmentations?|annotations?|labels?"
 _FOLDER = re.compile(rf"(.*[ _-])?({_WORDS}|trimaps)|segmentation(class|object)", re.IGNORECASE)
@@ -17,6 +24,8 @@ _CERTAIN_FOLDER = re.compile(r"ground[ _-]?truths?", re.IGNORECASE)
 _AFFIX = re.compile(rf"^({_WORDS})[ _.-]|[ _.-]({_WORDS})([ _-]?\d)?$", re.IGNORECASE)
 SAMPLE = 9  # This many files of each suspected kind are opened.
 FEW_VALUES, THEIR_SHARE = 4, 0.9  # A few values fill this share of a mask, whose edges may be soft.
+MOSTLY_WHITE = 0.9  # A mask that is lighter than this on average is drawn on white.
+FAINT = 8  # What is this many times fainter than a mask's strongest pixel is a soft edge, or JPEG's ringing.
 
 
 def find_masks(root: Path, paths: Sequence[str]) -> set[str]:
@@ -39,6 +48,48 @@ def find_masks(root: Path, paths: Sequence[str]) -> set[str]:
     flat = {path for each in suspects.values() if _are_flat(root, each) for path in each}
     rest = [path for path in paths if path not in flat and path not in masks]
     return masks | flat if flat and rest and not _are_flat(root, rest) else masks  # Drawings are flat too.
+
+
+def with_masks(entries: Sequence[Entry], masks: Collection[str]) -> tuple[Entry, ...]:
+    """Give each mask to the image of its name. Of several, that is the one with most folders in common."""
+    by_stem, mask_of = defaultdict(list), dict[str, str]()
+    for entry in entries:
+        by_stem[PurePosixPath(entry.path).stem].append(entry.path)
+    for mask in sorted(masks):
+        file = PurePosixPath(mask)
+        images = by_stem.get(_AFFIX.sub("", file.stem)) or by_stem.get(file.stem, [])
+        shared = [len({*file.parent.parts} & {*PurePosixPath(image).parent.parts}) for image in images]
+        if images and shared.count(max(shared)) == 1:
+            mask_of.setdefault(images[shared.index(max(shared))], mask)
+    return tuple(entry._replace(mask=entry.mask or mask_of.get(entry.path, "")) for entry in entries)
+
+
+def masks_near(root: Path, paths: Sequence[str]) -> set[str]:
+    """Find the masks of the images that a sheet lists: beside them, or in nearby folders named for masks."""
+    images = [root / path for path in paths]
+    folders, stems = {image.parent for image in images}, {image.stem for image in images}
+    above = {
+        each for folder in folders for each in (folder, *folder.parents[:2]) if each.is_relative_to(root)
+    }
+    named = [each for folder in above for each in folder.glob("*") if _FOLDER.fullmatch(each.name)]
+    files = chain(*(folder.glob("*") for folder in folders), *(folder.rglob("*") for folder in named))
+    others = {
+        str(file.relative_to(root) if file.is_relative_to(root) else file)
+        for file in set(files) - set(images)
+        if file.suffix.lower() in IMAGE_SUFFIXES and {file.stem, _AFFIX.sub("", file.stem)} & stems
+    }
+    return find_masks(root, [*paths, *sorted(others)]) & others if others else set()
+
+
+def read_mask(path: str) -> "np.ndarray":
+    """Return which pixels are marked. They may hold any value or colour, on black or on white."""
+    from eyechart.images import load_pixels
+
+    pixels = load_pixels(path)
+    values = pixels if pixels.ndim == 2 else pixels.max(axis=2)
+    if (lowest := pixels if pixels.ndim == 2 else pixels.min(axis=2)).mean() > MOSTLY_WHITE * 255:
+        values = 255 - lowest
+    return values > values.max() // FAINT
 
 
 def _are_flat(root: Path, paths: Sequence[str]) -> bool:

@@ -19,7 +19,8 @@ def with_metadata(listing: Listing, named: Mapping[str, str]) -> Listing:
     for sheet in sorted([*listing.root.glob(NAME), *listing.root.glob(f"*/{NAME}")]):
         with suppress(NoHeader):
             folder = sheet.parent.relative_to(listing.root)
-            described |= {str(folder / each.path): each for each in list_sheet(sheet, named).entries}
+            for each in list_sheet(sheet, named).entries:
+                described[str(folder / each.path)] = each._replace(mask=each.mask and str(folder / each.mask))
             sheets.append(folder)
     if not sheets:
         return listing
@@ -36,7 +37,7 @@ def with_metadata(listing: Listing, named: Mapping[str, str]) -> Listing:
 
 def _completed(path: str, row: Entry, folder: Entry) -> Entry:
     """A row of a sheet, with its empty cells filled in from the image's folders."""
-    return Entry(path, row.label or folder.label, row.group or folder.group, row.split or folder.split)
+    return Entry(path, *(cell or other for cell, other in zip(row[1:], folder[1:], strict=True)))
 
 
 def _require_agreement(listing: Listing, by_path: dict[str, Entry], described: dict[str, Entry]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from eyechart.data.entries import Entry, Listing, composed
 from eyechart.data.finding import Finder, forward
 from eyechart.data.header import PATH_NAMES, choose_columns, tidied
+from eyechart.data.masks import masks_near, with_masks
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
 from eyechart.io.filetypes import read_text
@@ -23,7 +24,7 @@ class NoHeader(InputError):
 
 
 def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
-    """List a sheet's images. `named` gives its own names for the columns path, label, group and split."""
+    """List a sheet's images. `named` gives its own names for the columns path, label and so on."""
     try:
         lines = io.StringIO(read_text(sheet), newline=None).readlines()
     except OSError as error:
@@ -41,6 +42,9 @@ def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
         if twice := [name for name in chosen.values() if header.count(name) > 1]:
             raise InputError(f"the header names the column {twice[0]} more than once")
         files = finder(columns[chosen["path"]])
+        if "mask" in chosen:
+            names = columns[chosen["mask"]]
+            columns[chosen["mask"]] = [file or name for file, name in zip(finder(names), names, strict=True)]
     except InputError as error:
         raise InputError(f"{sheet}: {error}") from None
     by_role = [columns.get(chosen.get(role, "?"), [""] * len(rows)) for role in Entry._fields]
@@ -48,7 +52,10 @@ def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
     entries = {line: _entry(f"{sheet}, line {line}", *row) for line, *row in cells}
     _check_filled(sheet, entries)
     root = sheet.parent.resolve()
-    return Listing(root / sheet.name, root, _with_one_spelling(list(entries.values())), dict(+skipped))
+    listed = _with_one_spelling(list(entries.values()))
+    if "mask" not in (*chosen, *named):
+        listed = with_masks(listed, masks_near(root, [entry.path for entry in listed]))
+    return Listing(root / sheet.name, root, listed, dict(+skipped))
 
 
 def _find_header(sheet: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str]:
@@ -90,14 +97,14 @@ def _columns(sheet: Path, header: list[str], rows: Mapping[int, list[str]]) -> d
     return {name: [cells[place] for cells in padded] for place, name in enumerate(header)}
 
 
-def _entry(where: str, file: str | None, path: str, label: str, group: str, split: str) -> Entry:
+def _entry(where: str, file: str | None, path: str, label: str, group: str, split: str, mask: str) -> Entry:
     if not path:
         raise InputError(f"{where}: the path is empty")
     if "\n" in path + label + group:
         raise InputError(f"{where}: a path, label or group holds a line break")
     if split and not side_of(split):
         raise InputError(f"{where}: the split is {split!r}, but must be train, val or test")
-    return Entry(file or forward(path), _name(label), _name(group), side_of(split) or "")
+    return Entry(file or forward(path), _name(label), _name(group), side_of(split) or "", mask)
 
 
 def _name(cell: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eyechart.core.predictions import ABSENT, CLEAN, ByMode, ByTraining, Predictions
-from eyechart.core.scores import accuracy, gain, score
+from eyechart.core.scores import accuracy, defect_scores, gain, score
 from eyechart.core.tables import Row, Tables, keyed, stacked
 from eyechart.core.truth import Truth
 from eyechart.degrade.modes import degradation_of
@@ -62,7 +62,10 @@ def class_tables(predictions: ByMode, truth: Truth, names: np.ndarray, settings:
 
 
 def first_failures(wrong: np.ndarray, answers: Predictions, truth: Truth, names: np.ndarray) -> pd.DataFrame:
-    """Find each image's first `wrong` level. An image that is wrong at level 1 counts only under `clean`."""
+    """Find each image's first `wrong` level. An image that is wrong at level 1 counts only under `clean`.
+
+    Within a level the surest mistakes come first, as those are the likeliest to be wrong labels.
+    """
     predicted = answers.labels[0]
     wrong = wrong & (predicted != ABSENT)
     rows = np.flatnonzero(wrong.any(axis=1) & ((wrong.shape[1] == 1) | ~wrong[:, 0]))
@@ -72,11 +75,11 @@ def first_failures(wrong: np.ndarray, answers: Predictions, truth: Truth, names:
         "path": names[rows],
         "label": classes[truth.labels[rows]],
         "predicted": classes[predicted[rows, level]],
+        "score": answers.whole()[0].scores[rows, level, 0].astype(float).round(4),
         "wrong_levels": wrong[rows].sum(axis=1),
     }
-    return pd.DataFrame(columns).sort_values(
-        ["level", "wrong_levels"], ascending=[True, False], kind="stable"
-    )
+    order = {"level": True, "score": False, "wrong_levels": False}
+    return pd.DataFrame(columns).sort_values(list(order), ascending=list(order.values()), kind="stable")
 
 
 def find_break(levels: pd.DataFrame, measure: str, degradation: Degradation) -> Break:
@@ -96,6 +99,7 @@ def confusion_matrix(confusion: pd.DataFrame) -> pd.DataFrame:
 def subject_levels(answers: Predictions, truth: Truth, degradation: Degradation) -> Iterator[Row]:
     for index, row in enumerate(level_rows(answers.labels, truth)):
         scores = score_columns(answers.whole([index]), truth)
+        scores |= {} if truth.good is None else defect_scores(answers.labels[..., [index]], truth)
         yield {"strength": degradation.describe(index + 1), **row, **scores}
 
 

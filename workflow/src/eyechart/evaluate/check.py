@@ -49,6 +49,8 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """Yield every demand, given the tables of one subject as it would be used."""
     check, has_baseline = settings.check, "model_differences" in tables
     if (levels := tables.get("model_levels")) is not None:
+        if "missed" in levels and (check.accuracy is not None or not has_baseline):
+            yield from _inspection(_covered(levels, settings), settings)
         if check.accuracy is not None:
             yield from _clean_accuracy(levels, tables["model_class_levels"], check.accuracy)
         if check.accuracy is not None or not has_baseline:
@@ -62,6 +64,37 @@ def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
         yield from _field(tables, settings, floors=check.accuracy is not None or not has_baseline)
     if has_baseline:
         yield from _no_worse_than_baseline(tables, settings)
+
+
+def _inspection(levels: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
+    """Each rate is demanded on clean images, and at its worst level among the others that are covered."""
+    is_clean, check = levels["mode"] == CLEAN, settings.check
+    places = {
+        "on clean images": levels[is_clean],
+        "under degradation": levels[~is_clean & (levels["mode"] != UNSEEN)],
+    }
+    for column, words, most in (
+        ("missed", "missed defects", check.missed),
+        ("false_alarms", "false alarms", check.false_alarms),
+    ):
+        for place, rows in places.items():
+            if most is None or rows.empty:
+                continue
+            name, required = f"{words} {place}", f"at most {most:.1%}"
+            if rows[column].isna().all():
+                yield Demand(
+                    name,
+                    required,
+                    f"no such image was scored (to do without, set check.{column}: null)",
+                    None,
+                    None,
+                )
+                break
+            row = rows.nlargest(1, column).iloc[0]
+            measured = f"{row[column]:.1%}" + f" for {row['mode']} at {row['strength']}" * (
+                row["mode"] != CLEAN
+            )
+            yield Demand(name, required, measured, float(row[column]), bool(row[column] <= most + ROUNDING))
 
 
 def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -> Iterator[Demand]:

@@ -31,18 +31,28 @@ class Fold(NamedTuple):
     outside: Outcomes
 
 
-def trust_tables(folds: Sequence[Fold], final: Outcomes, distances: np.ndarray, limits: np.ndarray) -> Tables:
-    """`final` and `distances` are the shipped model's out-of-fold results, and `limits` are its limits."""
+def trust_tables(
+    folds: Sequence[Fold],
+    final: Outcomes,
+    distances: np.ndarray,
+    limits: np.ndarray,
+    has_defects: bool = True,
+) -> Tables:
+    """`final` and `distances` are the shipped model's out-of-fold results, and `limits` are its limits.
+
+    Good parts alone can show no error rate, and leave no class to be left out.
+    """
+    left_out = left_out_rows(distances, limits, final.truth) if has_defects else ()
     return {
-        "unattended": pd.DataFrame(unattended_rows(folds, final), columns=COLUMNS),
-        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out_rows(distances, limits, final.truth)]),
+        "unattended": pd.DataFrame(unattended_rows(folds, final) if has_defects else [], columns=COLUMNS),
+        "unknowns": pd.DataFrame([*_genuine_rows(folds), *left_out]),
     }
 
 
 def unattended_rows(folds: Sequence[Fold], final: Outcomes) -> Iterator[Row]:
     """Yield the shipped model's thresholds, and how thresholds set in the same way did on held-out folds."""
     sources = len(np.unique(final.truth.sources))
-    for kind in (ERRORS, *[MISSES] * (final.truth.positive is not None)):
+    for kind in (ERRORS, *[MISSES] * ((final.truth.positive, final.truth.good) != (None, None))):
         fewest = min(_sources_at_risk(fold.inside, kind) for fold in folds)
         for target in TARGETS:
             needed, threshold = _sources_to_show(target), least_score(final, kind, target)
@@ -93,8 +103,10 @@ def _by_class(pictures: str, flagged: np.ndarray, truth: Truth) -> Iterator[Row]
 def _decide(outcomes: Outcomes, kind: str, threshold: float | None) -> np.ndarray:
     """Mark the images that are decided, those that the error rate counts, and those decided wrongly."""
     decided = ~outcomes.unknown & (outcomes.scores >= (np.inf if threshold is None else threshold))
-    exposed = decided if kind == ERRORS else outcomes.truth.labels == outcomes.truth.positive
-    return np.stack([decided, exposed, decided & (outcomes.labels != outcomes.truth.labels)])
+    if kind == ERRORS:
+        return np.stack([decided, decided, decided & (outcomes.labels != outcomes.truth.labels)])
+    is_defective, flagged = map(outcomes.truth.is_defect, (outcomes.truth.labels, outcomes.labels))
+    return np.stack([decided, is_defective, decided & (flagged != is_defective)])
 
 
 def _scored(folds: Sequence[Fold], kind: str, target: float) -> Row:

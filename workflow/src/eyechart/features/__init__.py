@@ -27,6 +27,8 @@ FEATURES = {
     "scalespace": Feature("eyechart.features.local_structure", 1),
     "colour": Feature("eyechart.features.colour_statistics", 1, colour=True),
 }
+CELLS = "local structure"  # The feature of a local model. No feature of the user's can have this name.
+BUILT_IN = {**FEATURES, CELLS: Feature("eyechart.features.cell_structure", 1)}
 
 
 def __getattr__(name: str) -> Callable[..., Any]:

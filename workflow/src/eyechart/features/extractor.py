@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from eyechart.backends.backbone import Backbone
+from eyechart.backends.backbone import open_backbone
 from eyechart.backends.function import load_function
 from eyechart.backends.network import Network
 from eyechart.core.blocks import crop
 from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
-from eyechart.features import FEATURES
+from eyechart.features import CELLS, FEATURES
+from eyechart.features.cell_structure import cells
 from eyechart.settings.specs import Kind, kind_of
 
 Custom = Mapping[str, Mapping[str, Any]]
@@ -51,10 +52,18 @@ def _part(name: str, custom: Custom) -> _Part:
     if kind_of(spec) is Kind.FUNCTION:
         return _Part(name, custom[name].get("colour", False), load_function(spec))
     if kind_of(spec) is Kind.HUB:
-        return _Part(name, True, Backbone(spec))
+        return _Part(name, True, open_backbone(spec))
     network = Network(spec)
     normalisation = network.normalisation(custom[name].get("mean"), custom[name].get("std"))
     return _Part(name, True, partial(network, normalisation=normalisation))
+
+
+def cell_extractor(name: str, custom: Custom) -> Callable[[np.ndarray], np.ndarray]:
+    """Return what describes images as (n, rows, columns, d): the built-in feature, or a backbone's stages."""
+    if name == CELLS:
+        return cells
+    backbone = open_backbone(custom[name]["path"])
+    return lambda images: backbone.cells(with_channels(images, colour=True))
 
 
 class Extractor:

@@ -11,8 +11,9 @@ from eyechart.analysis.contents import TABLES
 from eyechart.io.store import write_json, write_text
 from eyechart.report.brief import Brief, unfinished
 from eyechart.report.ci import as_junit, as_markdown
-from eyechart.report.contents import FIGURES, FORMATS, MODELS, REPORTS
+from eyechart.report.contents import EXPORTED, FIGURES, FORMATS, MODELS, REPORTS
 from eyechart.settings.sections import Config
+from eyechart.subjects.card import SHIPPED
 
 EARLIER = "earlier"
 
@@ -52,8 +53,8 @@ def make_way(folder: Path, current: Collection[Path]) -> None:
     withdraw_outcome(folder)
     tables = [f"tables/{name}.csv" for name in TABLES]
     figures = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in FORMATS]
-    for name in (*MODELS, *tables, *figures):
-        if folder / name not in current:
+    for name in (*MODELS, EXPORTED, *tables, *figures):
+        if folder / (SHIPPED if name == EXPORTED else name) not in current:
             _put_away(folder, name)
 
 
@@ -63,7 +64,7 @@ def _put_away(folder: Path, name: str) -> None:
     if not file.is_file():
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    if name in MODELS and target.exists() and not filecmp.cmp(file, target, shallow=False):
+    if name in (*MODELS, EXPORTED) and target.exists() and not filecmp.cmp(file, target, shallow=False):
         numbered = (target.with_stem(f"{target.stem}.{number}") for number in count(1))
         target.replace(next(each for each in numbered if not each.exists()))
     file.replace(target)

@@ -22,6 +22,8 @@ class Given(Section):
     asked: list[str] = Field(default_factory=list)  # The modes in which the models are asked.
     screen: bool = False  # Whether the job screens the models first.
     fitting: bool = False  # Whether a sample must hold every class, to train on.
+    least_defects: int = 0
+    local_features: list[str] = Field(default_factory=list)
     needed_folds: int | None = None
     traits: list[str] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)

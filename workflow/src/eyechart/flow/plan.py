@@ -14,6 +14,7 @@ from eyechart.classify import CLASSIFIERS, Pair
 from eyechart.data.catalogue import DATASETS
 from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
+from eyechart.features import CELLS
 from eyechart.field.reading import MOST_PICTURES
 from eyechart.flow.fingerprint import fingerprint, library_versions
 from eyechart.report.contents import REPAIRED_FILE
@@ -38,6 +39,7 @@ class Plan(Setup):
         else:
             tested = [section, *section.others] if section.path else []
             models = ModelList.of(tested, section.baseline, section)
+        self.named_parts = parts_of([*settings.features, *settings.recommend.features])
         super().__init__(settings, models)
         for feature in map(settings.custom.features.__getitem__, backbones(settings)):
             feature.path = at_revision(feature.path, fingerprint(feature.path))
@@ -119,6 +121,13 @@ class Plan(Setup):
     @property
     def parts(self) -> list[str]:
         return parts_of(pair.feature for pair in self.candidates)
+
+    @property
+    def local_features(self) -> list[str]:
+        """Each backbone offers its cells, and the built-in feature does unless all are backbones."""
+        networks = [name for name in self.named_parts if name in backbones(self.settings)]
+        built_in = [CELLS] * (len(networks) < len(self.named_parts) or not networks)
+        return [*built_in, *networks] if self.ships and self.settings.local.use else []
 
     @property
     def threads(self) -> int:

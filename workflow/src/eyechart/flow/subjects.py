@@ -8,11 +8,13 @@ from functools import cache, partial
 
 import numpy as np
 
+from eyechart.analysis.results import Recommendation
 from eyechart.data.folds import folds_of
 from eyechart.degrade.pictures import Pictures
 from eyechart.flow.files.models import load_fold_models
 from eyechart.flow.files.predictions import load_predictions
 from eyechart.flow.files.records import load_record
+from eyechart.io.store import read_json
 from eyechart.run.verification import tested_model
 from eyechart.subjects.card import RECOMMENDED, Card
 from eyechart.subjects.kinds import Opener
@@ -33,8 +35,12 @@ def tested_subjects(job: Job, pictures: Pictures) -> Iterator[Tested]:
         for pair, files in zip(given.pairs, files_by_pair, strict=True):
             card = Card(pair.columns["model"], "pipeline", given.frame, reported=False)
             yield Tested(card, load_predictions(*files), pair.columns)
-        card = Card(RECOMMENDED, "pipeline", given.frame, reported=not given.models)
+    if job.input.choice:
+        choice = read_json(job.input.choice[0], Recommendation)
+        card = Card(RECOMMENDED, "pipeline", choice.frame, reported=not given.models)
         models = cache(partial(load_fold_models, job.input.fold_models[0], job.settings.custom.own_features))
         folds = folds_of(job.manifest, job.settings).outer[0]
-        trials = PipelineTrials(models, folds, replace(pictures, frame=given.frame, fit=True))
+        if choice.local or choice.local_folds:  # The stored originals are reduced for the pipelines' frame.
+            pictures = replace(pictures, read=job.read_image)
+        trials = PipelineTrials(models, folds, replace(pictures, frame=given.frame or choice.frame, fit=True))
         yield Tested(card, load_predictions(*job.input.shipped), trials=trials)

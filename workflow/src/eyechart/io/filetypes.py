@@ -8,6 +8,11 @@ from charset_normalizer import from_bytes
 
 from eyechart.errors import InputError
 
+# Files with these endings are listed unopened, so an unreadable one is an error and is not quietly skipped.
+IMAGE_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".pgm", ".ppm", ".pnm"),
+    *(".gif", ".avif", ".heic", ".heif", ".jp2", ".dcm", ".exr", ".jxl", ".tga"),
+}
 READABLE = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",

@@ -10,7 +10,7 @@ import numpy as np
 
 from eyechart import __version__
 from eyechart.errors import InputError
-from eyechart.features import FEATURES
+from eyechart.features import BUILT_IN
 from eyechart.features.extractor import Custom
 from eyechart.io.store import PathLike, write_arrays
 from eyechart.model.format import VERSION, decode_record, encode_record
@@ -87,8 +87,8 @@ def load(path: PathLike, custom: Custom | None = None) -> Model:
 
 def _version(name: str, custom: Custom) -> int | str:
     """A built-in feature's version, a backbone's name and revision, or the file name of a user's feature."""
-    if name in FEATURES:
-        return FEATURES[name].version
+    if name not in custom:
+        return BUILT_IN[name].version
     spec = custom[name]["path"]
     return spec if spec.startswith(HUB) else Path(spec).name
 
@@ -109,7 +109,7 @@ def _check_versions(header: dict[str, Any], custom: Custom) -> None:
                 raise InputError(
                     f"needs your own feature {name!r} ({version}); give its definition with --config"
                 )
-        elif name not in FEATURES or FEATURES[name].version != version:
+        elif name not in BUILT_IN or BUILT_IN[name].version != version:
             raise InputError(
                 f"needs version {version} of the feature {name}, which this release lacks; upgrade eyechart"
             )

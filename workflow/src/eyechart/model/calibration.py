@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from eyechart.core.folds import deal
 from eyechart.core.predictions import Ranking
 from eyechart.core.truth import Outcomes, Truth
-from eyechart.model.confidence import Confidence, cues_for, distance_limits
+from eyechart.model.confidence import AS_SCORED, Confidence, cues_for, distance_limits
 from eyechart.model.novelty import CHUNK, Sums
 from eyechart.settings.sections import Settings
 
@@ -28,11 +28,17 @@ class ConfidenceFit(NamedTuple):
 
 
 def fit_confidence(
-    attempt: Attempt, features: np.ndarray, truth: Truth, rows: np.ndarray, settings: Settings
+    attempt: Attempt,
+    features: np.ndarray,
+    truth: Truth,
+    rows: np.ndarray,
+    settings: Settings,
+    calibrated: bool = True,
 ) -> ConfidenceFit:
     """Fit the score calibration and the limits for unknown pictures on the images `rows`.
 
-    `features` are (images, levels, d), with the clean picture first.
+    `features` are (images, levels, d), with the clean picture first. Unless they are to be `calibrated`,
+    the scores stay as they are.
     """
     subset, ranking = truth.take(rows), Ranking.blank((len(rows), features.shape[1]), truth.classes)
     for held, left_out in _folds(subset, settings.folds, settings.seed):
@@ -48,7 +54,7 @@ def fit_confidence(
 
     labels, right = ranking.votes[:, 0], ranking.votes == subset.labels[:, None]
     limits = distance_limits(clean.min(axis=1), labels, subset, settings.unknown.share)
-    confidence = Confidence(sums.novelty(), limits, *_calibrate(cues, right))
+    confidence = Confidence(sums.novelty(), limits, *(_calibrate(cues, right) if calibrated else AS_SCORED))
     outcomes = Outcomes(subset, labels, confidence.chance(cues[:, 0]), confidence.is_unknown(clean, labels))
     return ConfidenceFit(confidence, outcomes, clean)
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from eyechart.core.intervals import upper_quantile
 from eyechart.core.predictions import Ranking
 from eyechart.core.truth import Truth
 from eyechart.model.novelty import Novelty
 
-_TINY = np.finfo(np.float32).tiny
+TINY = np.finfo(np.float32).tiny
+LEAD_SCALE = 4.0  # A lead in log odds counts in full up to about this, and ever less beyond it.
+AS_SCORED = (
+    np.array([LEAD_SCALE, 0, 0]),
+    0.0,
+)  # These weights and this offset keep the lead of a score as it is.
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Confidence:
         """Calibrate the scores of whole pictures (...) in place, and return which of them are unknown."""
         distances = self.novelty(features)
         chance = self.chance(cues_for(ranking, distances))
-        others = ranking.scores[..., 1:] + _TINY
+        others = ranking.scores[..., 1:] + TINY
         ranking.scores[..., 1:] = others / np.nansum(others, axis=-1, keepdims=True) * (1 - chance[..., None])
         ranking.scores[..., 0] = chance
         return self.is_unknown(distances, ranking.votes)
@@ -41,11 +47,11 @@ def cues_for(ranking: Ranking, distances: np.ndarray) -> np.ndarray:
 
     The distances let even a classifier whose scores are all 0 or 1 tell sure labels from unsure ones.
     """
-    odds = np.log(ranking.scores + _TINY)
+    odds = np.log(ranking.scores + TINY)
     chosen = ranking.classes[..., :1] == np.arange(distances.shape[-1])
     distance, rival = (np.where(side, distances, np.inf).min(axis=-1) for side in (chosen, ~chosen))
     lead = odds[..., 0] - np.nanmax(odds[..., 1:], axis=-1)
-    return np.stack([np.arcsinh(lead / 4), np.tanh(rival - distance), distance], axis=-1)
+    return np.stack([np.arcsinh(lead / LEAD_SCALE), np.tanh(rival - distance), distance], axis=-1)
 
 
 def distance_limits(distances: np.ndarray, answers: np.ndarray, truth: Truth, share: float) -> np.ndarray:
@@ -55,16 +61,10 @@ def distance_limits(distances: np.ndarray, answers: np.ndarray, truth: Truth, sh
     often then raises the limits of the answers that its images get. A varied class thus leaves the other
     limits narrow, which is what keeps foreign pictures out.
     """
-    limits = np.full(len(truth.classes), _quantile(distances, share))
+    limits = np.full(len(truth.classes), upper_quantile(distances, share))
     for label in np.argsort(np.bincount(truth.labels), kind="stable"):
         if len(rows := np.flatnonzero(truth.labels == label)):
             excess = distances[rows] - limits[answers[rows]]
-            accepted = rows[excess <= _quantile(excess, share)]
+            accepted = rows[excess <= upper_quantile(excess, share)]
             np.maximum.at(limits, answers[accepted], distances[accepted])
     return limits
-
-
-def _quantile(values: np.ndarray, share: float) -> float:
-    """Return what at most `share` of future values will exceed, or the highest value if there are too few."""
-    rank = int(np.ceil((len(values) + 1) * (1 - share)))
-    return float(np.sort(values)[min(rank, len(values)) - 1])

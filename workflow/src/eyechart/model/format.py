@@ -20,6 +20,9 @@ from eyechart.classify.sklearn_classifier import SklearnClassifier
 from eyechart.classify.support_vectors import SupportVectors
 from eyechart.classify.variant import Variant
 from eyechart.core.blocks import Blocks
+from eyechart.local.cell_network import CellNetwork
+from eyechart.local.good_cells import GoodCells
+from eyechart.local.locator import Locator
 from eyechart.model.confidence import Confidence
 from eyechart.model.novelty import Novelty
 from eyechart.rectify.rule import Rule, Weights
@@ -33,6 +36,9 @@ RECORDS: dict[str, type] = {
     "variant": Variant,
     "doubt": Confidence,
     "novelty": Novelty,
+    "locator": Locator,
+    "cell network": CellNetwork,
+    "good cells": GoodCells,
     "blocks": Blocks,
     "rule": Rule,
     "weights": Weights,

@@ -10,6 +10,7 @@ from eyechart.classify.pipeline import learn_scaler
 SHRINKAGE = 0.2  # A class's correlations are shrunk towards zero by this share.
 FLOOR = 0.1  # This share of a class's mean variance is added to the variance of every feature.
 MOST_ENTRIES = 2**24  # If the whitening matrices would have more entries in all, classes share matrices.
+NEAREST, FAR = 1e-3, 1e6  # The least mean squared distance, and that to a class without images.
 CHUNK = 256  # The number of images that are handled at a time.
 
 
@@ -35,8 +36,8 @@ class Novelty:
                 centres = self.centres[label].astype(float)
                 nearest = (np.square(centres).sum(axis=1) - 2 * points @ centres.T).min(axis=1)
                 squares[:, label] = np.einsum("ij,ij->i", points, points) + nearest
-        squares = np.nan_to_num(squares / len(self.mean), nan=1e6)
-        return np.log(squares.clip(min=0) + 1e-3).reshape(*features.shape[:-1], -1)
+        squares = np.nan_to_num(squares / len(self.mean), nan=FAR)
+        return np.log(squares.clip(min=0) + NEAREST).reshape(*features.shape[:-1], -1)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from eyechart.core.predictions import (
     Ranking,
 )
 from eyechart.core.samples import Samples, SampleSource, pool
-from eyechart.core.scores import merit
+from eyechart.core.scores import inspection_merit, merit
 from eyechart.core.truth import Outcomes, Truth
 from eyechart.degrade.modes import degradation_of
 from eyechart.degrade.table import CAMERA
@@ -38,6 +38,7 @@ from eyechart.rectify.nested import Selector, fixed
 from eyechart.rectify.rule import Rule, overrule
 from eyechart.rectify.tuning import tune
 from eyechart.settings.sections import Settings
+from eyechart.settings.specs import backbones
 
 COMBINED_WEIGHT = 4  # In training, `camera` and each condition count as this many pure modes.
 VoteSource = Callable[[Pair, str], Mapping[Variant, Votes]]  # By pair and mode.
@@ -50,6 +51,7 @@ class Choice:
     rule: Rule | None
     calibration: ConfidenceFit
     simpler: Mapping[str, Pipeline]  # Simpler trainings by name, which show what each step gains.
+    clean_merit: float  # The best that any pipeline reached on clean pictures, in the inner folds.
 
 
 @dataclass(frozen=True)
@@ -84,20 +86,33 @@ class Recommender:
         outer = [(split.fold, split.train) for split in self.folds.splits()]
         tasks: list[tuple[int | slice, np.ndarray]] = [*outer, (slice(None), self.folds.trainable())]
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
+        clean_merits = self._clean_merits(pairs, votes, [fold for fold, _ in tasks])
         choices, levels = {}, sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in self._training_modes])
             classifier = configured_classifier(pair.classifier, self.settings, self.truth)
             validation = CrossValidation(classifier, pooled, self.truth, self.folds)
-            variants = variants_for(pair.classifier, Adaptable(), self.settings)
+            variants = variants_for(pair.classifier, self._adaptable(pair), self.settings)
             inner = validation.inner([each for each in variants if self._may_rectify or not each.on_blocks])
             for index, (fold, rows) in enumerate(tasks):
                 if winners[index] == pair:
                     variant, rule = self._select({key: each[0, fold] for key, each in inner.items()})
-                    choices[index] = self._fit(pair, variant, rule, validation, rows)
+                    choices[index] = self._fit(pair, variant, rule, validation, rows, clean_merits[index])
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
+
+    def _adaptable(self, pair: Pair) -> Adaptable:
+        """A pipeline on backbones alone does not adapt, since model.onnx could not measure a degradation."""
+        return (
+            Adaptable([], False) if {*pair.feature.split("+")} <= {*backbones(self.settings)} else Adaptable()
+        )
+
+    def _clean_merits(
+        self, pairs: Sequence[Pair], votes: VoteSource, folds: Sequence[int | slice]
+    ) -> list[float]:
+        truth, plain = self.truth.take(self.folds.tuning), [votes(pair, CLEAN)[PLAIN].inner for pair in pairs]
+        return [max(inspection_merit(inner[0, fold, ..., 0], truth) for inner in plain) for fold in folds]
 
     def _select(self, inner: Mapping[Variant, np.ndarray]) -> tuple[Variant, Rule | None]:
         """Choose a variant and its rule from the inner votes. A rule that lowers the merit is dropped."""
@@ -107,7 +122,13 @@ class Recommender:
         return variant, max(None, rule, key=lambda each: merit(selector.labels(inner[variant], each), truth))
 
     def _fit(
-        self, pair: Pair, variant: Variant, rule: Rule | None, validation: CrossValidation, rows: np.ndarray
+        self,
+        pair: Pair,
+        variant: Variant,
+        rule: Rule | None,
+        validation: CrossValidation,
+        rows: np.ndarray,
+        clean_merit: float,
     ) -> Choice:
         pooled = validation.samples
         scored = pooled if rule else pooled.at_levels(slice(None))
@@ -118,7 +139,7 @@ class Recommender:
         clean = replace(validation, samples=pooled.at_levels(slice(1)))
         simpler = {CLEAN_TRAINED: clean.fit(PLAIN, rows), UNADAPTED: validation.fit(PLAIN, rows)}
         calibration = fit_confidence(attempt, pooled.whole, self.truth, rows, self.settings)
-        return Choice(pair, validation.fit(variant, rows), rule, calibration, simpler)
+        return Choice(pair, validation.fit(variant, rows), rule, calibration, simpler, clean_merit)
 
     def _ruled(self, pipeline: Pipeline, rule: Rule | None, samples: Samples, rows: np.ndarray) -> Ranking:
         ranking = pipeline.predict(samples, rows, self.truth.classes)

@@ -11,8 +11,8 @@ from typing import Any
 
 import onnx
 
+from eyechart.backends.graph_builder import GraphBuilder, Tensor, in_model, type_code
 from eyechart.repair.filters import Filters
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, in_model, type_code
 from eyechart.repair.router import Router, measured
 from eyechart.repair.split_graph import Expert, SplitGraph
 

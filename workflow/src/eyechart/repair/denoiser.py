@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from eyechart.repair.graph_builder import GraphBuilder, Tensor
+from eyechart.backends.graph_builder import GraphBuilder, Tensor
 from eyechart.repair.input_space import InputSpace
 
 SIDE, STRIDE = 8, 4

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from scipy import linalg
 
-from eyechart.repair.graph_builder import Tensor, runner
+from eyechart.backends.graph_builder import Tensor, runner
 from eyechart.repair.layers import Layer, Refit
 from eyechart.repair.split_graph import Expert, Node, SplitGraph, needs
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.backends.graph_builder import GraphBuilder, Tensor, type_code
 from eyechart.degrade.steps.light import LIGHT
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, type_code
 from eyechart.repair.input_space import InputSpace
 
 POWER = 8  # Brightness is the mean of this power of a picture's tiles, which follows the brightest.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.backends.graph_builder import GraphBuilder, Tensor
 from eyechart.repair.damage import as_bright
 from eyechart.repair.denoiser import STRIDE, Denoiser, fit_denoiser, patches
 from eyechart.repair.exposure import Exposure
-from eyechart.repair.graph_builder import GraphBuilder, Tensor
 from eyechart.repair.input_space import InputSpace
 from eyechart.repair.sharpener import fit_sharpener, sharpened
 from eyechart.repair.training_pairs import Pairs

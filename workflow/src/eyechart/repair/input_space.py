@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eyechart.backends.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.backends.network import Network
 from eyechart.backends.normalisation import RANGES, Normalisation
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eyechart.backends.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.degrade.scene import JPEG_BLOCK
 from eyechart.repair.exposure import Exposure
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, runner, type_code
 from eyechart.repair.input_space import InputSpace, rings
 
 TILES = 32  # The number of tiles along each axis of the spectrum.

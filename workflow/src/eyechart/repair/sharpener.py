@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import fft
 
-from eyechart.repair.graph_builder import GraphBuilder, Tensor, type_code
+from eyechart.backends.graph_builder import GraphBuilder, Tensor, type_code
 from eyechart.repair.input_space import InputSpace, ring_squares, rings
 
 RINGS = 96  # The number of rings along each axis of the spectrum, unless a picture has fewer pixels.

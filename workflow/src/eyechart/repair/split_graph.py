@@ -10,7 +10,7 @@ import onnx
 import onnxruntime
 from onnx import helper, version_converter
 
-from eyechart.repair.graph_builder import (
+from eyechart.backends.graph_builder import (
     IR_VERSION,
     OPSET,
     PROVIDERS,

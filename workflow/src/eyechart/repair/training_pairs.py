@@ -8,12 +8,15 @@ import numpy as np
 from eyechart.core.pixels import with_channels
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.degrade.chains import LENS, Chain, for_camera, partly
+from eyechart.degrade.modes import built_in
 from eyechart.degrade.pictures import TRIAL, Pictures
+from eyechart.degrade.steps import NOISE
 from eyechart.degrade.table import CAMERA
 
 LEAST_CROP = 0.6  # A view keeps at least this share of an image's sides.
 # A condition's steps are drawn between these multiples of their strengths. A cropped view adds to a blur.
 ROOM = (0.65, 1.2)
+MOST_NOISE = 80  # More grey levels of noise on a file would mostly be clipped.
 ORDINARY = "an ordinary camera"  # No mode can have this name.
 MIXED_SHARES = {ORDINARY: 0.65, CAMERA: 0.28, "dim": 0.07}  # `dim` is darkness on a quiet sensor.
 
@@ -66,7 +69,9 @@ class Sampler:
         if kind == AIMED:
             return self._aimed(rng)
         if kind != MIXED:
-            return *kind, {}
+            return *kind, self._sensor_noise(kind[1], shape) if kind[
+                0
+            ] == NOISE and rng.random() < 0.5 else {}
         mode = list(MIXED_SHARES)[rng.choice(len(MIXED_SHARES), p=list(MIXED_SHARES.values()))]
         if mode == ORDINARY:
             chain, frame = _ordinary(rng), self.pictures.frame
@@ -77,6 +82,13 @@ class Sampler:
             )
         levels = rng.integers(2, self.pictures.ladder(mode).levels, 2, endpoint=True)
         return mode, int(levels.max()), {}  # The higher levels have more to win back.
+
+    def _sensor_noise(self, level: int, shape: tuple[int, ...]) -> Chain:
+        """The mode adds its noise after the framing. A camera's comes before, and so is coarser."""
+        if not built_in(NOISE, self.pictures.settings):
+            return {}
+        strength = self.pictures.ladder(NOISE).degradation.strengths[level - 2]
+        return {NOISE: min(for_camera(NOISE, strength, self.pictures.frame, shape), MOST_NOISE)}
 
     def _aimed(self, rng: np.random.Generator) -> Draw:
         chains, shares = zip(*self.pictures.conditions, strict=True)

@@ -12,11 +12,13 @@ from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import GENUINE, LEFT_OUT
 from eyechart.report import words
 from eyechart.report.camera import camera_answers
+from eyechart.report.defects import defect_answers, exported, local_model
 from eyechart.report.field import field_answers
 from eyechart.report.repair import repair_answers
 from eyechart.report.words import points, share
 from eyechart.subjects.card import SHIPPED
 
+DEFECTS = "Does it find the defects?"
 ACCURACY = "How good is it?"
 BASELINE = "Is it worse than the baseline?"
 REPAIR = "Did the repair help?"
@@ -32,6 +34,7 @@ UNATTENDED = "How much can run unattended?"
 def answers(results: Results) -> dict[str, list[str]]:
     tested = results.tested
     by_question = {
+        DEFECTS: defect_answers(results),
         ACCURACY: [each for subject in results.subjects for each in _accuracy(subject)],
         FIELD: field_answers(results),
         BASELINE: [] if results.repair else [each for subject in tested for each in _differences(subject)],
@@ -146,7 +149,7 @@ def _trainings(results: Results) -> Iterator[str]:
         UNADAPTED: f"{SHIPPED} was trained on degraded copies too. Against clean images alone, that gains",
         ALL_LEVELS: f"On top of that, adapting to the degradation {overruling}",
     }
-    degraded = [row for row in results.rows("model_scores") if row["mode"] != CLEAN]
+    degraded = [row for row in results.rows("model_scores") if row["mode"] != CLEAN and results.has_simpler]
     for training, opening in steps.items():
         rows = [row for row in degraded if row["training"] == training]
         gains = ", ".join(f"{row['mode']} {round(100 * row['step_gain'], 1) + 0.0:+.1f}" for row in rows)
@@ -167,10 +170,13 @@ def _shipment(results: Results) -> Iterator[str]:
     if is_reported and results.check.failures:
         yield f"Nothing yet: {SHIPPED} is the best that was found, and it fails the check."
     classifier = words.CLASSIFIERS.get(choice.classifier, f"your classifier {choice.classifier}")
-    sentence = f"{SHIPPED} uses {classifier} on {words.feature_words(choice.feature, results.settings)}."
+    feature = words.feature_words(choice.feature, results.settings)
+    sentence = f"{SHIPPED} uses {classifier} on {feature}."
     if choice.adaptation:
         sentence += f" It adapts to the {listed(choice.adaptation.measures)} that it measures in a picture."
-    yield sentence + " The parts of an image may overrule the whole." * bool(choice.rectifier)
+    sentence += " The parts of an image may overrule the whole." * bool(choice.rectifier)
+    yield from local_model(choice, feature) if choice.local else [sentence]
+    yield exported(choice)
     if not is_reported:
         scores = ", ".join(f"{mode} {share(score)}" for mode, score in choice.scores.items())
         yield f"Its balanced accuracy on images that it has not seen, over all levels: {scores}."
@@ -190,8 +196,10 @@ def _unattended(results: Results) -> Iterator[str]:
             yield f"{aim}: no threshold on the score is shown to reach it."
     if unknowns := results.rows("unknowns"):
         rates = [row["unknown"] for row in unknowns if row["pictures"] == LEFT_OUT]
-        flagged = " to ".join(dict.fromkeys([f"{min(rates):.0%}", f"{max(rates):.0%}"]))
-        yield f"{genuine_unknowns(unknowns)} Of a class that is left out of training it flags {flagged}."
+        flagged = " to ".join(dict.fromkeys(f"{end(rates):.0%}" for end in (min, max) if rates))
+        yield genuine_unknowns(
+            unknowns
+        ) + f" Of a class that is left out of training it flags {flagged}." * bool(rates)
 
 
 def genuine_unknowns(unknowns: Iterable[Row]) -> str:

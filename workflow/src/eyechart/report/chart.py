@@ -1,6 +1,5 @@
 """The geometry of the page's charts of a score by level. The page draws them, so they fit any screen."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,10 +8,10 @@ import numpy as np
 from eyechart.analysis.findings import BALANCED, Findings
 from eyechart.analysis.results import Results
 from eyechart.core.tables import Row
+from eyechart.report.words import strengths, unit_of
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # The plot's edges, within a box of 320 x 200.
 LOW, HIGH = f"{BALANCED}_low", f"{BALANCED}_high"
-_NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
 def charts(results: Results) -> dict[str, dict[str, Any]]:
@@ -34,16 +33,15 @@ def _levels(subject: Findings, results: Results, mode: str) -> list[Row]:
 
 
 def _chart(lines: Mapping[str, Sequence[Row]]) -> dict[str, Any]:
-    strengths = [row["strength"] for row in max(lines.values(), key=len)]
-    places = np.linspace(LEFT, RIGHT, len(strengths)).round(1).tolist()
-    numbers = [match[0] if (match := _NUMBER.search(each)) else each for each in strengths[1:]]
+    levels = max(lines.values(), key=len)
+    places = np.linspace(LEFT, RIGHT, len(levels)).round(1).tolist()
 
     def points(rows: Sequence[Row], key: str) -> list[str]:
         return [f"{x},{_height(row[key])}" for x, row in zip(places, rows, strict=False)]
 
     return {
-        "ticks": list(zip(places, ["none", *numbers], strict=True)),
-        "unit": _NUMBER.sub("…", strengths[-1], count=1),
+        "ticks": list(zip(places, strengths(levels), strict=True)),
+        "unit": unit_of(levels),
         "grid": {f"{value:.0%}": _height(value) for value in (0, 0.25, 0.5, 0.75, 1)},
         "lines": [
             {

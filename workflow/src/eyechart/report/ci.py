@@ -19,7 +19,10 @@ _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]
 
 
 def as_markdown(brief: Brief, subjects: Sequence[Findings] = ()) -> str:
-    check, questions = brief.check, (answers.ACCURACY, answers.FIELD, answers.BASELINE, answers.REPAIR)
+    check, questions = (
+        brief.check,
+        (answers.DEFECTS, answers.ACCURACY, answers.FIELD, answers.BASELINE, answers.REPAIR),
+    )
     who = listed([each.name for each in subjects if not each.card.baseline] or ["The run"])
     met = sum(case.passed is True for case in check.demands)
     blocks = [

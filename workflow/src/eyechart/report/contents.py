@@ -11,14 +11,16 @@ from eyechart.analysis.contents import (
     POSITIVE,
     RELATIONS,
     REPAIR,
+    SHIPPING,
     TRAINING,
 )
 from eyechart.subjects.card import SHIPPED
 
 REPAIRED_FILE = "repaired.onnx"
+EXPORTED = "model.onnx"  # Only a shipped model of some kinds has this beside it.
 REPORTS = ("report.html", "summary.json", "summary.md", "junit.xml")
 
-MODELS = {SHIPPED: TRAINING, REPAIRED_FILE: REPAIR}
+MODELS = {SHIPPED: SHIPPING, REPAIRED_FILE: REPAIR}
 
 
 class Figure(NamedTuple):
@@ -42,7 +44,7 @@ FIGURES = {
     "pipelines_by_level": Figure("pipelines", "Each pipeline by level", (TRAINING, DEGRADED), "pipelines"),
     "repairs": Figure("pipelines", "What each repair gains", (TRAINING,), "pipelines"),
     "comparison": Figure("pipelines", "Three selections compared", (TRAINING,), "pipelines"),
-    "reliability": Figure("pipelines", "Can the score be believed?", (TRAINING,), "model"),
+    "reliability": Figure("pipelines", "Can the score be believed?", (SHIPPING,), "model"),
     "faults": Figure("pipelines", "Seeded faults", (FAULTS,), "blocks"),
     "robustness": Figure(
         "adaptation", "Training level against evaluation level", (TRAINING, DEGRADED), "adaptation"

@@ -7,20 +7,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eyechart.core.cells import drawn_over
 from eyechart.core.pixels import resize, with_channels
 from eyechart.core.predictions import CLEAN, FIELD, RELATED
 from eyechart.core.tables import Tables
 from eyechart.degrade.pictures import Pictures
+from eyechart.evaluate.defects import FALSE_ALARM, FOUND, MISSED
 from eyechart.field.reading import Reading
 from eyechart.images import load_in
 
 GALLERY = 6  # The number of pictures in a small gallery.
 MOST_SHOWN = 18  # The most pictures in a gallery that has some for each mode.
-LONGEST_SIDE = 256
+LONGEST_SIDE, LARGE_SIDE = 256, 512  # The latter is for pictures in which a small defect must be seen.
 
 
 def examples(
-    pictures: Mapping[str, Pictures], manifest: pd.DataFrame, tables: Tables, reading: Reading | None
+    pictures: Mapping[str, Pictures],
+    manifest: pd.DataFrame,
+    tables: Tables,
+    reading: Reading | None,
+    maps: Mapping[str, np.ndarray] | None = None,
 ) -> Iterator[tuple[str, np.ndarray]]:
     """Yield the reported subjects' pictures by name. A gallery's pictures are named by their table row."""
     first, rows = next(iter(pictures)), {name: row for row, name in enumerate(manifest["name"])}
@@ -47,8 +53,23 @@ def examples(
     for _, group in list(tables["look_alikes"].groupby("group", sort=False))[:GALLERY]:
         first_and_last = [stack(name, CLEAN) for name in group["path"].iloc[[0, -1]]]
         yield f"look_alikes/{group.index[0]}", np.concatenate(first_and_last)
+    if maps:
+        for row in _located(tables["locations"]):
+            image = _small(pictures[first].file(rows[row.path]), LARGE_SIDE)
+            yield (
+                f"locations/{row.Index}",
+                np.stack([with_channels(image[None], True)[0], drawn_over(image, maps[row.path])]),
+            )
     if reading:
         yield from _twins(pictures[first], reading)
+
+
+def _located(table: pd.DataFrame) -> Iterator[Any]:
+    """Yield the surest few of each outcome, one of each part, and taking the classes in turn."""
+    for outcome in (FOUND, MISSED, FALSE_ALARM):
+        rows = table[table["outcome"] == outcome].drop_duplicates("source")
+        turn = rows.groupby("label").cumcount().sort_values(kind="stable")
+        yield from rows.loc[turn.index[:GALLERY]].itertuples()
 
 
 def _twins(pictures: Pictures, reading: Reading) -> Iterator[tuple[str, np.ndarray]]:
@@ -74,6 +95,6 @@ def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, c
         yield from shown.itertuples()
 
 
-def _small(image: np.ndarray) -> np.ndarray:
-    factor = min(LONGEST_SIDE / max(image.shape[:2]), 1)
+def _small(image: np.ndarray, longest: int = LONGEST_SIDE) -> np.ndarray:
+    factor = min(longest / max(image.shape[:2]), 1)
     return resize(image, [max(round(factor * side), 1) for side in image.shape[:2]])

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import yaml
 from PIL import Image
-from rich.filesize import decimal
+from rich import filesize
 
 from eyechart.analysis.results import Results
 from eyechart.core.home import CAPTIONS
@@ -59,10 +59,10 @@ def _template(name: str) -> jinja2.Template:
     )
     environment.globals |= {"words": words, "questions": answers, "camera": camera, "field": field}
     environment.filters |= {
-        **{each.__name__: each for each in (words.share, words.points, words.effect, listed)},
+        **{each.__name__: each for each in (words.share, words.points, words.decimal, listed)},
         "percent": "{:.1%}".format,
         "count": "{:,.0f}".format,
-        "bytes": decimal,
+        "bytes": filesize.decimal,
     }
     return environment.get_template(name)
 

@@ -11,6 +11,7 @@ from eyechart.errors import listed
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import ERRORS
 from eyechart.report.camera import camera_limits, limit
+from eyechart.report.defects import defect_steps
 from eyechart.report.field import field_steps
 from eyechart.report.repair import FIT_THE_CAMERA, repair_steps
 from eyechart.report.words import CHANGES
@@ -19,6 +20,7 @@ from eyechart.settings.specs import HUB
 POOR = 0.9  # Below this clean accuracy, a backbone is worth its download.
 VAGUE = 0.2  # An interval that is wider than this leaves the result open.
 BACKBONE = f"{HUB}facebook/dinov2-small"
+LOCAL_BACKBONE = f"{HUB}timm/resnet18.a1_in1k"  # A local model sees many pixels, so it needs a quick one.
 
 
 def next_steps(results: Results) -> list[str]:
@@ -103,8 +105,10 @@ def _shipping(subject: Findings, results: Results) -> Iterator[str]:
     else:
         yield f"Use {subject.name} with eyechart predict, but review its answers: no error rate is shown yet."
     choice = results.recommendation
+    yield from defect_steps(subject, choice.local) if choice and choice.local else ()
     if subject.clean and subject.clean[BALANCED] < POOR and choice and not choice.backbone:
-        yield f"For a better model, try a pretrained backbone: add --features {BACKBONE}."
+        backbone = LOCAL_BACKBONE if choice.local else BACKBONE
+        yield f"For a better model, try a pretrained backbone: add --features {backbone}."
 
 
 def _limits(subject: Findings) -> Iterator[str]:

@@ -55,6 +55,8 @@ def as_json(results: Results, brief: Brief) -> dict[str, Any]:
         "repairs": results.first.rows("repairs"),
         **{key: results.rows(table) for key, table in TABLES.items()},
         "repair": results.repair and asdict(results.repair) | {"won_back": results.won_back},
+        "defects": results.rows("defects"),
+        "peak_on_defect": results.peak_on_defect,
         "recommended": results.recommendation,
         "seed": results.settings.seed,
         "config": config_of(results),

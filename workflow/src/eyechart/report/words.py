@@ -1,11 +1,16 @@
 """This gives plain words for our names, and formats numbers."""
 
+import re
+from collections.abc import Sequence
+
 from eyechart.analysis.findings import BALANCED
 from eyechart.core.tables import Row
 from eyechart.errors import listed
+from eyechart.features import CELLS
 from eyechart.settings.sections import Settings
 from eyechart.settings.specs import HUB
 
+_NUMBER = re.compile(r"\d+(\.\d+)?")
 MODES = {
     "blur": "out of focus",
     "noise": "sensor noise",
@@ -31,6 +36,7 @@ FEATURES = {
     "topology": "nesting of regions",
     "scalespace": "local structure at several scales",
     "colour": "colours",
+    CELLS: "its edges, spots and lines",
 }
 CLASSIFIERS = {
     "lin": "a linear classifier",
@@ -73,7 +79,20 @@ def points(row: Row, key: str = "gain") -> str:
     return f"{gain:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
-def effect(row: Row) -> str:
-    if row["effect"] is None:
+def decimal(row: Row, key: str = "effect") -> str:
+    if row[key] is None:
         return "none"
-    return f"{row['effect']:.2f} ({row['effect_low']:.2f} to {row['effect_high']:.2f})"
+    return f"{row[key]:.2f} ({row[f'{key}_low']:.2f} to {row[f'{key}_high']:.2f})"
+
+
+def strengths(levels: Sequence[Row]) -> list[str]:
+    """The first number in each level's strength, which `unit_of` explains."""
+    return ["none", *(match[0] if (match := _NUMBER.search(row["strength"])) else "" for row in levels[1:])]
+
+
+def unit_of(levels: Sequence[Row]) -> str:
+    return _NUMBER.sub("…", levels[-1]["strength"], count=1)
+
+
+def level_headings(levels: Sequence[Row]) -> list[str]:
+    return ["level\nstrength", *(f"{level}\n{each}" for level, each in enumerate(strengths(levels), 1))]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from eyechart.classify import CLASSIFIERS
 from eyechart.core.predictions import CLEAN, FIELD, RELATED
+from eyechart.core.truth import DEFECTIVE
 from eyechart.degrade import imagenet_c
 from eyechart.degrade.modes import MOST_LEVELS, degradation_of
 from eyechart.degrade.relations import RELATIONS
@@ -35,6 +36,8 @@ def check_settings(settings: Settings) -> None:
         raise InputError("model: each of `others`, and the baseline, needs a path")
     if settings.repair:
         _check_repair(settings)
+    if settings.good == DEFECTIVE:
+        raise InputError(f"good: name the class without defects, which {DEFECTIVE!r} is not")
     if not settings.weights.separation + settings.weights.occlusion:
         raise InputError("weights: at least one must be above 0")
     for t1, t2 in settings.thresholds:

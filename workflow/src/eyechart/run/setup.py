@@ -10,7 +10,7 @@ import numpy as np
 from eyechart.analysis.contents import traits_of
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.data import kylberg
-from eyechart.data.listing import Listing, check_classes, list_field, list_images
+from eyechart.data.listing import Listing, check_classes, list_field, list_images, training_sizes
 from eyechart.degrade.imagenet_c.photographs import frost_files
 from eyechart.degrade.modes import built_in
 from eyechart.errors import InputError
@@ -34,11 +34,15 @@ class Setup:
         settings = self.settings
         if not settings.features and not self.models.tested:
             raise InputError("there is nothing to test: name features and classifiers, or a model")
+        self.ships = bool(settings.features)  # Whether the run trains a model.
         if settings.path:
             self.listing = list_images(Path(settings.path), settings.columns.named)
         if self.listing:
             self.listing = kylberg.labelled_by_name(self.listing) if settings.kylberg_names else self.listing
-            check_classes(self.listing, folds=self.needed_folds, positive=settings.positive)
+            check_classes(
+                self.listing, folds=self.needed_folds, positive=settings.positive, good=settings.good
+            )
+            self._allow_for_few_defects(self.listing)
         self.field = list_field(Path(settings.field), settings.columns.path) if settings.field else None
         for listing in (self.field, self.listing) if self.field else ():
             if listing and (count := len(listing.entries)) < LEAST_FOR_FIELD:
@@ -48,11 +52,18 @@ class Setup:
         self.notes: list[str] = []
         self._fit_modes()
         has_baseline, trained = bool(self.models.baseline), bool(self.models.tested)
-        self.traits = traits_of(settings, labelled=self.labelled, trained=trained, baseline=has_baseline)
+        self.traits = traits_of(
+            settings, labelled=self.labelled, trained=trained, baseline=has_baseline, ships=self.ships
+        )
 
     @property
     def needed_folds(self) -> int | None:
-        return self.settings.folds if self.settings.features else None
+        return self.settings.folds if self.ships else None
+
+    @property
+    def least_defects(self) -> int:
+        """With fewer defective sources, only good parts are learnt from. A user's model keeps its classes."""
+        return self.settings.folds if self.ships and self.settings.good and not self.models.tested else 0
 
     @property
     def skipped(self) -> dict[str, int]:
@@ -68,6 +79,19 @@ class Setup:
                 if self.read(str(listing.root / entry.path)).ndim == 3:
                     return True
         return False
+
+    def _allow_for_few_defects(self, listing: Listing) -> None:
+        """Pipelines need defects to learn from, so only a local model is left."""
+        settings, good = self.settings, self.settings.good
+        if good and not listing.labelled:
+            raise InputError(f"{listing.origin}: `good` names a class, but the images have no labels")
+        if good and self.ships and (sizes := training_sizes(listing)).total() - sizes[good] < settings.folds:
+            if not self.least_defects or not settings.local.use:
+                raise InputError(
+                    f"{listing.origin}: with under {settings.folds} defects to train on, only a local model "
+                    "can be trained. Leave out --model, or --features, and `local.use: false`."
+                )
+            settings.features, settings.classifiers, settings.positive = [], [], None
 
     def _fit_modes(self) -> None:
         settings = self.settings

@@ -64,6 +64,7 @@ class Columns(Section):
     label: Maybe[Text] = setting(None, "The column of the classes, or `none`.")
     group: Maybe[Text] = setting(None, "The column of the groups, or `none`.")
     split: Maybe[Text] = setting(None, "The column of the split, or `none`.")
+    mask: Maybe[Text] = setting(None, "The column of the masks, or `none`.")
 
     @property
     def named(self) -> dict[str, str]:
@@ -158,6 +159,16 @@ class Recommend(Section):
     classifiers: Distinct[Text] = setting(["lin"], "The classifiers to try on them.")
 
 
+class Local(Section):
+    use: Maybe[bool] = setting(None, "Whether local models are candidates.")
+    pixels: Annotated[int, Field(ge=32**2, le=2048**2), WHOLE] = setting(
+        160_000, "About the most pixels that they see of an image."
+    )
+    false_alarms: Maybe[Annotated[float, Field(gt=0, lt=1)]] = setting(
+        None, "The share of good parts that they may flag."
+    )
+
+
 class Unknown(Section):
     share: float = setting(
         0.05, "The share of each class's genuine images that may be called unknown.", gt=0, lt=0.5
@@ -185,6 +196,8 @@ class Check(Section):
     level: Level = setting(3, "The last level of each mode that a pass covers.")
     accuracy: Maybe[Share] = setting(0.8, "The least balanced accuracy on clean images.")
     loss: Share = setting(0.13, "The most balanced accuracy that a covered level may cost.")
+    missed: Maybe[Share] = setting(0.2, "With `good`, the most defects that may pass as good.")
+    false_alarms: Maybe[Share] = setting(0.2, "With `good`, the most good parts that may be flagged.")
     verdicts: bool = setting(False, "Whether a violated verdict on blocks fails the check.")
     auc: Maybe[Share] = setting(None, "The least effect of separation and occlusion.")
     floors: Several[Floor] = setting([], "The least balanced accuracies at single levels.")
@@ -236,6 +249,7 @@ class Settings(Section):
     group_pattern: Maybe[Pattern] = setting(None, "A regular expression that takes the group from the path.")
     distinct_pattern: Maybe[Pattern] = setting(None, "Paths that match are never taken for look-alikes.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
+    good: Maybe[Label] = setting(None, "The class of good parts. All others are defects.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")
     shard_size: Count = setting(500, "Images per job that degrades, extracts or asks a model.")
@@ -271,6 +285,7 @@ class Settings(Section):
     adaptive: Adaptive = setting({}, "Degradation-adaptive classification.")
     tuning: Tuning = setting({}, "The inner folds.")
     recommend: Recommend = setting({}, "More candidates for the recommended model.")
+    local: Local = setting({}, "The candidates that find small defects.")
     unknown: Unknown = setting({}, "When the shipped model calls a picture unknown.")
     verify: Verify = setting({}, "The verdicts.")
     relations: Distinct[Text] = setting(

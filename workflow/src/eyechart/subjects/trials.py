@@ -11,6 +11,7 @@ from eyechart.core.folds import subsample
 from eyechart.core.predictions import Ranking
 from eyechart.core.truth import scored_rows
 from eyechart.degrade.chains import Mixture
+from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import TRIAL, Pictures
 from eyechart.subjects.stream import BATCH, Record, Stream
 from eyechart.subjects.subject import Subject
@@ -62,10 +63,9 @@ class PipelineTrials:
         ranking = Ranking.blank(model_of.shape, models[0].classes)
         for number, model in enumerate(models):
             rows = np.flatnonzero(model_of == number)
+            own = replace(pictures, frame=Frame(model.framing, model.shape)) if model.is_local else pictures
             for start in range(0, len(rows), BATCH):
-                batch = [
-                    pictures.of(row, {TRIAL: [2]})[TRIAL] for row in rows[start : start + BATCH].tolist()
-                ]
+                batch = [own.of(row, {TRIAL: [2]})[TRIAL] for row in rows[start : start + BATCH].tolist()]
                 ranking[rows[start : start + BATCH]] = model.examine(np.concatenate(batch)).ranking
         return ranking
 

@@ -1,12 +1,14 @@
-"""The recommended pipeline as each outer fold has fitted it, and then as it is shipped: a file for each."""
+"""The recommended model as each outer fold has fitted it and as it is shipped, and the maps of the former."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eyechart.io.store import PathLike
+import numpy as np
+
+from eyechart.io.store import PathLike, write_arrays
 
 if TYPE_CHECKING:
     from eyechart.model import Model
@@ -19,6 +21,17 @@ def save_fold_models(folder: PathLike, models: Sequence["Model"]) -> None:
     Path(folder).mkdir(exist_ok=True)
     for fold, model in enumerate(models):
         save(replace(model, confidence=None), Path(folder, f"{fold:02}.npz"))
+
+
+def save_maps(path: PathLike, maps: Mapping[str, np.ndarray]) -> None:
+    write_arrays(
+        path, {"names": np.array(list(maps), str), "maps": np.array(list(maps.values()), np.float32)}.items()
+    )
+
+
+def load_maps(path: PathLike) -> dict[str, np.ndarray]:
+    with np.load(path) as file:
+        return dict(zip(file["names"].tolist(), file["maps"], strict=True))
 
 
 def load_fold_models(folder: PathLike, custom: Any) -> list["Model"]:

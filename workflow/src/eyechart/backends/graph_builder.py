@@ -9,7 +9,7 @@ import onnx
 import onnxruntime
 from onnx import compose, helper, numpy_helper
 
-OPSET = 11  # The lowest opset of a repaired network. The nodes built here mean the same in later ones.
+OPSET = 11  # The lowest opset of a network that we write. The nodes built here mean the same in later ones.
 IR_VERSION = 6  # The lowest IR version that supports that opset.
 PROVIDERS = ["CPUExecutionProvider"]
 
@@ -29,7 +29,7 @@ class GraphBuilder:
         return output
 
     def name(self) -> Tensor:
-        return f"repair{next(self._numbers)}"
+        return f"eyechart{next(self._numbers)}"
 
     def halved(self, values: np.ndarray) -> Tensor:
         """Add a constant that the file stores in half precision."""
