@@ -13,7 +13,7 @@ test: .venv/ready-dev
 # The tests that need torch, which takes several GB.
 test-hub: .venv/ready-dev
 	$(BIN)/pip install --quiet -r envs/requirements-hub.txt
-	$(BIN)/pytest tests/test_hub.py
+	$(BIN)/pytest -n auto tests/test_hub.py tests/test_processors.py tests/test_torch.py
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check .

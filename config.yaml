@@ -37,6 +37,7 @@ seed: 0 # The one seed of noise, samples, folds and forests.
 sample: null # Use a seeded, stratified subset of this many images.
 kylberg_names: false # Take the class and the sets A to D from names like blanket1-a-p001.png. A set is a group.
 columns: {path: null, label: null, group: null, split: null, mask: null} # A sheet's own names for these, or `none`.
+class_depth: null # 1 if subfolders are the classes, 2 if theirs are. It is asked for where both seem to be.
 intensity: null # [black, white] in images of over 8 bits. By default it is found from their values.
 look_alikes: true # Count copies, video frames, exposures and overlapping crops of one part as one source.
 group_pattern: null # A regular expression that takes the group from each path, such as 'part(\d+)'.
@@ -45,7 +46,7 @@ positive: null # The positive one of two classes. It also turns on the two studi
 good: null # The class of good parts. All others are defects, which may be few or none. See docs/defects.md.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
 framing: null # By default what a model states, or else `resize`.
-size: null # The working size in pixels, or [height, width]. By default what a model states, or else 128.
+size: null # The working size in pixels, or [height, width]. By default what a network states, or for others 128.
 shard_size: 500 # Images per job when degrading, extracting or asking a model. It changes no result.
 
 # What to test. Every feature meets every classifier, in every mode and at every stage.
@@ -69,14 +70,16 @@ svm: {cost: 10, miss_cost: 3} # Missing the positive class costs as much as `mis
 # A trained model of your own. With one, `features` and `classifiers` are empty unless you name some.
 model:
   path: null # FILE.onnx, FILE.py:FUNCTION, FILE.eyechart, hub:ORG/NAME, or a folder in the hub's layout.
-  others: [] # More models, each a path, or a mapping with `path` and any of the next six settings.
+  others: [] # More models, each a path, or a mapping with `path` and any of the next eight settings.
   baseline: null # The model in production, given likewise. No model may be worse than it.
-  # Each of these six is by default what the model states.
+  # Each of these eight is by default what the model states.
   classes: null # The order of its scores. Or else sorted, or ImageNet's for 1,000 scores.
   mean: null # A network gets (pixel / 255 - mean) / std. Or else 0 and 1.
   std: null
   bgr: null # Whether it takes blue first.
   crop: null # The share of the resized image that it sees, such as 0.875 for 224 of 256 px. Or else 1.
+  resize: null # In place of `crop`: the shorter side before the crop, such as 256, or [height, width].
+  transform: null # FILE.py:NAME. It turns a PIL image into the model's input, in place of all of these but `classes`.
   interpolation: null # bicubic, bilinear, nearest, lanczos, box or hamming. Or else bicubic.
   block_levels: [1] # The levels at which its blocks are tested.
   resize_blocks: true # Enlarge blocks to the working size, so that the model sees one size only.
@@ -150,6 +153,6 @@ check: # What `eyechart run --check` demands of your model, or else of the recom
 
 # Parts of your own, by the names that you then use above. See docs/your-model.md.
 custom:
-  features: {} # NAME: {path: FILE.onnx, FILE.py:FUNCTION or a backbone}, optionally with colour, mean and std.
+  features: {} # NAME: {path: FILE.onnx, FILE.py:FUNCTION or a backbone}, optionally with colour, mean, std and device.
   degradations: {} # NAME: FILE.py:FUNCTION, or a mapping with path, unit and levels.
   classifiers: {} # NAME: {class: sklearn.naive_bayes.GaussianNB, params: {}}

@@ -14,13 +14,13 @@ import typer
 from onnxruntime import quantization
 from transformers import AutoModel
 
-from eyechart.backends.export import export
 from eyechart.backends.network import Network
 from eyechart.backends.normalisation import RANGES
 from eyechart.core.pixels import with_channels
 from eyechart.data.listing import find_images
 from eyechart.degrade.framing import Frame
 from eyechart.images import load_pixels
+from eyechart.subjects.export import export
 
 app = typer.Typer()
 

@@ -1,11 +1,16 @@
 """Equal pictures get equal answers at any depth, or a refusal that names the cause."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
+import pillow_heif
 import pytest
 import tifffile
+from PIL import Image
 
 import eyechart
 from eyechart.data.listing import list_images
@@ -13,6 +18,7 @@ from eyechart.data.manifest import build_manifest
 from eyechart.errors import InputError
 from eyechart.images import load, load_in
 from eyechart.settings.sections import Settings
+from running import environment
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RNG = np.random.default_rng(0)
@@ -110,3 +116,53 @@ def test_a_model_keeps_its_band_and_refuses_what_lies_outside(tmp_path):
         tifffile.imwrite(tmp_path / "a.tif", array)
         with pytest.raises(InputError, match=cause):
             model.predict(tmp_path / "a.tif")
+
+
+@pytest.mark.parametrize("bits", [12, 16])
+def test_white_stays_white_in_deep_colour_jpeg_2000(bits, tmp_path):
+    colours = (
+        np.array([[1, 1, 1], [1, 0, 0], [0.5, 0.5, 0.5], [0, 0, 0]]).repeat(8, axis=0)[None].repeat(8, axis=0)
+    )
+    values = np.rint(colours * (2**bits - 1)).astype(np.uint16)
+    (tmp_path / "a.jp2").write_bytes(imagecodecs.jpeg2k_encode(values, level=0, bitspersample=bits))
+    assert eyechart.images.load(tmp_path / "a.jp2")[0, ::8].tolist() == [255, 76, 128, 0]
+
+
+def test_a_jpeg_of_12_bits_is_read(tmp_path):
+    ramp = np.tile(np.linspace(0, 4095, 64).astype(np.uint16), (16, 1))
+    (tmp_path / "a.jpg").write_bytes(imagecodecs.jpeg8_encode(ramp, level=100, bitspersample=12))
+    assert eyechart.images.load(tmp_path / "a.jpg") == pytest.approx(ramp / 4095 * 255, abs=1)
+
+
+def test_a_heic_of_several_pictures_is_refused(tmp_path):
+    first, second = (Image.new("RGB", (32, 32), colour) for colour in ("red", "blue"))
+    pillow_heif.register_heif_opener()
+    first.save(tmp_path / "burst.heic", save_all=True, append_images=[second])
+    with pytest.raises(InputError, match="holds 2 pages"):
+        eyechart.images.load(tmp_path / "burst.heic")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory in this way")
+@pytest.mark.parametrize("spare", [20, 190])
+def test_a_jpeg_that_needs_too_much_memory_is_not_called_damaged(spare, tmp_path):
+    Image.new("RGB", (6000, 6000), "red").save(tmp_path / "a.jpg", progressive=True, subsampling=0)
+    code = f"""
+import resource, eyechart.images, PIL.JpegImagePlugin
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + {spare} * 2**20,) * 2)
+eyechart.images.load("a.jpg")"""
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, env=environment(), capture_output=True, text=True
+    )
+    assert "a.jpg: there is not enough memory" in done.stderr
+
+
+def test_a_model_classifies_floats_as_it_would_their_file():
+    model, image = (
+        eyechart.model.load(FIXTURES / "format-3.eyechart"),
+        eyechart.images.load(FIXTURES / "generated-sand.png"),
+    )
+    assert model.classify(image / 255) == model.classify(image.astype(float)) == model.classify(image)
+    for bad in (image / 100 - 1, image * np.nan, image.T[None].repeat(3, axis=0)):
+        with pytest.raises(InputError, match="the image"):
+            model.classify(bad)

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 
 import eyechart
-from eyechart.backends.export import export
 from eyechart.core.blocks import Blocks
 from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
 from eyechart.features.extractor import Extractor
 from eyechart.flow.fingerprint import fingerprint
 from eyechart.settings.sections import Settings, Trained
+from eyechart.subjects.export import export
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.model_list import ListedModel
 from making import HUES, QUICK, clean_accuracy, hues, write_hues

@@ -64,6 +64,7 @@ def test_columns_and_summary(tmp_path):
     assert list(manifest["source"]) == [0, 1, 2]
     assert asdict(summary) == {
         "grain": 8,
+        "is_ordered": False,
         "images": 3,
         "sources": 3,
         "classes": {"01": 2, "b": 1},

@@ -76,7 +76,7 @@ def test_the_wrong_input_range_is_named_with_a_config_that_mends_it(tmp_path):
     network = write_network(tmp_path / "net.onnx", weights=[[0, 1], [0, 0], [0, 0]], bias=[145, 0])
     _, constant, advice = eyechart.test(network, TWO, **QUICK).summary["answers"]["How good is it?"]
     assert constant == "net.onnx: Every answer to a clean image is blue."
-    assert "the input range 0 to 255 it gets 100% of 12 clean images right, against 50%" in advice
+    assert "the input range 0 to 255, it gets 100% of 12 clean images right, against 50%" in advice
     mended = yaml.safe_load(advice.partition("config: ")[2])["model"]
     assert clean_accuracy(eyechart.test(network, TWO, **QUICK, **mended)) == 1
 
@@ -89,8 +89,10 @@ def test_a_network_states_its_own_framing(tmp_path):
         "shape": [24, 24],
         "crop": 0.875,
         "interpolation": "bicubic",
+        "resized": [],
+        "floored": False,
     }
-    assert model["device"] == "CPU"
+    assert (model["device"], model["providers"]) == ("CPU", ["CPUExecutionProvider"])
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,7 @@ def test_a_network_states_its_own_framing(tmp_path):
         ({"entries": {"classes": "red, blue"}}, {}, "entry classes cannot be red, blue. It must be JSON"),
         ({}, {"size": 64}, "takes 24 x 24 px, but size is 64 x 64"),
         ({"bias": np.inf, "classes": ["red", "green", "blue"]}, {}, "not finite"),
-        ({}, {"device": "gpu"}, "onnxruntime has none"),
+        ({}, {"device": "gpu"}, "conflict, so run pip uninstall"),
     ],
 )
 def test_a_network_that_cannot_run_is_named(options, settings, message, tmp_path):

@@ -66,6 +66,7 @@ rule index:
             "distinct_pattern",
             "intensity",
             "columns",
+            "class_depth",
             "good",
             "repair",
             *["repair_images"] * plan(w).settings.repair,

@@ -12,6 +12,7 @@ rule extract:
     resources:
         mem_mb=2000,
         runtime=120,
+        gpu=lambda w: plan(w).feature_gpus([w.feature]),
     params:
         job=lambda w: params(w, "extract", "blocks", "block_levels", features=[w.feature]),
     script:

@@ -11,7 +11,7 @@ rule export:
         mem_mb=6000,
         runtime=30,
     params:
-        job=lambda w: params(w, "export", "size", **plan(w).pinned([plan(w).models.baseline])),
+        job=lambda w: params(w, "export", "size", "framing", **plan(w).pinned([plan(w).models.baseline])),
     script:
         "../scripts/export.py"
 

@@ -23,6 +23,7 @@ rule ship:
     resources:
         mem_mb=memory(600, base=4000),
         runtime=minutes(60),
+        gpu=lambda w: plan(w).feature_gpus(plan(w).local_features),
     params:
         job=lambda w: params(
             w,

@@ -29,7 +29,7 @@ rule verify:
     resources:
         mem_mb=lambda w: 4000 + 100 * plan(w).images // 1000,
         runtime=lambda w: 120 + 10 * plan(w).images // 1000,
-        gpu=lambda w: plan(w).gpus if plan(w).models.tested else 0,
+        gpu=lambda w: plan(w).gpus if plan(w).models.tested else plan(w).feature_gpus(plan(w).named_parts),
     params:
         job=lambda w: params(
             w,
@@ -63,6 +63,7 @@ rule faults:
     resources:
         mem_mb=2000,
         runtime=120,
+        gpu=lambda w: plan(w).feature_gpus(plan(w).parts),
     params:
         job=lambda w: params(
             w,

@@ -166,6 +166,7 @@ $defs:
       blocks: {$ref: '#/properties/blocks'}
       camera_order: {$ref: '#/properties/camera_order'}
       check: {$ref: '#/properties/check'}
+      class_depth: {$ref: '#/properties/class_depth'}
       classifiers: {$ref: '#/properties/classifiers'}
       columns: {$ref: '#/properties/columns'}
       conditions: {$ref: '#/properties/conditions'}
@@ -381,6 +382,15 @@ $defs:
         description: FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.
       probe: {default: true, description: Whether a model fails if its answers vary by call or by batch., type: boolean}
       rectify: {default: false, description: Whether a rectifier is tuned., type: boolean}
+      resize:
+        anyOf:
+        - items: {maximum: 8192, minimum: 16, type: integer}
+          maxItems: 2
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: 'In place of `crop`: the shorter side before the crop, or both.'
       resize_blocks: {default: true, description: Whether blocks are enlarged to the working size., type: boolean}
       std:
         anyOf:
@@ -391,6 +401,12 @@ $defs:
         - {type: 'null'}
         default: null
         description: What the difference is then divided by.
+      transform:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FILE.py:NAME, its whole preprocessing of a PIL image.
     title: Models
     type: object
   OwnClassifier:
@@ -431,6 +447,13 @@ $defs:
     additionalProperties: false
     properties:
       colour: {default: false, description: Whether a function takes RGB., type: boolean}
+      device:
+        anyOf:
+        - enum: [auto, cpu, gpu]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: Where a backbone runs, if not on `model.device`.
       mean:
         anyOf:
         - items: {type: number}
@@ -543,6 +566,15 @@ $defs:
         - {type: 'null'}
         default: null
         description: FILE.onnx, FILE.py:FUNCTION, FILE.eyechart or hub:ORG/NAME.
+      resize:
+        anyOf:
+        - items: {maximum: 8192, minimum: 16, type: integer}
+          maxItems: 2
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        description: 'In place of `crop`: the shorter side before the crop, or both.'
       std:
         anyOf:
         - items: {exclusiveMinimum: 0, type: number}
@@ -552,6 +584,12 @@ $defs:
         - {type: 'null'}
         default: null
         description: What the difference is then divided by.
+      transform:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+        description: FILE.py:NAME, its whole preprocessing of a PIL image.
     title: Trained
     type: object
   Tuning:
@@ -601,6 +639,12 @@ properties:
     $ref: '#/$defs/Check'
     default: {}
     description: What --check demands.
+  class_depth:
+    anyOf:
+    - {maximum: 2, minimum: 1, type: integer}
+    - {type: 'null'}
+    default: null
+    description: Which level of a folder's subfolders names the classes.
   classifiers:
     default: [lin]
     description: The classifiers to test.

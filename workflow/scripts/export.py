@@ -1,7 +1,7 @@
 from eyechart.flow.job import Job
 
-from eyechart.backends.export import export
+from eyechart.subjects.export import export
 
 with Job(snakemake) as job:
     (model,) = job.given.models
-    export(model.spec, job.output.network, job.settings.size)
+    export(model.spec, job.output.network, job.settings.size, framed=bool(job.settings.framing))

@@ -9,7 +9,7 @@ from eyechart.io.store import atomic, write_json, write_text
 
 with Job(snakemake) as job:
     origin = Path(job.settings.path or job.input.images[0]).absolute()
-    listing = list_images(origin, job.settings.columns.named)
+    listing = list_images(origin, job.settings.columns.named, job.settings.class_depth or 1)
     manifest, facts = build_manifest(
         listing, job.settings, fitting=job.given.fitting, least_defects=job.given.least_defects
     )

@@ -32,6 +32,4 @@ def settings_of(keywords: dict[str, Any], data: Any, has_baseline: bool) -> Data
 def _dataset(data: Any) -> dict[str, str]:
     if isinstance(data, str | os.PathLike):
         return {"name": dataset_name(Path(data)), "path": os.fspath(data)}
-    if not (isinstance(data, tuple) and len(data) == 2):
-        raise InputError(f"{ORIGIN}: the data must be a folder, a CSV sheet, or the pair (images, labels)")
     return {"name": "arrays"}

@@ -1,9 +1,11 @@
 """This runs the stages that test a trained model, one after the other."""
 
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import joblib
@@ -16,7 +18,7 @@ from eyechart.analysis.public import public_tables
 from eyechart.analysis.results import Results
 from eyechart.api.arguments import settings_of
 from eyechart.api.result import Details, Result
-from eyechart.data.arrays import Arrays
+from eyechart.api.sources import Source, source_of
 from eyechart.data.entries import Listing
 from eyechart.data.manifest import build_manifest
 from eyechart.degrade.framing import Frame
@@ -25,12 +27,13 @@ from eyechart.errors import UnsteadyModel
 from eyechart.field.lab import Lab
 from eyechart.field.pictures import read_field
 from eyechart.field.reading import Reading
-from eyechart.images import load_in
+from eyechart.images import load_in, load_pixels
 from eyechart.report.brief import Brief, unsteady
 from eyechart.report.examples import examples
 from eyechart.report.figures.data import FigureData
 from eyechart.run.setup import Setup
 from eyechart.run.verification import tested_model, verify
+from eyechart.settings.sections import Dataset
 from eyechart.subjects.card import pictures_of
 from eyechart.subjects.kinds import Opener
 from eyechart.subjects.model_list import ModelList
@@ -40,15 +43,17 @@ from eyechart.subjects.subject import Subject
 PATIENCE = 2  # After this many seconds, a progress bar appears.
 
 
-def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Result:
+def test(model: Any, data: Any, *, baseline: Any = None, transform: Any = None, **settings: Any) -> Result:
     """Find where a trained classifier breaks, and whether it passes the check.
 
     Parameters
     ----------
-    model : a callable from uint8 (n, height, width, 3) to labels or scores, a torch module, anything that
-        `--model` takes, or a list of these.
-    data : a folder, a CSV sheet, or the pair (images, labels). `labels` may be None.
+    model : a callable from uint8 (n, height, width, 3) to labels or scores, a torch module or exported
+        program, anything that `--model` takes, or a list of these.
+    data : a folder, a CSV sheet, a Dataset of torch or Hugging Face, a DataLoader, or the pair
+        (images, labels) or (paths, labels). `labels` may be None.
     baseline : the model in production, of the same kinds.
+    transform : the model's whole preprocessing of one image. By default it is the dataset's own.
     settings : the keys of the config, and those of its section `model`, such as `modes=["blur"], size=32`.
 
     Returns
@@ -74,14 +79,23 @@ def test(model: Any, data: Any, *, baseline: Any = None, **settings: Any) -> Res
     >>> eyechart.test(model, (images, labels), modes=["blur"])
     Check passed.
     """
-    resolved, threads = settings_of(settings, data, baseline is not None), joblib.cpu_count()
-    models = ModelList.of(model if isinstance(model, list | tuple) else [model], baseline, resolved.model)
-    arrays = None if resolved.path else Arrays(*data)
-    setup = Setup(resolved, models, arrays.listing(), arrays.read) if arrays else Setup(resolved, models)
+    if isinstance(transform, str):
+        settings, transform = settings | {"transform": transform}, None
+    resolved = settings_of(settings, data, baseline is not None)
+    with tempfile.TemporaryDirectory() as scratch:
+        source, tested = (
+            source_of(data, transform, Path(scratch)),
+            model if isinstance(model, list | tuple) else [model],
+        )
+        return _test(ModelList.of(tested, baseline, resolved.model, source.transform), source, resolved)
+
+
+def _test(models: ModelList, source: Source, resolved: Dataset) -> Result:
+    setup, threads = Setup(resolved, models, source.listing, source.read or load_pixels), joblib.cpu_count()
     subjects = [Opener(each, resolved, threads).open() for each in models]
     assert setup.listing
-    manifest, facts = build_manifest(setup.listing, resolved, arrays.read if arrays else None)
-    read, paths = arrays.read if arrays else partial(load_in, window=facts.window), manifest["path"].tolist()
+    manifest, facts = build_manifest(setup.listing, resolved, source.read)
+    read, paths = source.read or partial(load_in, window=facts.window), manifest["path"].tolist()
     pictures = Pictures(lambda row: read(paths[row]), Frame(), resolved, facts)
     reading = _read_field(setup.field, pictures, manifest) if setup.field else None
     pictures = replace(pictures, mixture=reading.mixture() if reading else ())

@@ -1,6 +1,7 @@
 """Calling a function from a user's Python file."""
 
 import contextlib
+import copy
 import functools
 import importlib.util
 import sys
@@ -38,15 +39,20 @@ def _load_module(file: Path) -> Any:
     return module
 
 
-def load_function(spec: str) -> Callable[..., Any]:
+def load_object(spec: str) -> Any:
+    """Return what `FILE.py:NAME` names, which must be callable."""
     file, name = split_spec(spec)
-    file = file.resolve()
-    function = getattr(_load_module(file), name, None)
-    if not callable(function):
-        raise InputError(f"{file}: has no function named {name}")
+    named = getattr(_load_module(file.resolve()), name, None)
+    if not callable(named):
+        raise InputError(f"{file.resolve()}: has no function named {name}")
+    return named
+
+
+def load_function(spec: str) -> Callable[..., Any]:
+    function, file = load_object(spec), split_spec(spec)[0].resolve()
 
     def call(images: Any, *arguments: Any) -> Any:
-        with _as_user_code(file, f"{spec}, given an array of shape {images.shape}"):
-            return function(images.copy(), *arguments)
+        with _as_user_code(file, f"{spec}, given an array of shape {tuple(images.shape)}"):
+            return function(copy.deepcopy(images), *arguments)
 
     return call

@@ -6,16 +6,16 @@ Only JSON and safetensors files are fetched and read, so neither a hub's code no
 import hashlib
 import importlib.util
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from PIL import Image
-
-from eyechart.backends.normalisation import Normalisation
+from eyechart.backends.outputs import NO_CLASSIFIER
+from eyechart.backends.preprocessing import Preprocessing
+from eyechart.backends.processors import preprocessing_of
 from eyechart.errors import InputError
 from eyechart.io.filetypes import content_digest
 from eyechart.settings.specs import HUB
@@ -23,18 +23,12 @@ from eyechart.settings.specs import HUB
 _FILES = [
     "config.json",
     "preprocessor_config.json",
+    "processor_config.json",
     "model.safetensors",
     "model.safetensors.index.json",
     "model-*.safetensors",
 ]
-
-
-class Preprocessing(NamedTuple):
-    """How a model is meant to be used, as far as it says."""
-
-    classes: list[str] | None = None
-    frame: dict[str, Any] | None = None  # Fields of a `Frame`.
-    normalisation: Normalisation = Normalisation()
+_OTHER_TASKS = re.compile(r"Detection|Segmentation|Depth|Keypoint|Pose")
 
 
 class HubFolder:
@@ -47,9 +41,15 @@ class HubFolder:
             raise InputError(
                 f'{spec}: needs {", ".join(missing)}: pip install ".[hub]" in eyechart\'s folder'
             )
-        self.path = self._download() if spec.startswith(HUB) else Path(spec)
+        self.path = self._download(_FILES[:1]) if spec.startswith(HUB) else Path(spec)
         if not (self.path / "config.json").is_file():
             raise InputError(f"{spec}: has no config.json, so it is no model of timm or transformers")
+        with self.blamed("cannot be loaded"):
+            self._config = json.loads((self.path / "config.json").read_bytes())
+            kinds = list(filter(_OTHER_TASKS.search, self._config.get("architectures") or ()))
+        if kinds:
+            raise InputError(f"{spec}: it is a {kinds[0]}, and {NO_CLASSIFIER}")
+        self.path = self._download(_FILES) if spec.startswith(HUB) else self.path
         if not [*self.path.glob("model.safetensors*")]:
             raise InputError(
                 f"{spec}: has no model.safetensors. Other weights are pickles, and are never loaded"
@@ -71,8 +71,8 @@ class HubFolder:
         if device == "gpu" and gpu is None:
             raise InputError(f"{self.spec}: model.device is gpu, but torch has none")
         with self.blamed("cannot be loaded"):
-            config = json.loads((self.path / "config.json").read_bytes())
-            module = self._timm(backbone) if "architecture" in config else self._transformers(backbone)
+            module = self._timm(backbone) if "architecture" in self._config else self._transformers(backbone)
+            module = module.float() if backbone and not gpu else module
             return module.eval().to(gpu or "cpu"), preprocessing_of(module)
 
     def _timm(self, backbone: bool) -> Any:
@@ -98,14 +98,17 @@ class HubFolder:
         missing = [key for key in loading["missing_keys"] if not (backbone and key.startswith("pooler."))]
         if missing:  # They would be filled with random values.
             raise ValueError(f"it has no weights for {min(missing)}. A backbone goes to --features")
+        if backbone and hasattr(module, "vision_model"):  # CLIP and its kin also have a tower for text.
+            module = module.vision_model
+            module.name_or_path = str(self.path)
         return module
 
-    def _download(self) -> Path:
+    def _download(self, files: list[str]) -> Path:
         from huggingface_hub import snapshot_download
 
         name, _, revision = self.spec.removeprefix(HUB).partition("@")
         with self.blamed("cannot be downloaded"):
-            return Path(snapshot_download(name, revision=revision or None, allow_patterns=_FILES))
+            return Path(snapshot_download(name, revision=revision or None, allow_patterns=files))
 
     @contextmanager
     def blamed(self, what: str) -> Iterator[None]:
@@ -114,50 +117,3 @@ class HubFolder:
             yield
         except Exception as error:  # The errors of the libraries share no base class.
             raise InputError(f"{self.spec}: {what}: {' '.join(str(error).split())[:400]}") from error
-
-
-def preprocessing_of(module: Any) -> Preprocessing:
-    """The class names and the preprocessing of a module of timm or transformers."""
-    if config := getattr(module, "pretrained_cfg", None):
-        return _of_timm(config)
-    labels = getattr(getattr(module, "config", None), "id2label", None)
-    if not labels:
-        return Preprocessing()
-    names = [labels[index] for index in sorted(labels)]
-    classes = None if all(name.startswith("LABEL_") for name in names) else names
-    if not module.name_or_path:
-        return Preprocessing(classes)
-    return Preprocessing(classes, *_of_processor(module.name_or_path))
-
-
-def _of_timm(config: dict[str, Any]) -> Preprocessing:
-    frame = {
-        "framing": {"center": "centre", "squash": "resize"}[config.get("crop_mode") or "center"],
-        "shape": config["input_size"][1:],
-        "crop": config.get("crop_pct") or 0.875,
-        "interpolation": config.get("interpolation") or "bicubic",
-    }
-    return Preprocessing(config.get("label_names"), frame, Normalisation(config["mean"], config["std"]))
-
-
-def _of_processor(name: str) -> tuple[dict[str, Any], Normalisation]:
-    """Read the normalisation off three plain pictures, since each family of models stores it differently."""
-    from transformers import AutoImageProcessor
-
-    processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
-    plain = [Image.new("RGB", (64, 64), colour) for colour in ("black", "white", "red")]
-    batch = np.asarray(processor(plain, return_tensors="pt")["pixel_values"], float)
-    black, white, red = batch[:, :, batch.shape[2] // 2, batch.shape[3] // 2]
-    mean, std = black / (black - white), 1 / (white - black)
-    normalisation = Normalisation(mean.tolist(), std.tolist(), bgr=bool(red[0] == black[0]))
-
-    shorter, height = (processor.size.get(key) for key in ("shortest_edge", "height"))
-    share = getattr(processor, "crop_pct", None)
-    warped = share and (shorter or 0) >= 384  # This is ConvNeXt's rule, and ResNets share it.
-    frame = {
-        "framing": "centre" if shorter and not warped else "resize",
-        "shape": batch.shape[2:],
-        "crop": 1 if warped else share or batch.shape[2] / (shorter or height),
-        "interpolation": Image.Resampling(int(processor.resample)).name.lower(),
-    }
-    return frame, normalisation

@@ -18,15 +18,25 @@ class _Layers(torch.nn.Module):
     def __init__(self, backbone: Any):
         super().__init__()
         self.backbone = backbone
-        adapts = "interpolate_pos_encoding" in inspect.signature(backbone.forward).parameters
-        self.options = {"interpolate_pos_encoding": True} if adapts else {}
+        self.accepted = inspect.signature(backbone.forward).parameters
+        if hasattr(getattr(backbone, "config", None), "mask_ratio"):
+            backbone.config.mask_ratio = 0.0
+
+    def options(self, planes: Any) -> dict[str, Any]:
+        """A masked autoencoder sorts its patches by a noise. One that rises leaves them in their order."""
+        options: dict[str, Any] = {"interpolate_pos_encoding": True}
+        if "noise" in self.accepted:
+            size = self.backbone.config.patch_size
+            patches = (planes.shape[2] // size) * (planes.shape[3] // size)
+            options["noise"] = torch.arange(patches, device=planes.device).expand(planes.shape[0], -1).float()
+        return {name: value for name, value in options.items() if name in self.accepted}
 
 
 class LastLayer(_Layers):
     """The last layer, averaged over the picture: (n, d)."""
 
     def forward(self, planes: Any) -> Any:
-        output = self.backbone(planes, **self.options)
+        output = self.backbone(planes, **self.options(planes))
         values = getattr(output, "last_hidden_state", output)
         if values.ndim == 3:  # These are tokens, and the first may sum up the others.
             return torch.cat([values[:, 0], values[:, 1:].mean(dim=1)], dim=1)
@@ -53,7 +63,7 @@ class MiddleStages(_Layers):
             return self.backbone.forward_intermediates(
                 planes, indices=chosen, stop_early=True, intermediates_only=True
             )
-        output = self.backbone(planes, output_hidden_states=True, **self.options)
+        output = self.backbone(planes, output_hidden_states=True, **self.options(planes))
         stages = output.get("reshaped_hidden_states") or output.hidden_states
         return [self._as_planes(stages[index]) for index in chosen or range(len(stages))]
 

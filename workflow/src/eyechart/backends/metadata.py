@@ -8,10 +8,13 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from eyechart.backends.normalisation import RANGES, Normalisation
+from eyechart.backends.outputs import NO_CLASSIFIER
+from eyechart.backends.preprocessing import Preprocessing
 from eyechart.errors import InputError
-from eyechart.settings.sections import Framing, Interpolation, KeptShare, Size
+from eyechart.settings.sections import Framing, Interpolation, KeptShare, Resized, Size
 from eyechart.settings.values import Label, Several
 
+_OTHER_TASKS = ("detect", "segment", "pose", "obb")
 _PIXEL_RANGES = {
     "nominalrange_0_255": RANGES["0 to 255"],
     "normalized_0_1": RANGES["0 to 1"],
@@ -23,6 +26,14 @@ _PIXEL_RANGES = {
 class Metadata:
     def __init__(self, path: str, entries: Mapping[str, str]):
         self._path, self._entries = path, {key.casefold(): value for key, value in entries.items()}
+
+    @property
+    def preprocessing(self) -> Preprocessing:
+        if (task := self._entries.get("task")) in _OTHER_TASKS:
+            raise InputError(f"{self._path}: its task is to {task}, and {NO_CLASSIFIER}")
+        return Preprocessing(
+            self.classes, self.frame, self.normalisation, bool(self._get("multi_label", bool))
+        )
 
     @property
     def classes(self) -> list[str] | None:
@@ -46,11 +57,19 @@ class Metadata:
     @property
     def frame(self) -> dict[str, Any]:
         """Those fields of a `Frame` that the file states."""
-        is_ultralytics = self._entries.get("task") == "classify"
-        defaults = {"framing": "centre", "interpolation": "bilinear"} if is_ultralytics else {}
+        shape, defaults = self._get("size", Size) or self._get("imgsz", Size), {}
+        if (
+            self._entries.get("task") == "classify"
+        ):  # Ultralytics squeezes the image, unless it takes a square.
+            defaults = {
+                "framing": "resize" if len(set(shape or ())) > 1 else "centre",
+                "interpolation": "bilinear",
+            }
         stated = {
             "framing": self._get("framing", Framing, lambda text: text.strip('"')),
-            "shape": self._get("size", Size) or self._get("imgsz", Size),
+            "shape": shape,
+            "resized": self._get("resize", Resized),
+            "floored": self._get("floored", bool),
             "crop": self._get("crop", KeptShare),
             "interpolation": self._get("interpolation", Interpolation, lambda text: text.strip('"')),
         }

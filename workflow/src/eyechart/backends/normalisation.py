@@ -60,4 +60,8 @@ RANGES = {
     "0 to 255": Normalisation(std=(1 / 255,)),
     "-1 to 1": Normalisation((0.5,), (0.5,)),
     "of ImageNet's mean and std": Normalisation((0.485, 0.456, 0.406), (0.229, 0.224, 0.225)),
+    "0 to 255, less the means 104, 117 and 124": Normalisation(
+        np.divide((104, 117, 124), 255).tolist(), (1 / 255,), bgr=True
+    ),
+    "of MNIST's mean and std": Normalisation((0.1307,), (0.3081,)),
 }

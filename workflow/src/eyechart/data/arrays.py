@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from eyechart.data.entries import Entry, Listing, composed
+from eyechart.data.entries import ONE_LABEL, Entry, Listing, composed
 from eyechart.errors import InputError
 from eyechart.images import pixels_of
 
@@ -19,11 +19,10 @@ ORIGIN = Path("the arrays")
 class Arrays:
     images: Sequence[Any]  # Each a uint8 array (height, width) or (height, width, channels), or a PIL image.
     labels: Any = None
+    names: Sequence[str] = ()  # The names of the classes, if the labels are indices.
 
     def listing(self) -> Listing:
-        labels = [""] * len(self.images) if self.labels is None else self._names()
-        entries = tuple(Entry(str(index), label) for index, label in enumerate(labels))
-        return Listing(ORIGIN, Path(), entries, {})
+        return labelled(list(map(str, range(len(self.images)))), self.labels, self.names)
 
     def read(self, path: str) -> np.ndarray:
         image = self.images[int(path)]
@@ -38,11 +37,39 @@ class Arrays:
             )
         return pixels_of(Image.fromarray(image[..., 0] if image.shape[2:] == (1,) else image))
 
-    def _names(self) -> list[str]:
-        labels = np.asarray(self.labels)
-        if labels.shape not in ((len(self.images),), (len(self.images), 1)):
-            raise InputError(f"{ORIGIN}: {len(self.images)} images need as many labels, not {labels.shape}")
-        values = labels.ravel().tolist()
-        if missing := [index for index, value in enumerate(values) if value in (None, "") or value != value]:
-            raise InputError(f"{ORIGIN}: image {missing[0]} has no label")
-        return [composed(f"{value:.15g}" if isinstance(value, float) else str(value)) for value in values]
+
+def labelled(paths: Sequence[str], labels: Any, names: Sequence[str] = ()) -> Listing:
+    """List images with their labels, which may be names, indices or one-hot rows."""
+    values: list[Any] = [""] * len(paths) if labels is None else _one_each(labels, len(paths))
+    are_indices = all(isinstance(value, int | float) and value >= 0 and not value % 1 for value in values)
+    if are_indices and names and max(values, default=0) < len(names) == len(set(names)):
+        order = tuple(composed(str(name)) for name in names)
+        texts = [order[int(value)] for value in values]
+    else:
+        texts = [composed(f"{value:.15g}" if isinstance(value, float) else str(value)) for value in values]
+        are_all = (
+            are_indices
+            and not isinstance(values[0] if values else 0, bool)
+            and max(values, default=0) == len(set(values)) - 1
+        )
+        order = tuple(sorted(set(texts), key=int)) if are_all else ()
+    return Listing(ORIGIN, Path(), tuple(map(Entry, paths, texts)), {}, order=order)
+
+
+def _one_each(labels: Any, count: int) -> list[Any]:
+    try:
+        array = np.asarray(labels)
+    except ValueError:  # The images have lists of labels, of several lengths.
+        raise InputError(f"{ORIGIN}: {ONE_LABEL}") from None
+    if array.shape[:1] != (count,):
+        raise InputError(f"{ORIGIN}: {count} images need as many labels, not {array.shape}")
+    if array.size > count:
+        if array.ndim > 2 or not np.isin(array, (0, 1)).all() or (array.sum(axis=1) != 1).any():
+            raise InputError(f"{ORIGIN}: {ONE_LABEL}")
+        array = array.argmax(axis=1)
+    values = array.ravel().tolist()
+    if any(isinstance(value, dict | list | set | tuple) for value in values):
+        raise InputError(f"{ORIGIN}: {ONE_LABEL}")
+    if missing := [index for index, value in enumerate(values) if value in (None, "") or value != value]:
+        raise InputError(f"{ORIGIN}: image {missing[0]} has no label")
+    return values

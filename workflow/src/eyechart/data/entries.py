@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 from eyechart.io.filetypes import content_digest
 
+ONE_LABEL = (
+    "some images have several labels, boxes or masks as their truth, and eyechart needs one class for each"
+)
+
 
 class Entry(NamedTuple):
     """One image. `path` is absolute or relative to the listing's root; what is not known is ""."""
@@ -28,6 +32,7 @@ class Listing:
     entries: tuple[Entry, ...]
     skipped: dict[str, int]
     notes: tuple[str, ...] = ()  # What was left out or assumed. The user sees these before the work starts.
+    order: tuple[str, ...] = ()  # The classes in the order of their indices, if the data has those.
 
     @property
     def labelled(self) -> bool:

@@ -24,6 +24,7 @@ class Facts:
     idle: list[str]  # These training images look like test images, and are not trained on.
     test_look_alikes: int
     notes: list[str] = field(default_factory=list)
+    is_ordered: bool = False  # Whether the data gives `all_classes` an order. They are sorted otherwise.
     skipped: dict[str, int] = field(default_factory=dict)  # The files that are no images, counted by kind.
 
     def with_notes(self, notes: list[str], skipped: dict[str, int]) -> "Facts":

@@ -18,7 +18,7 @@ SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin"
 NO_CLASS = {"images", "image", "imgs", "img", "data", "unknown", "unlabeled", "unlabelled", "all"}
 
 
-def list_folder(folder: Path) -> Listing:
+def list_folder(folder: Path, class_depth: int | None = None) -> Listing:
     root, skipped, notes = folder.resolve(), Counter[str](), []
     paths = list(walk(root, skipped))
     if masks := find_masks(root, paths):
@@ -27,6 +27,9 @@ def list_folder(folder: Path) -> Listing:
     parents = [path.split("/")[:-1] for path in paths]
     splits = _take_splits(parents, root)
     _unwrap_sides(parents, splits)
+    if class_depth is None:
+        _require_one_level_of_classes(parents, root)
+    parents = [names[(class_depth or 1) - 1 :] for names in parents]
     entries = [
         Entry(path, label=composed(names[0]) if names else "", split=split)
         for path, names, split in zip(paths, parents, splits, strict=True)
@@ -76,6 +79,24 @@ def _children(folder: Path) -> list[os.DirEntry[str]]:
     except UnicodeEncodeError as error:
         raise InputError(f"{folder}: the name {error.object!r} is not UTF-8; rename it") from error
     return children
+
+
+def _require_one_level_of_classes(parents: list[list[str]], root: Path) -> None:
+    """Folders that all hold the same folders may be severities or cameras, with the classes inside."""
+    inside = defaultdict(set)
+    for names in filter(None, parents):
+        inside[names[0]].add(names[1] if len(names) > 1 else "")
+    every = set().union(*inside.values())
+    if (
+        len(inside) > 1
+        and "" not in every
+        and all(len(each) > max(len(every) / 2, 1) for each in inside.values())
+    ):
+        raise InputError(
+            f"{root}: {some_of(inside)} hold the same folders, {some_of(sorted(every), 3)}, so they seem to "
+            f"be no classes. Give one of them as the data, such as {root / min(inside)}. To take all, set "
+            "`class_depth: 2` in a config, or `class_depth: 1` if they are the classes after all."
+        )
 
 
 def _take_splits(parents: list[list[str]], root: Path) -> list[str]:

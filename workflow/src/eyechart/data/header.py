@@ -21,6 +21,7 @@ PATH_NAMES = (
     *("image", "image_path", "image_name", "image_id", "img", "id"),
 )
 MASK_NAMES = ("mask", "mask_path", "mask_file", "mask_name", "mask_filename")
+_NO_LABELS = ("", "width", "height", *PATH_NAMES)
 _LABEL = re.compile(r"class(es|_?name|_?id)?|category|target")
 _SOURCES = (
     "patient|subject|person|participant|animal|video|clip|session|specimen|slide|case|study|series|lesion|"
@@ -34,7 +35,9 @@ def tidied(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().strip('"').strip().casefold())
 
 
-def choose_columns(columns: Columns, named: Mapping[str, str], find: Find) -> dict[str, str]:
+def choose_columns(
+    columns: Columns, named: Mapping[str, str], find: Find, wants_labels: bool
+) -> dict[str, str]:
     """The name of the column for each role that has one."""
     chosen = {role: tidied(name) for role, name in named.items()}
     for role, name in chosen.items():
@@ -54,7 +57,22 @@ def choose_columns(columns: Columns, named: Mapping[str, str], find: Find) -> di
                 f"the header has {suspect!r} but no {role!r}. If that is the {role}, rename it or set "
                 f"`columns: {{{role}: {suspect}}}` in a config. If not, set `columns: {{{role}: {NONE}}}`."
             )
+        if role == "label" and wants_labels and (others := _possible_labels(columns, unused)):
+            raise InputError(
+                f"no column is called label. Does {' or '.join(map(repr, others[:5]))} hold the classes? "
+                f"Rename it, or set `columns: {{label: {others[0]}}}` in a config. If none does, set "
+                f"`columns: {{label: {NONE}}}`."
+            )
     return {role: name for role, name in chosen.items() if name in columns}
+
+
+def _possible_labels(columns: Columns, unused: Sequence[str]) -> list[str]:
+    """The columns that divide the images come first, and among those the ones that name no source."""
+    counts = {
+        name: len(set(columns[name])) for name in unused if name not in _NO_LABELS and any(columns[name])
+    }
+    likely = [name for name, count in counts.items() if 1 < count < len(columns[name])]
+    return sorted(likely or counts, key=lambda name: bool(_GROUP.fullmatch(name)))
 
 
 def _is_file_name(cell: str) -> bool:

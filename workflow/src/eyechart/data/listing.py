@@ -11,9 +11,11 @@ from pathlib import Path
 
 from eyechart.data.entries import Entry as Entry
 from eyechart.data.entries import Listing, composed
-from eyechart.data.folder import list_folder, walk
+from eyechart.data.folder import NO_CLASS, list_folder, walk
+from eyechart.data.header import NONE
 from eyechart.data.metadata import with_metadata
 from eyechart.data.sheet import list_sheet
+from eyechart.data.unread import require_no_unread_labels
 from eyechart.errors import InputError, collected, nearest, some_of
 from eyechart.io.filetypes import IMAGE_SUFFIXES
 
@@ -26,24 +28,42 @@ _USE_PYTHON = (
 )
 
 
-def list_images(data: Path, columns: Mapping[str, str] | None = None) -> Listing:
-    """List a folder with a subfolder per class, or a CSV sheet, whose `columns` may have other names."""
+def list_images(
+    data: Path,
+    columns: Mapping[str, str] | None = None,
+    class_depth: int | None = None,
+    wants_labels: bool = True,
+) -> Listing:
+    """List a folder with a subfolder per class, or a sheet, whose `columns` may have other names.
+
+    If it `wants_labels`, it raises an error rather than pass over what may be some.
+    """
+    columns = columns or {}
     if not data.exists():
         raise InputError(f"{data}: no such folder or file")
     if data.suffix.lower() in ARRAYS and data.is_file():
         raise InputError(f"{data}: {_USE_PYTHON}")
     if data.is_dir():
-        return _without_unlabelled_sides(with_metadata(list_folder(data), columns or {}))
+        listing = list_folder(data, class_depth)
+        listing = with_metadata(listing, columns, wants_labels and not _has_classes(listing))
+        if wants_labels and not _has_classes(listing) and columns.get("label") != NONE:
+            require_no_unread_labels(listing)
+        return _without_unlabelled_sides(listing)
     if data.suffix.lower() in IMAGE_SUFFIXES | {".zip", ".tar", ".gz", ".tgz"}:
         raise InputError(f"{data}: expected a folder of images or a CSV sheet, not one image or archive")
     if data.suffix.lower() in (".xls", ".xlsx", ".ods"):
         raise InputError(f"{data}: this is a workbook. Save its sheet as CSV.")
-    return list_sheet(data, columns or {})
+    return list_sheet(data, columns, wants_labels)
 
 
 def list_field(field: Path, path_column: str | None) -> Listing:
     """List the pictures of a field. Its sheet may lack the other columns of the data's."""
-    return list_images(field, {"path": path_column} if path_column else {})
+    return list_images(field, {"path": path_column} if path_column else {}, class_depth=1, wants_labels=False)
+
+
+def _has_classes(listing: Listing) -> bool:
+    labels = {entry.label for entry in listing.entries} - {""}
+    return len(labels) > 1 or any(label.casefold() not in NO_CLASS for label in labels)
 
 
 def _without_unlabelled_sides(listing: Listing) -> Listing:

@@ -46,7 +46,7 @@ def matching(paths: pd.Series, pattern: str | None) -> pd.Series:
 
 def by_pattern(paths: pd.Series, pattern: str, listing: Listing) -> pd.Series:
     """The group in each path: what the pattern's parentheses take, or else all that it matches."""
-    if listing.origin == ARRAYS:
+    if listing.origin == ARRAYS and paths.str.isdecimal().all():
         raise InputError(f"{ARRAYS}: they have no paths, from which `group_pattern` could take a group")
     expression = re.compile(composed(pattern))
 

@@ -1,100 +1,74 @@
-"""List the images named in a CSV sheet, as people and spreadsheets write one."""
+"""List the images that a sheet names."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from eyechart.data.entries import Entry, Listing, composed
+from eyechart.data.entries import ONE_LABEL, Entry, Listing, composed
 from eyechart.data.finding import Finder, forward
 from eyechart.data.header import PATH_NAMES, choose_columns, tidied
 from eyechart.data.masks import masks_near, with_masks
+from eyechart.data.one_hot import with_one_hot_labels
+from eyechart.data.rows import SEVERAL, read_rows
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
-from eyechart.io.filetypes import read_text
 
-DELIMITERS = ",;\t|"
-FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+_BOXES = {"xmin", "x_min", "bbox", "bboxes", "boxes", "objects"}
 
 
-class NoHeader(InputError):
-    """The file is text, but names no column of images."""
+def list_sheet(sheet: Path, named: Mapping[str, str], wants_labels: bool = True) -> Listing:
+    """List a sheet's images. `named` gives its own names for the columns path, label and so on.
 
-
-def list_sheet(sheet: Path, named: Mapping[str, str]) -> Listing:
-    """List a sheet's images. `named` gives its own names for the columns path, label and so on."""
+    Unless it `wants_labels`, it asks only about a column that plainly holds some.
+    """
+    rows, finder = read_rows(sheet, [tidied(named["path"])] if "path" in named else PATH_NAMES), Finder(sheet)
     try:
-        lines = io.StringIO(read_text(sheet), newline=None).readlines()
-    except OSError as error:
-        raise InputError(f"{sheet}: the sheet cannot be read ({error.strerror})") from error
-    start, delimiter = _find_header(sheet, lines, [tidied(named["path"])] if "path" in named else PATH_NAMES)
-    (_, first), *body = _rows(sheet, lines, start, delimiter)
-    header = list(map(tidied, first))
-    rows = {line: cells for line, cells in body if list(map(tidied, cells)) != header}
-    titles = sum(bool(line.strip(DELIMITERS + ' "\n')) for line in lines[:start])
-    skipped = Counter({"rows above the header": titles, "repeated headers": len(body) - len(rows)})
-
-    columns, finder = _columns(sheet, header, rows), Finder(sheet)
-    try:
-        chosen = choose_columns(columns, named, finder)
-        if twice := [name for name in chosen.values() if header.count(name) > 1]:
+        columns = rows.columns if "label" in named else with_one_hot_labels(rows)
+        if columns.keys() & _BOXES and "label" not in (*named, *columns):
+            raise InputError(ONE_LABEL)
+        chosen = choose_columns(columns, named, finder, wants_labels)
+        if twice := [name for name in chosen.values() if list(map(tidied, rows.header)).count(name) > 1]:
             raise InputError(f"the header names the column {twice[0]} more than once")
-        files = finder(columns[chosen["path"]])
-        if "mask" in chosen:
-            names = columns[chosen["mask"]]
-            columns[chosen["mask"]] = [file or name for file, name in zip(finder(names), names, strict=True)]
+        by_role = {role: columns.get(chosen.get(role, "?"), [""] * len(rows.lines)) for role in Entry._fields}
+        files, by_role["label"] = (
+            finder(by_role["path"]),
+            _single(by_role["label"], by_role["path"] if columns.keys() & _BOXES else ()),
+        )
+        by_role["mask"] = [
+            file or name for file, name in zip(finder(by_role["mask"]), by_role["mask"], strict=True)
+        ]
     except InputError as error:
         raise InputError(f"{sheet}: {error}") from None
-    by_role = [columns.get(chosen.get(role, "?"), [""] * len(rows)) for role in Entry._fields]
-    cells = zip(rows, files, *by_role, strict=True)
+    cells = zip(rows.lines, files, *by_role.values(), strict=True)
     entries = {line: _entry(f"{sheet}, line {line}", *row) for line, *row in cells}
     _check_filled(sheet, entries)
-    root = sheet.parent.resolve()
-    listed = _with_one_spelling(list(entries.values()))
+    root, listed = sheet.parent.resolve(), _with_one_spelling(list(entries.values()))
     if "mask" not in (*chosen, *named):
         listed = with_masks(listed, masks_near(root, [entry.path for entry in listed]))
-    return Listing(root / sheet.name, root, listed, dict(+skipped))
+    return Listing(root / sheet.name, root, listed, rows.skipped)
 
 
-def _find_header(sheet: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str]:
-    """The index of the first line that names a column of images, and the delimiter that reveals it."""
-    for wanted in (names[:1], names):  # A title may well hold the word image.
-        for index, line in enumerate(lines):
-            for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-                if any(tidied(cell) in wanted for cell in line.split(delimiter)):
-                    return index, delimiter
-    first = next((line.strip() for line in lines if line.strip()), "")
-    hint = f"It starts with {first[:80]!r}." if first else "The file is empty."
-    raise NoHeader(f"{sheet}: no header with the columns {names[0]} and label. {hint}")
+def _single(labels: list[str], boxed: Sequence[str]) -> list[str]:
+    """Refuse labels that are lists of others, and images with several boxes. Whole numbers lose a `.0`."""
+    combined = _lists_of_labels(set(labels), r"\s*[,;|]\s*")
+    if len(spaced := _lists_of_labels(set(labels), " ")) > max(len(set(labels)) / 2, 2):
+        combined = spaced  # One class may well be called by the names of two others.
+    if SEVERAL in labels or len(set(boxed)) < len(boxed) or combined:
+        example = (
+            f", such as {min(combined)!r}. If that is one class, join its words with _" if combined else ""
+        )
+        raise InputError(ONE_LABEL + example)
+    are_whole = all(re.fullmatch(r"(-?\d+(\.0+)?)?", label) for label in set(labels))
+    return [label.partition(".")[0] for label in labels] if are_whole else labels
 
 
-def _rows(sheet: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line number and the tidied cells of each row that is not empty."""
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = start + 1
-    try:
-        for row in reader:
-            cells = [FORMULA_GUARD.sub("", cell.strip()) for cell in row]
-            if any(cells):
-                yield line, cells
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{sheet}, line {line}: a quote is left open or is followed by text ({error})"
-        ) from error
-
-
-def _columns(sheet: Path, header: list[str], rows: Mapping[int, list[str]]) -> dict[str, list[str]]:
-    for line, cells in rows.items():
-        if any(cells[len(header) :]):
-            raise InputError(
-                f"{sheet}, line {line}: {len(cells)} cells under a header of {len(header)}. "
-                "Put quotes around a cell that holds the delimiter."
-            )
-    padded = [cells + [""] * (len(header) - len(cells)) for cells in rows.values()]
-    return {name: [cells[place] for cells in padded] for place, name in enumerate(header)}
+def _lists_of_labels(labels: set[str], separator: str) -> list[str]:
+    """Find the labels that are written as lists, or are made up of other labels."""
+    parts = {label: set(re.split(separator, label)) for label in labels}
+    is_python = re.compile(r"\[.*,.*\]").fullmatch
+    return [
+        label for label in labels if len(parts[label]) > 1 and (parts[label] <= labels or is_python(label))
+    ]
 
 
 def _entry(where: str, file: str | None, path: str, label: str, group: str, split: str, mask: str) -> Entry:

@@ -26,7 +26,8 @@ def summarise(table: pd.DataFrame, listing: Listing, window: Window | None, scor
         scored=scored,
         sources=table["source"].nunique(),
         classes=dict(sorted(labels.value_counts().to_dict().items())),
-        all_classes=sorted({entry.label for entry in listing.entries} - {""}),  # A sample may lack some.
+        all_classes=list(listing.order) or sorted({entry.label for entry in listing.entries} - {""}),
+        is_ordered=bool(listing.order),
         black=window and window.black,
         white=window and window.white,
         colour=bool(table["colour"].any()),

@@ -8,7 +8,7 @@ import numpy as np
 
 from eyechart.core.pixels import grain_of
 from eyechart.degrade.framing import Frame
-from eyechart.degrade.scene import Scene, reduction
+from eyechart.degrade.scene import Scene, noise_left, reduction
 from eyechart.degrade.steps import BLURS, NOISE, NOISES, SCALE, SHRINKS, STEPS, in_words, sensor
 from eyechart.degrade.steps.shot import Shot, as_bytes
 
@@ -148,6 +148,8 @@ def for_camera(name: str, strength: float, frame: Frame, shape: Sequence[int]) -
 @lru_cache
 def _noise_gain(frame: Frame, shape: tuple[int, ...]) -> float:
     """The share of a file's white noise that is left after the framing."""
+    if frame.is_delegated:
+        return noise_left(min(frame.factors(shape)))
     factor = reduction(frame, shape)
     noise = as_bytes(np.random.default_rng(0).normal(128, 30, [round(side / factor) for side in shape]))
     return float(frame(noise, shape).std() / noise.std() / factor)

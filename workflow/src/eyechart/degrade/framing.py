@@ -9,6 +9,7 @@ from eyechart.core.pixels import resize
 
 DEFAULT_SHAPE = (128, 128)
 SMALLEST_PATCH = 64  # A fitted pipeline's crop may shrink to this, to fit small images.
+OWN, NONE = "own", "none"  # The framings of a model that has preprocessing of its own, which resizes or not.
 Slices = tuple[slice, slice]
 
 
@@ -17,26 +18,36 @@ class Frame:
     """`resize` squeezes the whole image into the shape, and `crop` cuts the shape from its middle.
 
     `centre` resizes the image in proportion until it covers the shape, and then cuts. Both ways of resizing
-    may overshoot, so that the shape is only the share `crop` of the resized image.
+    may overshoot, so that the shape is only the share `crop` of the resized image. With `OWN` and `NONE`
+    the image is left for the model to frame, and the shape says only about how much it sees.
     """
 
     framing: str = "resize"
     shape: Sequence[int] = DEFAULT_SHAPE
     crop: float = 1
     interpolation: str = "bicubic"
+    resized: Sequence[int] = ()  # In place of `crop`: the shorter side before the cut, or both sides.
+    floored: bool = (
+        False  # Whether an odd margin is halved downwards, as in transformers, or to the even side.
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shape", tuple(self.shape))
+        object.__setattr__(self, "resized", tuple(self.resized))
+
+    @property
+    def is_delegated(self) -> bool:
+        return self.framing in (OWN, NONE)
 
     def __call__(self, image: np.ndarray, like: Sequence[int] | None = None) -> np.ndarray:
         """Frame an image. If it is a reduced copy, `like` is the height and width of its file."""
-        if image.shape[:2] == self.shape and self.crop == 1:
+        if self.is_delegated or (image.shape[:2] == self.shape and self.crop == 1 and not self.resized):
             return image
         if self.framing == "crop":
             window, inner = central_patch(image, self.shape)
             return window[inner]
         size = self._resized(like or image.shape[:2])
-        top, left = np.rint((size - self.shape) / 2).astype(int)
+        top, left = (np.floor if self.floored else np.rint)((size - self.shape) / 2).astype(int)
         resized = resize(image, size.astype(int).tolist(), interpolation=self.interpolation)
         return resized[top : top + self.shape[0], left : left + self.shape[1]]
 
@@ -48,12 +59,19 @@ class Frame:
 
     def _resized(self, shape: Sequence[int]) -> np.ndarray:
         """This rounds like torchvision's Resize and CenterCrop, so that a network gets the same pixels."""
-        size = np.floor(np.array(self.shape) / self.crop + 1e-9)
-        return np.floor(np.array(shape) * max(size / shape) + 1e-9) if self.framing == "centre" else size
+        if self.framing == NONE:
+            return np.array(shape)
+        size = (
+            np.resize(self.resized, 2) if self.resized else np.floor(np.array(self.shape) / self.crop + 1e-9)
+        )
+        return size if self.framing == "resize" else np.floor(np.array(shape) * max(size / shape) + 1e-9)
 
     def __str__(self) -> str:
         words = {"resize": "resized", "crop": "cropped", "centre": "resized and cropped"}
-        return f"{words[self.framing]} to {self.shape[0]} x {self.shape[1]} px"
+        if self.framing == NONE:
+            return "at their own size"
+        how = words.get(self.framing, "brought by its own preprocessing")
+        return f"{how} to {self.shape[0]} x {self.shape[1]} px"
 
 
 def central_patch(

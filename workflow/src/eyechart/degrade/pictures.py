@@ -63,6 +63,8 @@ class Pictures:
         self, image: np.ndarray | Original, levels: Mapping[str, Sequence[int]]
     ) -> dict[str, np.ndarray]:
         image, seed = self._in_colour(image), self.settings.seed
+        if len(levels) > 2 and self.frame.framing != "crop":  # The modes share the framing and the reduction.
+            image = Scene(image, self.frame).original
         camera = self.settings.camera_order, self.facts.grain
         return {
             mode: self.ladder(mode).pictures(image, seed, chosen, *camera) for mode, chosen in levels.items()

@@ -73,6 +73,8 @@ class Scene:
         Shrinking moves the camera away from a crop. Other frames keep their view, and lose resolution.
         """
         shape = self.frame.shape
+        if self.frame.is_delegated:
+            return self._delegated_view(shrink)
         if self.frame.framing == "crop":
             return View(*central_patch(self.original.pixels, shape, shrink, margin))
         return View(resize(resize(self.picture, _shrunk(shape, shrink)), shape))
@@ -84,8 +86,20 @@ class Scene:
             return self._around_the_crop(margin, shrink)
         pitch = max(reduction(self.frame, shape), shrink)
         pixels = resize(pixels, _shrunk(shape, pitch))
+        if self.frame.is_delegated:
+            return View(pixels, EVERYTHING, self._as_file, pitch, pitch / shrink)
         like = None if self.frame.framing == "crop" else shape
         return View(pixels, EVERYTHING, lambda result: self.frame(result, like), pitch, pitch / shrink)
+
+    def _delegated_view(self, shrink: float) -> View:
+        """The model will frame the picture itself. Steps must be stronger by as much as it will shrink it."""
+        _, pixels, shape = self.original
+        size, finer = pixels.shape[:2], min(self.frame.factors(shape)) * len(pixels) / shape[0]
+        pixels = resize(resize(pixels, _shrunk(size, finer * shrink)), size) if shrink > 1 else pixels
+        return View(pixels, EVERYTHING, self._as_file, 1 / finer, noise_left(finer))
+
+    def _as_file(self, pixels: np.ndarray) -> np.ndarray:
+        return resize(np.ascontiguousarray(pixels), self.original.shape)
 
     def _around_the_crop(self, margin: int, shrink: float) -> View:
         """Only the patch is worked on, widened to where the blocks of the whole file's JPEG would begin."""
@@ -108,6 +122,11 @@ def reduction(frame: Frame, shape: Sequence[int]) -> int:
     if frame.interpolation == "nearest":  # It averages nothing.
         return 1
     return min(2 ** max(int(math.log2(min(frame.factors(shape)) / HEADROOM)), 0), JPEG_BLOCK)
+
+
+def noise_left(factor: float) -> float:
+    """About the share of white noise that is left when a usual filter shrinks a picture by the factor."""
+    return min(0.8 / factor, 1) if factor > 1 else 1
 
 
 def _shrunk(shape: Sequence[int], factor: float) -> list[int]:

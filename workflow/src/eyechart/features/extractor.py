@@ -52,7 +52,7 @@ def _part(name: str, custom: Custom) -> _Part:
     if kind_of(spec) is Kind.FUNCTION:
         return _Part(name, custom[name].get("colour", False), load_function(spec))
     if kind_of(spec) is Kind.HUB:
-        return _Part(name, True, open_backbone(spec))
+        return _Part(name, True, open_backbone(custom[name]))
     network = Network(spec)
     normalisation = network.normalisation(custom[name].get("mean"), custom[name].get("std"))
     return _Part(name, True, partial(network, normalisation=normalisation))
@@ -62,7 +62,7 @@ def cell_extractor(name: str, custom: Custom) -> Callable[[np.ndarray], np.ndarr
     """Return what describes images as (n, rows, columns, d): the built-in feature, or a backbone's stages."""
     if name == CELLS:
         return cells
-    backbone = open_backbone(custom[name]["path"])
+    backbone = open_backbone(custom[name])
     return lambda images: backbone.cells(with_channels(images, colour=True))
 
 

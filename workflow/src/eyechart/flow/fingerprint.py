@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterable
 from importlib import metadata
 
+from eyechart.backends.beside import files_beside
 from eyechart.backends.hub import HubFolder
 from eyechart.backends.network import weight_files
 from eyechart.io.filetypes import content_digest
@@ -31,7 +32,7 @@ def fingerprint(spec: str) -> str:
         case Kind.HUB:
             return HubFolder(spec).revision
         case Kind.NETWORK:
-            files = [file, *sorted(weight_files(file))]
+            files = [file, *sorted(weight_files(file)), *files_beside(file).values()]
         case Kind.SAVED:
             files = [file]
     return hashlib.sha256("".join(map(content_digest, files)).encode()).hexdigest()

@@ -64,6 +64,7 @@ class Plan(Setup):
             digests.append(digest := self._digests.get(model.spec, ""))
             section = model.given.model_copy(update={"path": at_revision(model.spec, digest)})
             pinned.append(replace(model, given=section))
+            digests += [fingerprint(model.given.transform)] if model.given.transform else []
         versions = library_versions(model.spec for model in self.models)
         return {"models": pinned, "fingerprints": [digests, versions]}
 
@@ -73,7 +74,7 @@ class Plan(Setup):
 
         A job for each mode lets a rerun keep the others. A function is asked afresh anyway, and loads once.
         """
-        afresh = any(kind_of(each.spec) is Kind.FUNCTION for each in self.models)
+        afresh = any(kind_of(each.spec) is Kind.FUNCTION or each.given.transform for each in self.models)
         return {"all": self.settings.modes} if afresh else {mode: [mode] for mode in self.settings.modes}
 
     @property
@@ -136,8 +137,16 @@ class Plan(Setup):
     @property
     def gpus(self) -> int:
         """The GPUs that a job which asks the models requests. On `auto`, it takes one if there is one."""
-        device = self.settings.model.device
-        return int(device == "gpu" or (device == "auto" and any(map(Path.exists, _GPU_DEVICES))))
+        return _gpus(self.settings.model.device)
+
+    def feature_gpus(self, features: Iterable[str]) -> int:
+        """The same for a job that computes these features."""
+        named = set(parts_of(features)).intersection(backbones(self.settings))
+        return max((_gpus(self.settings.custom.features[name].device) for name in named), default=0)
+
+
+def _gpus(device: str | None) -> int:
+    return int(device == "gpu" or (device == "auto" and any(map(Path.exists, _GPU_DEVICES))))
 
 
 def parts_of(features: Iterable[str]) -> list[str]:

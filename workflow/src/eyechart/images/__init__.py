@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
+from eyechart.errors import InputError
 from eyechart.images.decoding import blamed, decode
 from eyechart.images.depth import Window, own_window, to_eight_bits
 from eyechart.images.raw import Raw, of_picture
@@ -57,6 +59,26 @@ def load_in(path: str | Path, window: Window | None) -> np.ndarray:
     raw = decode(path)
     with blamed(path):
         return flattened(raw, window)
+
+
+def array_in(image: ArrayLike, window: Window | None) -> np.ndarray:
+    """Convert an array in the way that `load_in` converts a file. One of 8 bits is taken as it is."""
+    values = np.asarray(image)
+    values = values[..., 0] if values.shape[2:] == (1,) else values
+    if (
+        values.ndim < 2
+        or values.shape[2:] not in ((), (3,))
+        or not values.size
+        or values.dtype.kind not in "iuf"
+    ):
+        raise InputError(
+            f"the image: expected numbers (height, width) or (height, width, 3), not {values.dtype} "
+            f"{values.shape}"
+        )
+    if not np.isfinite(values).all():
+        raise InputError("the image: it holds values that are not numbers, or are infinite")
+    with blamed("the image"):
+        return values if values.dtype == np.uint8 else flattened(Raw(values), window)
 
 
 def pixels_of(picture: Image.Image) -> np.ndarray:

@@ -9,8 +9,11 @@ import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from eyechart.errors import InputError
+from eyechart.images.deep_jpeg import read_deep_jpeg, read_deep_jpeg2000
 from eyechart.images.raw import TOO_LARGE, Raw, of_picture, refuse_stack, require_size
 from eyechart.io.filetypes import FOREIGN, READABLE, kind_of_file
+
+WORKING_BYTES = 8  # A decoder may need this many for each pixel, besides the picture.
 
 
 def decode(path: str | Path) -> Raw:
@@ -40,6 +43,8 @@ def _cause(error: Exception) -> str:
             return str(error)
         case Image.DecompressionBombError():
             return TOO_LARGE
+        case MemoryError():
+            return "there is not enough memory to decode it; free some, or shrink the image"
         case FileNotFoundError():
             return "no such file"
         case UnidentifiedImageError():
@@ -64,6 +69,8 @@ def _decode_as(path: str | Path, kind: str) -> Raw:
 
         if raw := read_tiff(path):
             return raw
+    if kind == "JPEG" and (raw := read_deep_jpeg(path)):
+        return raw
     if kind == "HEIF":
         from pillow_heif import register_heif_opener
 
@@ -71,9 +78,15 @@ def _decode_as(path: str | Path, kind: str) -> Raw:
     with Path(path).open("rb") as file, Image.open(file, formats=[kind]) as image:
         require_size(image.width * image.height)
         # A phone's further pictures are depth maps and previews, and its first is the photo.
-        if kind not in ("JPEG", "TIFF", "HEIF") and (pages := getattr(image, "n_frames", 1)) > 1:
+        if kind not in ("JPEG", "TIFF") and (pages := getattr(image, "n_frames", 1)) > 1:
             raise refuse_stack(pages)
-        raw = _deep_colour(path) if _is_deep_colour(image) else _values_of(image)
+        if kind == "JPEG2000" and (raw := read_deep_jpeg2000(path, image)):
+            return raw
+        try:
+            raw = _deep_colour(path) if _is_deep_colour(image) else _values_of(image)
+        except OSError:  # A decoder that runs out of memory reports a broken file, so ask for as much.
+            np.empty((image.height, image.width, WORKING_BYTES), np.uint8)
+            raise
         return raw.upright(image.getexif().get(ExifTags.Base.Orientation, 1))  # Pillow turns a TIFF itself.
 
 

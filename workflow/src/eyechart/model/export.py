@@ -38,7 +38,7 @@ def export(model: Model, path: PathLike) -> None:
 
     builder = GraphBuilder()
     pictures = graphs.framed(builder, "image", model)
-    backbones = [open_backbone(model.custom[part]["path"]) for part in model.feature.split("+")]
+    backbones = [open_backbone(model.custom[part]) for part in model.feature.split("+")]
     parts = [graphs.described(builder, pictures, each, model) for each in backbones]
     outputs = graphs.answered(builder, builder("Concat", *parts, axis=-1), model)
     kinds: dict[str, tuple[type, list[str | int]]] = {

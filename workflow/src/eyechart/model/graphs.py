@@ -48,7 +48,7 @@ def described(builder: GraphBuilder, planes: Tensor, backbone: Backbone, model: 
     """`Backbone`, with its normalisation."""
     (network, taken), scaling = (
         backbone.exported(model.shape, model.is_local),
-        backbone.preprocessing.normalisation,
+        backbone.normalisation,
     )
     planes = planes if list(taken) == model.shape else _resized(builder, planes, np.array(taken))
     if network.graph.input[0].type.tensor_type.shape.dim[1].dim_value == 1:

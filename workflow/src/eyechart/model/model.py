@@ -17,7 +17,7 @@ from eyechart.core.samples import MEASURES, Samples
 from eyechart.degrade.framing import SMALLEST_PATCH, Frame
 from eyechart.errors import InputError
 from eyechart.features.extractor import Custom, Extractor, cell_extractor
-from eyechart.images import load_in
+from eyechart.images import array_in, load_in
 from eyechart.images.depth import Window
 from eyechart.io.store import PathLike
 from eyechart.local.locator import Locator
@@ -115,7 +115,7 @@ class Model:
 
         Parameters
         ----------
-        image : a uint8 array (height, width) or (height, width, 3). It is framed as the training images were.
+        image : an array (height, width) or (height, width, 3). It is scaled and framed as a file would be.
 
         Returns
         -------
@@ -124,7 +124,7 @@ class Model:
 
         Raises
         ------
-        InputError : if a feature or a classifier of your own fails on the image.
+        InputError : if it is no image, if the scale of its values is unclear, or if a part of your own fails.
 
         Examples
         --------
@@ -136,6 +136,7 @@ class Model:
         >>> model.classify(stripes)["unknown"]
         True
         """
+        image = array_in(image, self.window)
         (row,) = self._classify_all([Framed(self._framed(image), image.shape[:2])])
         return row
 

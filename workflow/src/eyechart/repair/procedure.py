@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from eyechart.backends.network import Network
 from eyechart.backends.normalisation import Normalisation
+from eyechart.backends.outputs import main_output
 from eyechart.core.pixels import with_channels
 from eyechart.degrade.pictures import Pictures
 from eyechart.errors import InputError
@@ -46,8 +47,11 @@ class Repair:
     threads: int = 1
     progress: Callable[[int, int], Any] = lambda done, total: None
 
-    def write(self, target: PathLike) -> RepairDescription:
-        """Fit on the manifest's training side, write the repaired network, and return its description."""
+    def write(self, target: PathLike, metadata: Mapping[str, str] | None = None) -> RepairDescription:
+        """Fit on the manifest's training side, write the repaired network, and return its description.
+
+        `metadata` is what the files beside the original say, which the new file must know by itself.
+        """
         start = time.process_time()
         sources = used_sources(self.manifest, self.pictures.settings.repair_images)
         outputs = self._asking(self.network)(self._clean(sources.index))
@@ -55,8 +59,12 @@ class Repair:
         split, choosing = self._workable_split(chosen[0]), Sampler(self.pictures, chosen)
         with threadpool_limits(1):
             treatments, routes = self._validation(split, choosing).run(self._fitting(split, fitted).run())
+        model = Assembly(split, treatments).model()
+        onnx.helper.set_model_props(
+            model, {**(metadata or {}), **{each.key: each.value for each in model.metadata_props}}
+        )
         with atomic(target) as partial:
-            onnx.save(Assembly(split, treatments).model(), partial, format="protobuf")
+            onnx.save(model, partial, format="protobuf")
         seconds = round(time.process_time() - start, 1)
 
         timed = choosing.draw(self._layout.combined(1)[:TIMED])
@@ -113,7 +121,15 @@ class Repair:
     def _asking(self, network: Network) -> Ask:
         def ask(pictures: np.ndarray) -> np.ndarray:
             batches = np.split(pictures, range(BATCH, len(pictures), BATCH))
-            return np.concatenate([network(batch, self.normalisation) for batch in batches])
+            outputs = (network.run(network.batch(batch, self.normalisation)) for batch in batches)
+            return np.concatenate(
+                [
+                    main_output(each, len(batch), widths).reshape(len(batch), -1)
+                    for each, batch in zip(outputs, batches, strict=True)
+                ]
+            )
+
+        widths = {len(self.pictures.facts.all_classes)}
 
         return ask
 

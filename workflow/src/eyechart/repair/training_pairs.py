@@ -60,7 +60,9 @@ class Sampler:
                 rng = np.random.default_rng([self.pictures.settings.seed, row, view])
                 mode, level, chain = self._drawn(kinds[index], rng, image.shape[:2])
                 pictures, drawn = replace(self.pictures, mixture=[(chain, 1)]), TRIAL if chain else mode
-                made = pictures.of_image(_view(image, view, rng), {CLEAN: [1], drawn: [2 if chain else level]})
+                made = pictures.of_image(
+                    _view(image, view, rng), {CLEAN: [1], drawn: [2 if chain else level]}
+                )
                 degraded[index], clean[index] = (with_channels(made[each], True) for each in (drawn, CLEAN))
                 modes[index], levels[index] = mode, level
         return Pairs(degraded, clean, np.resize(self.rows, count), modes, levels)

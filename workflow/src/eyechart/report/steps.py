@@ -24,6 +24,8 @@ LOCAL_BACKBONE = f"{HUB}timm/resnet18.a1_in1k"  # A local model sees many pixels
 
 
 def next_steps(results: Results) -> list[str]:
+    if misfed := [f"{each.name}: {each.card.remedy}" for each in results.subjects if each.card.remedy]:
+        return misfed  # All other advice would rest on the wrong scores.
     steps = list(repair_steps(results))
     for subject in results.tested:
         if rejected := [*_baseline(subject), *_miswired(subject)]:

@@ -68,7 +68,8 @@ def as_json(results: Results, brief: Brief) -> dict[str, Any]:
 def config_of(results: Results) -> dict[str, Any]:
     """Return the settings, with the framing and the size that were actually used."""
     frame = results.first.card.frame
-    return results.settings.model_dump(mode="json") | {"framing": frame.framing, "size": list(frame.shape)}
+    used = {} if frame.is_delegated else {"framing": frame.framing, "size": list(frame.shape)}
+    return results.settings.model_dump(mode="json") | used
 
 
 def versions() -> dict[str, str]:

@@ -74,6 +74,10 @@ def _check_repair(settings: Settings) -> None:
     model = settings.model
     if not model.path or model.others or model.baseline or settings.features:
         raise InputError("repair: it takes one --model, which is its own baseline, and no features")
+    if model.transform:
+        raise InputError(
+            "repair: it cannot follow a `transform`; state the size, framing, mean and std instead"
+        )
     if kind_of(model.path) not in (Kind.NETWORK, Kind.HUB):
         raise InputError(f"repair: {model.path} cannot be repaired, as only networks can; export it to ONNX")
 

@@ -46,6 +46,8 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         layer.features = [_BACKBONE.sub(partial(_own_name, settings), name) for name in layer.features]
     if backbones(settings) and "classifiers" not in named.get("recommend", {}):
         settings.recommend.classifiers.insert(0, "stiff-lin")
+    for feature in map(settings.custom.features.__getitem__, backbones(settings)):
+        feature.device = feature.device or settings.model.device
     if settings.local.use is None:
         settings.local.use = bool(settings.good or backbones(settings) or "features" not in named)
     if settings.model.baseline and "accuracy" not in named.get("check", {}):

@@ -36,7 +36,11 @@ class Setup:
             raise InputError("there is nothing to test: name features and classifiers, or a model")
         self.ships = bool(settings.features)  # Whether the run trains a model.
         if settings.path:
-            self.listing = list_images(Path(settings.path), settings.columns.named)
+            self.listing = list_images(
+                Path(settings.path),
+                settings.columns.named,
+                1 if settings.kylberg_names else settings.class_depth,
+            )
         if self.listing:
             self.listing = kylberg.labelled_by_name(self.listing) if settings.kylberg_names else self.listing
             check_classes(

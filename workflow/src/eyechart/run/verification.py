@@ -1,7 +1,6 @@
 """This stage turns the predictions of subjects into tables. It treats every kind of subject alike."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 
 import pandas as pd
@@ -20,7 +19,7 @@ from eyechart.field.reading import Reading
 from eyechart.rectify.gains import RectifierGains
 from eyechart.run.field import examine_field
 from eyechart.run.limits import LimitSearch
-from eyechart.subjects.advice import advice
+from eyechart.subjects.advice import Advisor
 from eyechart.subjects.card import Card, pictures_of
 from eyechart.subjects.stream import Record
 from eyechart.subjects.subject import Subject
@@ -37,7 +36,8 @@ def tested_model(
     if settings.positive not in (None, *pictures.facts.classes):
         raise InputError(f"the sample holds no image of the positive class {settings.positive!r}")
     truth, predictions = Truth.of(manifest, settings.positive), record.predictions(pictures.facts, settings)
-    card = replace(record.card, advice=list(advice(record.card, reopen, predictions[CLEAN], truth, pictures)))
+    is_positional = not record.words and record.card.kind != "saved"
+    card = Advisor(record.card, reopen, predictions[CLEAN], truth, pictures, is_positional).advised()
     true_scale = TrueScale(reopen, pictures, truth, scored_rows(manifest))
     return Tested(
         card,

@@ -71,6 +71,8 @@ def _locate_files(layer: Layer, base: Path) -> None:
     for part in (model, *model.get("others", ()), model.get("baseline") or {}):
         if part.get("path"):
             part["path"] = locate(part["path"], base)
+        if part.get("transform"):
+            part["transform"] = locate(part["transform"], base, [Kind.FUNCTION])
     for part in custom.get("features", {}).values():
         part["path"] = locate(part["path"], base, [Kind.NETWORK, Kind.FUNCTION, Kind.HUB])
     for part in custom.get("degradations", {}).values():

@@ -48,6 +48,8 @@ Size = Annotated[
     BeforeValidator(listed, json_schema_input_type=Side | list[Side]),
     AfterValidator(lambda size: (size * 2)[:2]),
 ]
+Resized = Annotated[Several[Annotated[int, Field(ge=16, le=8192), WHOLE]], Field(min_length=1, max_length=2)]
+Device = Literal["auto", "cpu", "gpu"]
 KeptShare = Annotated[float, Field(ge=0.1, le=1)]
 Mean = Annotated[Several[float], Field(min_length=1, max_length=3)]
 Std = Annotated[Several[PositiveFloat], Field(min_length=1, max_length=3)]
@@ -89,7 +91,9 @@ class Trained(Section):
     std: Maybe[Std] = setting(None, "What the difference is then divided by.")
     bgr: Maybe[bool] = setting(None, "Whether a network takes blue first.")
     crop: Maybe[KeptShare] = setting(None, "The share of the resized image that it sees.")
+    resize: Maybe[Resized] = setting(None, "In place of `crop`: the shorter side before the crop, or both.")
     interpolation: Maybe[Interpolation] = setting(None, "How its images are resized.")
+    transform: Maybe[Text] = setting(None, "FILE.py:NAME, its whole preprocessing of a PIL image.")
 
 
 Another = Annotated[Trained, or_its_path(Trained)]
@@ -104,7 +108,7 @@ class Models(Trained):
     resize_blocks: bool = setting(True, "Whether blocks are enlarged to the working size.")
     rectify: bool = setting(False, "Whether a rectifier is tuned.")
     probe: bool = setting(True, "Whether a model fails if its answers vary by call or by batch.")
-    device: Literal["auto", "cpu", "gpu"] = setting("auto", "Where networks run.")
+    device: Device = setting("auto", "Where networks run.")
 
 
 class Layout(Section):
@@ -207,6 +211,7 @@ class Check(Section):
 class OwnFeature(Section):
     path: Text = setting(..., "FILE.onnx, FILE.py:FUNCTION, or a backbone: hub:ORG/NAME or its folder.")
     colour: bool = setting(False, "Whether a function takes RGB.")
+    device: Maybe[Device] = setting(None, "Where a backbone runs, if not on `model.device`.")
     mean: Maybe[Mean] = setting(None, "What is subtracted from pixel / 255.")
     std: Maybe[Std] = setting(None, "What the difference is then divided by.")
 
@@ -244,6 +249,9 @@ class Settings(Section):
     sample: Maybe[Count] = setting(None, "The size of a stratified subset.")
     kylberg_names: bool = setting(False, "Whether file names give the class and the sample.")
     columns: Columns = setting({}, "The columns of a sheet, where they have other names.")
+    class_depth: Maybe[Annotated[int, Field(ge=1, le=2), WHOLE]] = setting(
+        None, "Which level of a folder's subfolders names the classes."
+    )
     intensity: Maybe[Intensity] = setting(None, "The values of black and white in images of over 8 bits.")
     look_alikes: bool = setting(True, "Whether images that look alike count as one source.")
     group_pattern: Maybe[Pattern] = setting(None, "A regular expression that takes the group from the path.")

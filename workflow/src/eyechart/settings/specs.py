@@ -9,6 +9,16 @@ from eyechart.errors import InputError
 from eyechart.settings.sections import Settings
 
 HUB = "hub:"
+CHECKPOINTS = {
+    *(".pt", ".pth", ".pt2", ".ckpt", ".bin", ".safetensors", ".tar"),
+    *(".pkl", ".pickle", ".joblib", ".h5", ".keras"),
+}
+CHECKPOINT_HELP = """eyechart opens no checkpoint, as one may lack its network or hold a pickle.
+Load it in a file mine.py, and give --model mine.py:model --size 224. For example:
+    import torch, torchvision
+    model = torchvision.models.resnet18(num_classes=3)
+    model.load_state_dict(torch.load("weights.pt", map_location="cpu", weights_only=True))
+For an exported program, it is: model = torch.export.load("model.pt2").module()"""
 
 
 class Kind(Enum):
@@ -50,6 +60,8 @@ def locate(spec: str, base: Path, kinds: Sequence[Kind] = tuple(Kind)) -> str:
     file = (base / file).resolve()
     absolute = spec if spec.startswith(HUB) else f"{file}:{function}" if function else str(file)
     kind = kind_of(absolute)
+    if file.suffix.lower() in CHECKPOINTS and kind is Kind.NETWORK:
+        raise InputError(f"{spec}: {CHECKPOINT_HELP}")
     if kind not in kinds or (kind is Kind.NETWORK and not spec.lower().endswith(".onnx")):
         raise InputError(f"{spec}: expected {' or '.join(each.value for each in kinds)}")
     if kind is not Kind.HUB and not file.is_file():

@@ -6,14 +6,19 @@ recorded here, and `meaning` reads them by one rule for the whole run.
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
+from eyechart.backends.outputs import NO_CLASSIFIER, NoClassifier, main_output, plain
 from eyechart.core.predictions import ABSENT, BEST, Ranking, best_columns
+from eyechart.data.facts import Facts
 from eyechart.errors import InputError
+from eyechart.subjects.card import Card
+
+IMAGENET_WIDTHS = (1000, 1001)
 
 
 class AnswerKind(IntEnum):
@@ -46,9 +51,16 @@ def word_key(word: str) -> int:
 class Recorder:
     """Turns whatever a subject returns for a batch into an array of `ANSWER`."""
 
-    def __init__(self, name: str):
-        self.name = name
+    def __init__(self, name: str, widths: Collection[int] = ()):
+        self.name, self.widths = name, widths
         self.words: set[str] = set()
+
+    @classmethod
+    def of(cls, card: Card, facts: Facts) -> "Recorder":
+        """Of several outputs, it takes one with a score for each of the classes."""
+        return cls(
+            card.name, [len(card.classes)] if card.classes else [len(facts.all_classes), *IMAGENET_WIDTHS]
+        )
 
     def __call__(self, output: Any, count: int) -> np.ndarray:
         answers = np.zeros(count, ANSWER)
@@ -66,14 +78,21 @@ class Recorder:
             answers["number"] = values[:, 0]
         else:
             _rank(values.astype(float), answers)
+            if values.dtype in (np.uint8, np.int8):
+                _dequantise(values, answers)
         return answers
 
     def _values(self, output: Any, count: int) -> np.ndarray:
         """The output as labels (count, 1) or as scores (count, classes)."""
         try:
-            values = np.array(_plain(_main_part(output, count)))
+            values = np.array(plain(main_output(output, count, self.widths)))
+        except NoClassifier as error:
+            raise self._error(str(error)) from None
         except ValueError:
             raise self._error("gave ragged scores; every image needs one score for each class") from None
+        if values.shape[:1] == (count,) and sum(size != 1 for size in values.shape[1:]) > 1:
+            sign = f"it gives {values.shape[1:]} numbers for an image, like a detector or a segmenter"
+            raise self._error(f"{sign}, and {NO_CLASSIFIER}")
         if count == 1:  # A squeeze may have taken the batch axis.
             values = values.reshape(1, -1)
         if values.shape[:1] != (count,) or sum(size != 1 for size in values.shape[1:]) > 1 or not values.size:
@@ -100,25 +119,9 @@ def _rank(scores: np.ndarray, answers: np.ndarray) -> None:
         answers[field][:, : best.shape[1]] = np.take_along_axis(values, best, axis=1)
 
 
-def _main_part(output: Any, count: int) -> Any:
-    """Pick the logits from several outputs, or else the first output with an entry for each image."""
-    if isinstance(output, Mapping):
-        return output.get("logits", next(iter(output.values()), None))
-    if not isinstance(output, tuple | list):
-        return output
-    parts = [np.asarray(_plain(part)) for part in output if part is not None]
-    alike = len({(part.ndim, part.dtype.kind in "biu") for part in parts}) == 1
-    if len(output) == count and (isinstance(output, list) or alike) and parts and parts[0].ndim < 2:
-        return output  # One entry for each image.
-    return next((part for part in parts if part.shape[:1] == (count,)), output)
-
-
-def _plain(value: Any) -> Any:
-    """Convert to NumPy. A tensor may need a gradient, lie on a GPU, or have a type that NumPy lacks."""
-    if hasattr(value, "detach"):
-        value = value.detach().cpu()
-        return (value.double() if value.is_floating_point() else value).numpy()
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    array = np.asarray(value)
-    return array.tolist() if array.dtype == object else array
+def _dequantise(values: np.ndarray, answers: np.ndarray) -> None:
+    """Bytes that fill their range together are probabilities. The scale of any others is not known."""
+    steps = values.astype(float) - np.iinfo(values.dtype).min
+    are_shares = np.abs(steps.sum(axis=1, keepdims=True) - 255.5) <= 1 + np.sqrt(values.shape[1])
+    shares = np.take_along_axis(steps, answers["best"].clip(min=0), axis=1) / 255
+    answers["softmax"] = np.where(are_shares, shares, np.nan)

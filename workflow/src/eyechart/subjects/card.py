@@ -21,11 +21,13 @@ class Card:
     frame: Frame
     classes: Sequence[str] | None = None  # The order of its scores.
     device: str | None = None  # A function does not say where it runs.
+    providers: Sequence[str] = ()  # The execution providers of onnxruntime, in the order of their use.
     revision: str | None = None
     normalisation: Normalisation | None = None  # How a network's input is scaled, if that might be wrong.
     baseline: bool = False
     reported: bool = True  # Whether the report is about it. Pipelines beside a trained model are not.
     advice: Sequence[str] = ()  # Signs that its input is not prepared as it was in training.
+    remedy: str | None = None  # The one of these that says how it would score far better.
 
     @property
     def is_pipeline(self) -> bool:

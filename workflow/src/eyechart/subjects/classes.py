@@ -104,7 +104,7 @@ def _spellings(known: ModelClass) -> set[str]:
 
 
 def _folded(name: str) -> str:
-    """Drop letter case, separators and leading zeros. A WordNet id stands for the whole name."""
+    """Drop letter case, separators and needless zeros. A WordNet id stands for the whole name."""
     if wordnet := re.match(r"n\d{8}\b", name := re.sub(r"[\s_-]+", " ", name).strip().casefold()):
         return wordnet[0]
-    return str(int(name)) if name.isdecimal() else name
+    return str(int(number[1])) if (number := re.fullmatch(r"(\d+)(\.0+)?", name)) else name

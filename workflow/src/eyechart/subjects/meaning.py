@@ -30,10 +30,11 @@ class Meaning:
     classes: Sequence[str]  # The classes of the data. Images without labels have none.
     positive: str | None = None
     sampled: Collection[str] = ()  # The classes in the sample. They are the truth's, so they come first.
+    stated: bool = False  # Whether the data itself gives the order of its classes.
 
     @classmethod
     def of(cls, card: Card, facts: Facts, positive: str | None = None) -> "Meaning":
-        return cls(card, facts.all_classes, positive, facts.classes)
+        return cls(card, facts.all_classes, positive, facts.classes, facts.is_ordered)
 
     def require_fit(self, answers: np.ndarray | None = None) -> None:
         """Refuse early what the class names, or the scores of a first batch, already rule out."""
@@ -46,7 +47,8 @@ class Meaning:
         """Turn each array of `ANSWER` into a ranking of the same shape."""
         asked = {key: each["kind"] != AnswerKind.NOTHING for key, each in answers.items()}
         ranking = self._read(np.concatenate([answers[key][asked[key]] for key in answers]), sorted(words))
-        order = np.argsort([name not in self.sampled for name in ranking.names], kind="stable")
+        places = {name: place for place, name in enumerate(self.sampled)}
+        order = np.argsort([places.get(name, len(places)) for name in ranking.names], kind="stable")
         moved = np.append(np.argsort(order), ABSENT)[ranking.classes]
         ranking = Ranking(moved, ranking.scores, tuple(ranking.names[index] for index in order))
         rankings, start = {}, 0
@@ -144,7 +146,7 @@ class Meaning:
                 raise self._error(f"gave {width} scores an image, but has {_counted(self.card.classes)}")
             return self._match(described(self.card.classes))
         if width == len(classes):
-            if is_numbered(classes) and list(classes) != sorted(classes, key=int):
+            if is_numbered(classes) and list(classes) != sorted(classes, key=int) and not self.stated:
                 problem = f"the classes sort differently as text ({some_of(classes)}) and as numbers"
                 raise self._error(f"{problem}. {_ASK}")
             return Matching(tuple(classes), np.arange(width))

@@ -17,6 +17,7 @@ class ListedModel:
     loaded: Any = None  # The model itself, if it was passed from Python and has no path.
     name: str = ""
     baseline: bool = False
+    transform: Any = None  # A `Transform` that was passed from Python.
 
     @property
     def spec(self) -> str:
@@ -36,7 +37,7 @@ class ModelList:
     baseline: ListedModel | None
 
     @classmethod
-    def of(cls, tested: Sequence[Any], baseline: Any, section: Models) -> "ModelList":
+    def of(cls, tested: Sequence[Any], baseline: Any, section: Models, transform: Any = None) -> "ModelList":
         """List the models, each of which is a path, a section of the settings or a loaded model.
 
         One that is also the baseline is tested once, unless it is the only one.
@@ -47,7 +48,9 @@ class ModelList:
             others = [each for each in models if each.given != old.given or each.loaded is not old.loaded]
             models = [*(others or models), replace(old, baseline=True)]
         names = short_names([each.spec for each in models])
-        models = [replace(each, name=name) for each, name in zip(models, names, strict=True)]
+        models = [
+            replace(each, name=name, transform=transform) for each, name in zip(models, names, strict=True)
+        ]
         return cls(models, None) if baseline is None else cls(models[:-1], models[-1])
 
     def __iter__(self) -> Iterator[ListedModel]:

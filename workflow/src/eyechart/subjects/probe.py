@@ -16,9 +16,9 @@ REPEATS = 5  # A bare label shows chance only near a boundary, so it is asked fo
 ALONE = 16  # This many pictures are also asked about without the others.
 
 
-def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray) -> None:
+def require_steady(subject: Subject, batch: np.ndarray, answers: np.ndarray, record: Recorder) -> None:
     """Raise `UnsteadyModel`, with the likely cause, unless the subject repeats its `answers`."""
-    name, record = subject.card.name, Recorder(subject.card.name)
+    name = subject.card.name
     for _ in range(1 if answers["kind"][0] == AnswerKind.SCORES else REPEATS):
         if _change(answers, record(subject(batch), len(batch))) > BETWEEN_CALLS:
             raise UnsteadyModel(

@@ -7,22 +7,28 @@ from typing import Any
 import numpy as np
 
 from eyechart.core.blocks import Fill, enlarged
+from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
 from eyechart.images.depth import Window
 from eyechart.subjects.card import Card
+
+
+def as_rgb(picture: np.ndarray) -> np.ndarray:
+    return with_channels(picture[None], colour=True)[0]
 
 
 @dataclass(frozen=True)
 class Subject:
     """A trained classifier that is ready to be asked.
 
-    `answer` takes RGB pictures (n, height, width, 3) and a normalisation. A `Recorder` reads its output.
+    `answer` takes a batch of what `prepare` makes, and a normalisation. A `Recorder` reads its output.
     """
 
     card: Card
     answer: Callable[[np.ndarray, Any], Any]
     fill: Fill = enlarged  # How blocks are shown to it.
     window: Window | None = None  # The scale on which it reads deep images, if it has its own.
+    prepare: Callable[[np.ndarray], np.ndarray] = as_rgb
 
     def require_scale(self, window: Window | None) -> None:
         if self.window and window and self.window != window:

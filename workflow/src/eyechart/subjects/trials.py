@@ -13,7 +13,8 @@ from eyechart.core.truth import scored_rows
 from eyechart.degrade.chains import Mixture
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.pictures import TRIAL, Pictures
-from eyechart.subjects.stream import BATCH, Record, Stream
+from eyechart.subjects.batches import BATCH
+from eyechart.subjects.stream import Record, Stream
 from eyechart.subjects.subject import Subject
 
 if TYPE_CHECKING:
