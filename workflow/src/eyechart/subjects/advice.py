@@ -37,6 +37,7 @@ class Change(NamedTuple):
     rows: np.ndarray
     votes: np.ndarray
     elaborateness: float = 0
+    evenness: float = 0  # The least lead of an answer over the next, as a share of the mean lead.
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,11 @@ class Advisor:
             if gain(each.votes, given[each.rows], self.truth.take(each.rows))["gain_low"] > 0
         ]
         if not (
-            best := max(better, key=lambda each: scored(each) - PLAINER * each.elaborateness, default=None)
+            best := max(
+                better,
+                key=lambda each: (round(scored(each) - PLAINER * each.elaborateness, 9), each.evenness),
+                default=None,
+            )
         ):
             return None
         config = yaml.safe_dump(
@@ -100,9 +105,11 @@ class Advisor:
         for words, other in _other_normalisations(used, pictures.facts.colour):
             record = Recorder.of(self.card, pictures.facts)
             with suppress(ValueError):  # The subject overflows on this range, or has too few channels for it.
-                answers = [record(subject.answer(part, other), len(part)) for part in parts]
-                votes = meaning({CLEAN: np.concatenate(answers)}, record.words)[CLEAN].votes[:, None]
-                yield Change(words, _as_settings(other, used), rows, votes, 1 + 0.1 * len(words))
+                answers = np.concatenate([record(subject.answer(part, other), len(part)) for part in parts])
+                votes = meaning({CLEAN: answers}, record.words)[CLEAN].votes[:, None]
+                leads = answers["scores"][:, 0] - answers["scores"][:, 1]
+                evenness = float(leads.min() / (leads.mean() + 1e-12))
+                yield Change(words, _as_settings(other, used), rows, votes, 1 + 0.1 * len(words), evenness)
 
     def _other_orders(self, feeding: Change) -> Iterator[Change]:
         """Try the ways in which people sort classes, and the order that fits the answers best."""
