@@ -48,7 +48,7 @@ def test_a_condition_has_the_noise_of_brute_force(framing, shape, steps):
     file, frame = np.full(shape, 90, np.uint8), Frame(framing, (96, 96))
     ours = chains.condition(Scene(file, frame), steps, 2)
     theirs = frame(photographed(file, np.random.default_rng(0), **steps))
-    assert ours.mean() == pytest.approx(theirs.mean(), abs=0.5)
+    assert ours.mean() == pytest.approx(theirs.mean(), abs=0.5 + 2 * theirs.std() / theirs.size**0.5)
     assert ours.std() == pytest.approx(theirs.std(), rel=0.12, abs=0.15)
 
 

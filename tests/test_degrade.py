@@ -4,13 +4,17 @@ from PIL import Image
 from scipy import ndimage
 
 from eyechart.core.blocks import Blocks, crop
+from eyechart.core.pixels import resize_quickly
+from eyechart.degrade import at_level
 from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
+from eyechart.degrade.steps import lens
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
 from eyechart.flow.files.shards import packed, unpacked
+from making import cloudy
 
 IMAGE = np.random.default_rng(0).integers(64, 192, (260, 300), dtype=np.uint8)
 CENTRE = np.s_[98:162, 118:182]
@@ -110,3 +114,33 @@ def test_a_crop_that_is_not_fitted_keeps_its_size_on_a_small_image(mode):
 def test_packing_loses_nothing(shape):
     pictures = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
     assert np.array_equal(unpacked(packed(pictures)), pictures)
+
+
+@pytest.mark.parametrize("interpolation", ["bilinear", "bicubic"])
+@pytest.mark.parametrize(
+    ("shape", "size"), [((375, 500, 3), (256, 341)), ((90, 70), (411, 333)), ((900, 130), (7, 140))]
+)
+def test_quick_resizing_is_pillows_but_for_rounding(shape, size, interpolation):
+    image, part = cloudy(shape, grain=10) // 2 + 64, (range(2, size[0] - 1), range(5, size[1]))
+    expected = np.asarray(Image.fromarray(image).resize(size[::-1], Image.Resampling[interpolation.upper()]))
+    assert (
+        np.abs(resize_quickly(image, size, interpolation, part) - expected[2:-1, 5:].astype(int)).max() <= 1
+    )
+
+
+@pytest.mark.parametrize("mode", ["motion", "defocus"])
+def test_a_large_picture_is_smeared_as_opencv_would(mode, monkeypatch):
+    image = cloudy((200, 230, 3), grain=10)
+    ours = at_level(image, mode, 7)
+    monkeypatch.setattr(lens, "MOST_TERMS", 0)
+    assert np.abs(ours - at_level(image, mode, 7).astype(int)).max() <= 1
+
+
+def test_noise_is_white_and_normal_and_differs_between_pictures():
+    first, second = (
+        at_level(np.full((512, 512), 128, np.uint8), "noise", 6, seed) - 128.0 for seed in (0, 1)
+    )
+    power = np.abs(np.fft.fft2(first)) ** 2 / first.size / first.var()
+    assert power.max() < 25 and power.reshape(8, 64, 8, 64).mean(axis=(1, 3)) == pytest.approx(1, abs=0.12)
+    assert abs(np.corrcoef(first.ravel(), second.ravel())[0, 1]) < 0.01
+    assert np.mean(np.abs(first) > 40.5) == pytest.approx(0.043, abs=0.003)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from eyechart.core.pixels import resize
+from eyechart.core.pixels import resize, resize_quickly
 
 DEFAULT_SHAPE = (128, 128)
 SMALLEST_PATCH = 64  # A fitted pipeline's crop may shrink to this, to fit small images.
@@ -39,25 +40,29 @@ class Frame:
     def is_delegated(self) -> bool:
         return self.framing in (OWN, NONE)
 
-    def __call__(self, image: np.ndarray, like: Sequence[int] | None = None) -> np.ndarray:
+    def __call__(
+        self, image: np.ndarray, like: Sequence[int] | None = None, quickly: bool = False
+    ) -> np.ndarray:
         """Frame an image. If it is a reduced copy, `like` is the height and width of its file."""
         if self.is_delegated or (image.shape[:2] == self.shape and self.crop == 1 and not self.resized):
             return image
         if self.framing == "crop":
             window, inner = central_patch(image, self.shape)
             return window[inner]
-        size = self._resized(like or image.shape[:2])
-        top, left = (np.floor if self.floored else np.rint)((size - self.shape) / 2).astype(int)
-        resized = resize(image, size.astype(int).tolist(), interpolation=self.interpolation)
-        return resized[top : top + self.shape[0], left : left + self.shape[1]]
+        size, rows, columns = _cut(self, tuple(like or image.shape[:2]))
+        if quickly:
+            return resize_quickly(image, size, self.interpolation, (rows, columns))
+        return resize(image, size, None, self.interpolation)[
+            rows.start : rows.stop, columns.start : columns.stop
+        ]
 
     def factors(self, shape: Sequence[int]) -> np.ndarray:
         """How many pixels of a file of that height and width go into one of the frame's, along each axis."""
         if self.framing == "crop":  # A file that is too small for the crop is enlarged.
             return np.full(2, min(*np.divide(shape, self.shape), 1))
-        return np.divide(shape, self._resized(shape))
+        return np.divide(shape, self.resized_shape(shape))
 
-    def _resized(self, shape: Sequence[int]) -> np.ndarray:
+    def resized_shape(self, shape: Sequence[int]) -> np.ndarray:
         """This rounds like torchvision's Resize and CenterCrop, so that a network gets the same pixels."""
         if self.framing == NONE:
             return np.array(shape)
@@ -72,6 +77,14 @@ class Frame:
             return "at their own size"
         how = words.get(self.framing, "brought by its own preprocessing")
         return f"{how} to {self.shape[0]} x {self.shape[1]} px"
+
+
+@lru_cache
+def _cut(frame: Frame, shape: tuple[int, ...]) -> tuple[list[int], range, range]:
+    """The size to which a file of that shape is resized, and the rows and the columns that are then kept."""
+    size = frame.resized_shape(shape)
+    top, left = (np.floor if frame.floored else np.rint)((size - frame.shape) / 2).astype(int).tolist()
+    return size.astype(int).tolist(), range(top, top + frame.shape[0]), range(left, left + frame.shape[1])
 
 
 def central_patch(

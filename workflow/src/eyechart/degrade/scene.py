@@ -4,13 +4,13 @@ import hashlib
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from eyechart.core.pixels import resize
+from eyechart.core.pixels import resize_quickly
 from eyechart.degrade.framing import Frame, Slices, central_patch
 
 HEADROOM = 1.5  # A reduced copy of a file keeps at least this many pixels for each of the frame's.
@@ -77,7 +77,7 @@ class Scene:
             return self._delegated_view(shrink)
         if self.frame.framing == "crop":
             return View(*central_patch(self.original.pixels, shape, shrink, margin))
-        return View(resize(resize(self.picture, _shrunk(shape, shrink)), shape))
+        return View(resize_quickly(resize_quickly(self.picture, _shrunk(shape, shrink)), shape))
 
     def file_view(self, margin: int, shrink: float) -> View:
         """The file's own pixels, as a sensor with `shrink` times fewer along each side would have them."""
@@ -85,21 +85,27 @@ class Scene:
         if self.frame.framing == "crop" and min(self.frame.factors(shape)) == 1:
             return self._around_the_crop(margin, shrink)
         pitch = max(reduction(self.frame, shape), shrink)
-        pixels = resize(pixels, _shrunk(shape, pitch))
+        pixels = resize_quickly(pixels, _shrunk(shape, pitch))
         if self.frame.is_delegated:
             return View(pixels, EVERYTHING, self._as_file, pitch, pitch / shrink)
         like = None if self.frame.framing == "crop" else shape
-        return View(pixels, EVERYTHING, lambda result: self.frame(result, like), pitch, pitch / shrink)
+        return View(
+            pixels, EVERYTHING, lambda result: self.frame(result, like, quickly=True), pitch, pitch / shrink
+        )
 
     def _delegated_view(self, shrink: float) -> View:
         """The model will frame the picture itself. Steps must be stronger by as much as it will shrink it."""
         _, pixels, shape = self.original
         size, finer = pixels.shape[:2], min(self.frame.factors(shape)) * len(pixels) / shape[0]
-        pixels = resize(resize(pixels, _shrunk(size, finer * shrink)), size) if shrink > 1 else pixels
+        pixels = (
+            resize_quickly(resize_quickly(pixels, _shrunk(size, finer * shrink)), size)
+            if shrink > 1
+            else pixels
+        )
         return View(pixels, EVERYTHING, self._as_file, 1 / finer, noise_left(finer))
 
     def _as_file(self, pixels: np.ndarray) -> np.ndarray:
-        return resize(np.ascontiguousarray(pixels), self.original.shape)
+        return resize_quickly(np.ascontiguousarray(pixels), self.original.shape)
 
     def _around_the_crop(self, margin: int, shrink: float) -> View:
         """Only the patch is worked on, widened to where the blocks of the whole file's JPEG would begin."""
@@ -117,7 +123,8 @@ class Scene:
         return int.from_bytes(hashlib.sha256(self.picture.data).digest()[:16])
 
 
-def reduction(frame: Frame, shape: Sequence[int]) -> int:
+@lru_cache
+def reduction(frame: Frame, shape: tuple[int, ...]) -> int:
     """The power of two by which a file can be reduced, while the frame still averages several pixels."""
     if frame.interpolation == "nearest":  # It averages nothing.
         return 1

@@ -49,5 +49,5 @@ def at_level(
     degradation = built_in_degradation(mode, frost)
     if level not in range(1, 1 + degradation.levels):
         raise InputError(f"{mode} has the levels 1 to {degradation.levels}, not {level}")
-    scene = Scene(np.array(image, order="C"), Frame("resize", image.shape[:2]), int(seed))
-    return np.require(degradation.at(scene, int(level)), requirements="W")
+    picture = degradation.at(Scene(image, Frame("resize", image.shape[:2]), int(seed)), int(level))
+    return picture.copy() if np.may_share_memory(picture, image) or not picture.flags.writeable else picture

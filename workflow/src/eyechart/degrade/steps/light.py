@@ -1,5 +1,7 @@
 """The steps that change the light. They work on linear light, and take images for sRGB."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from eyechart.degrade.steps.shot import DRAWS, GREYS, Shot, as_bytes
 
 FULL_WELL = 5000  # Electrons at white, as in a small industrial sensor.
 READ_NOISE = 3  # Electrons.
+STEPS_OF_LIGHT = 2**16 - 1  # A table encodes this many. The darkest is a twentieth of a grey level.
 MID_GREY = 0.216  # The linear light of the grey 128.
 WAVELENGTHS = np.array([0.610, 0.550, 0.465])  # Red, green and blue, in micrometres.
 PLANCK = 0.014388  # The second radiation constant, in micrometres per mired.
@@ -20,8 +23,8 @@ def dark(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
     mean, spread = electrons / FULL_WELL, np.sqrt(electrons + READ_NOISE**2) / FULL_WELL
     if shot.binning > 1:
         return shot.binned(pixels, encoded(mean[:, None] + spread[:, None] * DRAWS))
-    greys = as_bytes(pixels)
-    return encoded(cv2.LUT(greys, mean) + cv2.LUT(greys, spread) * shot.normal(greys.shape))
+    light = shot.drawn(pixels, mean, spread)
+    return cv2.LUT(cv2.addWeighted(light, STEPS_OF_LIGHT, light, 0, 0, dtype=cv2.CV_16U), _encoding())
 
 
 def glare(pixels: np.ndarray, stops: float, shot: Shot) -> np.ndarray:
@@ -43,6 +46,11 @@ def cast(pixels: np.ndarray, mired: float, shot: Shot) -> np.ndarray:
     shift = mired * shot.image_rng.choice([-1, 1])
     gains = np.exp(PLANCK * shift * (1 / WAVELENGTHS[1] - 1 / WAVELENGTHS))
     return cv2.LUT(as_bytes(pixels), encoded(LIGHT[:, None, None] * gains))
+
+
+@cache
+def _encoding() -> np.ndarray:
+    return encoded(np.linspace(0, 1, 1 + STEPS_OF_LIGHT))
 
 
 def encoded(light: np.ndarray) -> np.ndarray:
