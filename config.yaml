@@ -44,6 +44,7 @@ group_pattern: null # A regular expression that takes the group from each path, 
 distinct_pattern: null # Another. The images whose paths it matches are never taken for look-alikes.
 positive: null # The positive one of two classes. It also turns on the two studies of Xu et al.
 good: null # The class of good parts. All others are defects, which may be few or none. See docs/defects.md.
+defective: null # With `good`: count all defects as this one class. By default, if a model knows only these two.
 # `resize` the whole image, `crop` its middle, or `centre`: resize its shorter side and then crop the middle.
 framing: null # By default what a model states, or else `resize`.
 size: null # The working size in pixels, or [height, width]. By default what a network states, or for others 128.

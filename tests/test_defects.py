@@ -42,7 +42,14 @@ def masks_by_image(data):
 
 @pytest.mark.parametrize(
     "layout",
-    ["hole/{}_mask.png", "hole/{}_label.bmp", "hole/{}.bmp", "ground_truth/hole/{}_mask.png", "masks/{}.png"],
+    [
+        "hole/{}_mask.png",
+        "hole/{}_label.bmp",
+        "hole/{}.bmp",
+        "ground_truth/hole/{}_mask.png",
+        "masks/{}.png",
+        "hole/{}_mask_01.png",
+    ],
 )
 def test_each_mask_finds_its_image_from_a_folder_and_from_a_sheet(layout, tmp_path):
     write_parts(tmp_path, {"good": 3, "hole": 3}, mask_of=lambda file: tmp_path / layout.format(file.stem))
@@ -75,7 +82,17 @@ def test_a_sheet_may_name_masks_but_a_column_of_yes_and_no_is_none(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ground", "mark"), [(0, 255), (0, 1), (255, 0), ((0, 0, 0), (128, 0, 0)), ((255,) * 3, (255, 0, 0))]
+    ("ground", "mark"),
+    [
+        (0, 255),
+        (0, 1),
+        (255, 0),
+        (1, 2),
+        ((68, 1, 84), (253, 231, 36)),
+        ((255, 255, 255, 0), (255,) * 4),
+        ((0, 0, 0), (128, 0, 0)),
+        ((255,) * 3, (255, 0, 0)),
+    ],
 )
 def test_a_mask_may_be_drawn_in_any_value(ground, mark, tmp_path):
     mask = part("hole", 0)[1]
@@ -159,6 +176,28 @@ def test_the_check_demands_both_rates_of_a_trained_model():
     assert "passes 9 of 18 defects as good" in str(result)
     with pytest.raises(InputError, match="the good class 'gren' is not among"):
         eyechart.test(passes_blue, hues(), **QUICK, good="gren")
+
+
+def test_a_model_with_one_class_for_all_defects_is_scored_on_every_kind():
+    def scores(images):
+        return np.eye(2)[(means(images).argmax(axis=1) == 1).astype(int)]
+
+    def words(images):
+        return np.array(["NG", "green"])[scores(images).argmax(axis=1)]
+
+    assert "defective: NG" in eyechart.test(words, hues(), **QUICK, good="green").summary["next_steps"][0]
+    for model, named in ((scores, {"classes": ["NG", "green"]}), (words, {"defective": "NG"})):
+        result = eyechart.test(model, hues(), **QUICK, good="green", **named)
+        assert result.passed and list(result.tables["defects"]["label"]) == ["blue", "red"]
+
+
+def test_a_missing_mask_is_an_error_at_the_start_but_a_dash_is_no_mask(tmp_path):
+    write_parts(tmp_path, {"good": 1, "hole": 1})
+    (sheet := tmp_path / "sheet.csv").write_text(
+        "path,label,mask\ngood/0.png,good,-\nhole/1.png,hole,gone.png"
+    )
+    with pytest.raises(InputError, match=r"masks do not exist: \S+gone\.png$"):
+        eyechart.test(means, sheet)
 
 
 def test_the_surest_mistakes_come_first():

@@ -50,6 +50,10 @@ def rewired(path, nodes, outputs, **constants):
         ("labels.txt", "\ufeffred\r\ngreen\r\nblue\r\n\r\n"),
         ("labels.txt", "0 red\n1 green\n2 blue"),
         ("classes.txt", "2: blue\n0: red\n1: green"),
+        ("labels.txt", "1 red\n2 green\n3 blue"),
+        ("labels.txt", "green 1\nred 0\nblue 2"),
+        ("labels.txt", "red, green, blue"),
+        ("labels.json", '{"labels": ["red", "green", "blue"]}'),
         ("labels.json", '{"red": 0, "blue": 2, "green": 1}'),
         ("config.json", '{"id2label": {"2": "blue", "0": "red", "1": "green"}}'),
         ("config.json", '{"label_names": {"0": "red", "1": "green", "2": "blue"}}'),
@@ -65,13 +69,13 @@ def test_the_classes_are_read_from_beside_a_network(name, text, tmp_path):
 def test_other_files_of_those_names_are_passed_over_and_a_contradiction_is_an_error(tmp_path):
     network = write_network(tmp_path / "net.onnx")
     (tmp_path / "labels.txt").write_text("a.png red\nb.png blue")
-    (tmp_path / "config.json").write_text('{"epochs": 3}')
+    (tmp_path / "config.json").write_text('{"epochs": 3} // Not even JSON.')
     assert card_of(network).classes is None
     (tmp_path / "labels.txt").write_text("red\ngreen\nblue")
     (tmp_path / "config.json").write_text('{"label_names": ["blue", "green", "red"]}')
     with pytest.raises(InputError, match=r"labels\.txt and config\.json"):
         card_of(network)
-    (tmp_path / "config.json").write_text("{")
+    (tmp_path / "config.json").write_text('{"id2label"')
     with pytest.raises(InputError, match=r"config\.json: it lies beside net\.onnx"):
         card_of(network)
 
@@ -140,9 +144,12 @@ def test_the_scores_need_not_be_the_first_output(first, tmp_path):
     assert clean_accuracy(eyechart.test(network, hues(), **QUICK)) == 1
 
 
-def test_a_function_may_return_its_features_first():
+@pytest.mark.parametrize("width", [1, 8])
+def test_a_function_may_return_a_confidence_or_its_features_first(width):
     assert (
-        clean_accuracy(eyechart.test(lambda batch: (np.ones((len(batch), 8)), means(batch)), hues(), **QUICK))
+        clean_accuracy(
+            eyechart.test(lambda batch: (np.ones((len(batch), width)), means(batch)), hues(), **QUICK)
+        )
         == 1
     )
 
@@ -171,8 +178,9 @@ def test_bytes_of_an_unknown_scale_give_no_confidence():
     assert "confidence" not in levels([200, 190, 180])
 
 
-def test_a_multi_label_model_gets_no_softmax(tmp_path):
-    network = write_network(tmp_path / "net.onnx", weights=np.zeros((3, 3)), bias=[-3, -8, -8])
+@pytest.mark.parametrize("last", ["Identity", "Sigmoid"])
+def test_a_multi_label_model_gets_no_softmax(last, tmp_path):
+    network = write_network(tmp_path / "net.onnx", weights=np.zeros((3, 3)), bias=[-3, -8, -8], last=last)
     (tmp_path / "config.json").write_text('{"problem_type": "multi_label_classification"}')
     levels = eyechart.test(network, hues(), **QUICK).tables["model_levels"]
     assert levels["confidence"].item() == pytest.approx(1 / (1 + np.exp(3)), abs=1e-4)

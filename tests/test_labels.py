@@ -53,7 +53,10 @@ def test_a_folder_is_read_by_its_metadata_at_any_depth(name, inside, tmp_path):
         ("val.txt", "a 1.png Cat\nb.png   dog\n\nc.png Cat\n"),
         ("val.lst", "# A comment\na 1.png\tCat\nb.png\tdog\nc.png\tCat"),
         ("val.csv", '"a 1.png","Cat"\nb.png,dog\nc.png,Cat'),
+        ("val.txt", "path label\na 1.png Cat\nb.png dog\nc.png Cat"),
         ("labels.json", json.dumps(LABELS)),
+        ("labels.json", json.dumps({"labels": list(LABELS.items())})),
+        ("labels.json", json.dumps({"Cat": ["a 1.png", "c.png"], "dog": ["b.png"]})),
         ("labels.json", json.dumps(RECORDS, indent=1)),
     ],
 )
@@ -92,6 +95,7 @@ def test_a_sheet_without_a_known_label_column_asks_which_it_is(tmp_path):
         ("s.csv", "path,label,xmin\nb.png,cat,1\nb.png,dog,2"),
         ("s.jsonl", '{"file_name": "b.png", "label": ["cat", "dog"]}'),
         ("s.jsonl", '{"file_name": "b.png", "objects": {"bbox": [[1, 2, 3, 4]]}}'),
+        ("s.csv", "path,label\n" + "".join(f"{name},{label}\n" for name in LABELS for label in "xy")),
         ("s.json", '{"images": [], "annotations": []}'),
     ],
 )
@@ -163,3 +167,43 @@ def test_indices_past_nine_keep_their_order():
         **QUICK,
     )
     assert clean_accuracy(result) == 1
+
+
+def test_columns_of_attributes_do_not_replace_the_classes(tmp_path):
+    touch(tmp_path, "cat/1.png", "dog/2.png", "dog/3.png")
+    written(tmp_path / "metadata.csv", "file_name,day,night\ncat/1.png,1,0\ndog/2.png,1,0\ndog/3.png,0,1")
+    assert list(labels_of(tmp_path).values()) == ["cat", "dog", "dog"]
+    sheet = written(
+        tmp_path / "s.csv", "path,pet,day,night\ncat/1.png,a,1,0\ndog/2.png,b,1,0\ndog/3.png,b,0,1"
+    )
+    with pytest.raises(InputError, match="'pet'"):
+        list_images(sheet)
+    sheet.write_text("path,bus,car,train\ncat/1.png,1,0,0\ndog/2.png,0,1,0\ndog/3.png,0,0,1")
+    assert list(labels_of(sheet).values()) == ["bus", "car", "train"]
+
+
+def test_a_file_of_another_side_or_class_is_not_taken_for_a_missing_one(tmp_path):
+    touch(tmp_path, "test/0.png", "dog/1.png")
+    for paths in (["train/0.png"], ["cat/1.png", "fox/2.png"]):
+        sheet = written(tmp_path / "s.csv", "\n".join(["path", *paths]))
+        assert [entry.path for entry in list_images(sheet).entries] == paths
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("metadata.csv", "picture,label"),
+        ("meta/metadata.csv", "path,label"),
+        ("truth.csv", "ImageId,ClassId"),
+    ],
+)
+def test_a_folder_names_a_sheet_that_it_cannot_use(name, header, tmp_path):
+    written(touch(tmp_path, "0.png", "1.png") / name, f"{header}\n0,a\n1,b")
+    with pytest.raises(InputError, match="may hold its labels"):
+        list_images(tmp_path)
+
+
+@pytest.mark.parametrize("rest", ["Cat train", "Cat 10 20 30 40", "Cat,1"])
+def test_a_bare_list_glues_no_further_column_into_the_class(rest, tmp_path):
+    with pytest.raises(InputError, match="more than a label"):
+        list_images(written(touch(tmp_path) / "list.txt", f"b.png {rest}\nc.png {rest}"))

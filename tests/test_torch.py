@@ -102,6 +102,14 @@ SOURCES = {
         data.DataLoader(torchvision.datasets.ImageFolder(root, TRANSFORM), 8, shuffle=True),
         None,
     ),
+    "in two halves": lambda root: (
+        torchvision.datasets.ImageFolder(root, T.Compose(TRANSFORM.transforms[:3])),
+        TRANSFORM.transforms[3],
+    ),
+    "given twice": lambda root: (
+        torchvision.datasets.ImageFolder(root, TRANSFORM),
+        T.Compose(TRANSFORM.transforms),
+    ),
     "collating": lambda root: (
         data.DataLoader(torchvision.datasets.ImageFolder(root), 8, collate_fn=collated),
         None,
@@ -125,7 +133,9 @@ def test_the_clean_accuracy_is_that_of_the_users_own_loop(kind, folder):
 
 def test_a_subset_and_a_sampler_keep_to_their_images(folder, tmp_path):
     whole, indices = torchvision.datasets.ImageFolder(folder, TRANSFORM), list(range(0, 90, 2))
+    batched = data.DataLoader(whole, batch_sampler=[indices[:40], indices[40:]])
     for part in (
+        batched,
         data.Subset(whole, indices),
         data.DataLoader(whole, sampler=data.SubsetRandomSampler(indices)),
     ):
@@ -134,6 +144,19 @@ def test_a_subset_and_a_sampler_keep_to_their_images(folder, tmp_path):
     assert (
         whole.transform is TRANSFORM
         and "by its own preprocessing" in result.report(tmp_path / "r.html").read_text()
+    )
+
+
+def test_the_labels_that_a_dataset_yields_count_and_not_its_column(folder):
+    def mended(rows):
+        return {
+            "image": list(map(TRANSFORM, rows["img"])),
+            "kind": [CLASSES - 1 - each for each in rows["kind"]],
+        }
+
+    turned = hugging_face(folder).map(lambda row: {"kind": CLASSES - 1 - row["kind"]}).with_transform(mended)
+    assert clean_accuracy(eyechart.test(network(), turned, **QUICK)) == pytest.approx(
+        own_loop(torchvision.datasets.ImageFolder(folder, TRANSFORM))
     )
 
 

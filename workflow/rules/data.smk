@@ -68,6 +68,7 @@ rule index:
             "columns",
             "class_depth",
             "good",
+            "defective",
             "repair",
             *["repair_images"] * plan(w).settings.repair,
             fitting=bool(plan(w).ships and plan(w).settings.sample),

@@ -171,6 +171,7 @@ $defs:
       columns: {$ref: '#/properties/columns'}
       conditions: {$ref: '#/properties/conditions'}
       custom: {$ref: '#/properties/custom'}
+      defective: {$ref: '#/properties/defective'}
       distinct_pattern: {$ref: '#/properties/distinct_pattern'}
       download:
         anyOf:
@@ -674,6 +675,12 @@ properties:
     - {type: 'null'}
     default: null
     description: The data sets.
+  defective:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: With `good`, the one class that all defects count as.
   distinct_pattern:
     anyOf:
     - {type: string}

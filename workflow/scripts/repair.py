@@ -29,7 +29,8 @@ with Job(snakemake) as job:
         raise InputError(f"{model.name}: {NOT_COPIED}")
     repair = Repair(network, normalisation, pictures, job.manifest, job.threads, job.progress)
     description = repair.write(
-        job.output.network, stated_by(network).as_metadata() if files_beside(Path(network.path)) else {}
+        job.output.network,
+        stated_by(network, bool(section.classes)).as_metadata() if files_beside(Path(network.path)) else {},
     )
     write_tables(job.output.tables, {"repair_routes": pd.DataFrame(description.routes)})
     write_json(job.output.description, description)

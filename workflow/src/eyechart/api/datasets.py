@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from eyechart.errors import InputError, some_of
 
 ORIGIN = "the dataset"
 IMAGE_KEYS = ("pixel_values", "image", "img", "images", "x", "input")
+_WHOLE = ("SequentialSampler", "RandomSampler", "WeightedRandomSampler")  # These draw on all of a dataset.
 LABEL_KEYS = ("label", "labels", "target", "class", "fine_label", "y")
 
 
@@ -41,12 +43,14 @@ class Items:
                 (_pair(item, collate, _label_key(dataset)) for item in dataset), scratch, _features(dataset)
             )
             return cls(spooled, range(len(spooled.labels)))
-        if is_loader and type(data.sampler).__name__ not in (
-            "SequentialSampler",
-            "RandomSampler",
-            "WeightedRandomSampler",
+        if (
+            is_loader
+            and type(
+                sampler := getattr(data.batch_sampler, "sampler", data.batch_sampler or data.sampler)
+            ).__name__
+            not in _WHOLE
         ):
-            return cls(dataset, sorted(set(map(int, data.sampler))), collate)
+            return cls(dataset, np.unique(np.hstack(list(sampler))).tolist(), collate)
         return cls(dataset, range(len(dataset)), collate)
 
     def __len__(self) -> int:
@@ -59,15 +63,7 @@ class Items:
 
     @property
     def labels(self) -> list[Any] | None:
-        if isinstance(self.dataset, Spool):
-            labels = self.dataset.labels
-        elif (
-            (key := _label_key(self.dataset)) and not self.collate and hasattr(self.dataset, "select_columns")
-        ):
-            column = list(self.dataset.with_format(None).select_columns([key])[key])  # This decodes no image.
-            labels = [column[index] for index in self.indices]
-        else:
-            labels = [self[index][1] for index in range(len(self))]
+        labels = self._stored_labels or [self[index][1] for index in range(len(self))]
         return None if all(label is None or label == -1 for label in labels) else labels
 
     @property
@@ -75,8 +71,20 @@ class Items:
         """The names of the classes, unless the dataset maps its labels on."""
         base = _chain(self.dataset)[-1]
         if key := _label_key(base):
-            return _features(base)[key].names
+            return _features(base)[key].names if self._stored_labels or base is not self.dataset else ()
         return () if getattr(base, "target_transform", None) else list(getattr(base, "classes", ()))
+
+    @cached_property
+    def _stored_labels(self) -> list[Any] | None:
+        """The labels that can be had without decoding an image, if they are those that are yielded."""
+        if isinstance(self.dataset, Spool):
+            return self.dataset.labels
+        if not ((key := _label_key(self.dataset)) and hasattr(self.dataset, "select_columns")):
+            return None
+        column = list(self.dataset.with_format(None).select_columns([key])[key])
+        labels = [column[index] for index in self.indices]
+        one_of_each = {label: index for index, label in enumerate(labels)}
+        return labels if all(self[index][1] == label for label, index in one_of_each.items()) else None
 
     def before_transform(self) -> tuple["Items", Callable[[Any], Any]] | None:
         """Return the same items without the dataset's `transform`, and that transform, if they come apart."""
@@ -137,6 +145,8 @@ def _pair(
         image, label = item[image_key], item.get(label_key)
     else:
         image, label, *_ = (*item, None) if isinstance(item, tuple | list) else (item, None)
+    if str(getattr(image, "dtype", "")) == "torch.bfloat16":  # NumPy has no such type.
+        image = image.float()
     if collate:
         image, label = image[0], None if label is None else label[0]
     if isinstance(label, Mapping | Image.Image) or getattr(label, "ndim", 0) > 1:

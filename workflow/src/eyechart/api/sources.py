@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,8 +71,21 @@ def _of_dataset(items: Items, function: Callable[[Any], Any] | None) -> Source:
                 f"{ORIGIN}: it gives one index different images. Take out its random augmentation"
             )
     if apart := items.before_transform():
-        items, function = apart[0], function or apart[1]
+        function = _after(apart[1], function, items[0][0], apart[0][0][0])
+        items = apart[0]
     return _of_images(Mapped(lambda item: item[0], items), items.labels, items.names, function)
+
+
+def _after(
+    own: Callable[[Any], Any], given: Callable[[Any], Any] | None, item: Any, raw: Any
+) -> Callable[[Any], Any]:
+    """The user's transform follows the dataset's own, unless it only repeats it."""
+    if given is None:
+        return own
+    with suppress(Exception):  # It may need what the dataset's own has made.
+        if np.array_equal(given(raw), item):
+            return own
+    return lambda image: given(own(image))
 
 
 def _of_images(

@@ -16,7 +16,13 @@ from eyechart.io.filetypes import IMAGE_SUFFIXES, read_text
 
 LISTS = ("labels.txt", "classes.txt", "class_names.txt", "synset.txt", "labels.json", "classes.json")
 CONFIG, PROCESSOR = "config.json", "preprocessor_config.json"
-_NUMBERED = re.compile(r"(\d+)[\s:,]+(\S.*)")
+_NUMBERED = (
+    re.compile(r"(?P<number>\d+)[\s:,]+(?P<name>\S.*)"),
+    re.compile(r"(?P<name>.*?)[\s:,]+(?P<number>\d+)"),
+)
+_OF_A_MODEL = re.compile(
+    r"id2label|label_names|pretrained_cfg|problem_type"
+)  # Other configs have this name too.
 
 
 def files_beside(network: Path) -> dict[str, Path]:
@@ -26,46 +32,48 @@ def files_beside(network: Path) -> dict[str, Path]:
     return {file.name: file for file in files if file.is_file()}
 
 
-def stated_beside(network: Path, channels: int) -> Preprocessing:
-    files, stated, lists = files_beside(network), Preprocessing(), {}
-    for name, file in files.items():
+def stated_beside(network: Path, channels: int, lists: bool = True) -> Preprocessing:
+    """Without `lists`, the classes are known already, and no list of them is read."""
+    stated, classes = Preprocessing(), {}
+    for name, file in files_beside(network).items():
         try:
-            content: Any = json.loads(read_text(file)) if file.suffix == ".json" else read_text(file)
-            if name in LISTS:
-                lists[name] = _listed(content)
-            elif name == CONFIG and isinstance(content, dict):
-                lists[name] = configs.class_names({**content.get("pretrained_cfg", {}), **content})
-                stated = replace(_of_timm(content, channels), multi_label=configs.is_multi_label(content))
+            if name in LISTS and lists:
+                classes[name] = _listed(
+                    json.loads(read_text(file)) if file.suffix == ".json" else read_text(file)
+                )
+            elif name == CONFIG and _OF_A_MODEL.search(text := read_text(file)):
+                config = json.loads(text)
+                classes[name] = configs.class_names({**config.get("pretrained_cfg", {}), **config})
+                stated = replace(_of_timm(config, channels), multi_label=configs.is_multi_label(config))
             elif name == PROCESSOR:
-                stated = replace(_of_processor(content, file, channels), multi_label=stated.multi_label)
+                processor = _of_processor(json.loads(read_text(file)), file, channels)
+                stated = replace(processor, multi_label=stated.multi_label)
         except Exception as error:  # A library may raise anything for a config that it cannot use.
             cause = " ".join(str(error).removeprefix(f"{file}: ").split())[:300]
             raise InputError(f"{file}: it lies beside {network.name}, and cannot be used: {cause}") from error
-    lists = {name: names for name, names in lists.items() if names}
-    if len({tuple(map(_first_synonym, names)) for names in lists.values() if names}) > 1:
+    named = {name: names for name, names in classes.items() if names}
+    if len({tuple(map(_first_synonym, names)) for names in named.values()}) > 1:
         raise InputError(
-            f"{network}: {' and '.join(lists)} beside it list other classes; remove the wrong one"
+            f"{network}: {' and '.join(named)} beside it list other classes; remove the wrong one"
         )
-    return replace(stated, classes=next(iter(lists.values()), None))
+    return replace(stated, classes=next(iter(named.values()), None))
 
 
 def _listed(content: Any) -> list[str] | None:
-    """Lines may be numbered from 0 on. A list of images is no list of classes."""
+    """Each name may have its number before or after it. A list of images is no list of classes."""
+    if isinstance(content, dict) and len(content) == 1:
+        return _listed(next(iter(content.values())))
     if not isinstance(content, str):
         return configs.class_names({"label_names": content})
     lines = [line.strip() for line in content.splitlines() if line.strip()]
-    if any(
-        Path(word).suffix.lower() in IMAGE_SUFFIXES
-        for line in lines[:2]
-        for word in re.split(r"[\s,;]", line)
-    ):
+    if any(Path(word).suffix.lower() in IMAGE_SUFFIXES for word in re.split(r"[\s,;]", " ".join(lines[:2]))):
         return None
-    numbered = {int(match[1]): match[2] for match in map(_NUMBERED.fullmatch, lines) if match}
-    return (
-        [numbered[index] for index in range(len(lines))]
-        if sorted(numbered) == list(range(len(lines)))
-        else lines
-    )
+    for pattern in _NUMBERED:
+        numbered = {int(match["number"]): match["name"] for match in map(pattern.fullmatch, lines) if match}
+        is_counted = len(numbered) == len(lines) == len(set(numbered.values())) > 0
+        if is_counted and min(numbered) <= 1 and max(numbered) - min(numbered) == len(lines) - 1:
+            return [numbered[number] for number in sorted(numbered)]
+    return re.split(r"\s*[,;]\s*", lines[0]) if len(lines) == 1 else lines
 
 
 def _first_synonym(name: str) -> str:

@@ -22,8 +22,8 @@ def class_names(config: Config) -> list[str] | None:
     if isinstance(names, Mapping):
         if all(isinstance(value, int) for value in names.values()):  # They map names to indices.
             names = {index: name for name, index in names.items()}
-        by_index = {int(index): name for index, name in names.items()}
-        names = [by_index.get(index, index) for index in range(max(by_index) + 1)]
+        by_index = {int(index): name[0] if isinstance(name, list) else name for index, name in names.items()}
+        names = [by_index.get(index, index) for index in range(min(min(by_index), 1), max(by_index) + 1)]
     return (
         None if not names or all(str(name).startswith("LABEL_") for name in names) else list(map(str, names))
     )

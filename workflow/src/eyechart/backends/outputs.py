@@ -35,8 +35,9 @@ def main_output(output: Any, count: int, widths: Collection[int] = ()) -> Any:
     def fitness(name: str) -> tuple[bool, ...]:
         shape = tuple(getattr(named[name], "shape", ()))
         has_rows, width = shape[:1] == (count,), int(np.prod(shape[1:]))
-        fits = has_rows and (width == 1 or width in widths)
-        return name == "logits", has_rows, not _FEATURES.search(name), fits, bool(_SCORES.search(name))
+        is_label = width == 1 and "float" not in str(getattr(named[name], "dtype", ""))
+        fits = has_rows and (is_label or width in widths), has_rows and width == 1
+        return name == "logits", has_rows, not _FEATURES.search(name), *fits, bool(_SCORES.search(name))
 
     return named[max(named, key=fitness)] if named else None
 

@@ -33,6 +33,8 @@ def of_timm(config: configs.Config, channels: int) -> Preprocessing:
     mode = "L" if channels == 1 else "RGB"
     normalisation = Normalisation(config["mean"], config["std"])
     classes, frame = configs.class_names(config), configs.timm_frame(config)
+    if len(normalisation.mean) > channels:  # The config is that of the colour model which this one came from.
+        return Preprocessing(classes, frame, normalisation)
     return Preprocessing(classes, frame, normalisation, own=lambda image: transform(image.convert(mode)))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from eyechart.data.entries import composed
 from eyechart.data.folder import walk
 from eyechart.data.masks import find_masks
+from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
 from eyechart.io.filetypes import IMAGE_SUFFIXES
 
@@ -27,8 +28,13 @@ class Finder:
         """The path of each name's file from the sheet's folder, or None where no file fits."""
         files = {name: self._find(forward(name)) for name in dict.fromkeys(names) if name}
         claims, taken = defaultdict[str, dict[str, int]](dict), set(files.values())
+        is_flat = len({PurePosixPath(forward(name)).parent for name in files}) == 1
         for name, path in ((name, PurePosixPath(forward(name))) for name, file in files.items() if not file):
-            if (fit := self._by_tail(path)) and fit not in taken:
+            if (
+                (fit := self._by_tail(path))
+                and fit not in taken
+                and _may_be(path, PurePosixPath(fit), is_flat)
+            ):
                 claims[fit][name] = _shared_folders(path, PurePosixPath(fit))
         for (
             fit,
@@ -81,6 +87,13 @@ class Finder:
             for key in {path.name, path.stem}:
                 by_name[composed(key)].append(str(path))
         return by_name
+
+
+def _may_be(path: PurePosixPath, file: PurePosixPath, is_flat: bool) -> bool:
+    """A folder may have been renamed if it is the sheet's only one. Otherwise its name tells images apart."""
+    if _shared_folders(path, file) or not file.parent.name:
+        return True
+    return is_flat and not (side_of(path.parent.name) or side_of(file.parent.name))
 
 
 def _highest(counts: dict[str, int]) -> list[str]:

@@ -21,7 +21,7 @@ PATH_NAMES = (
     *("image", "image_path", "image_name", "image_id", "img", "id"),
 )
 MASK_NAMES = ("mask", "mask_path", "mask_file", "mask_name", "mask_filename")
-_NO_LABELS = ("", "width", "height", *PATH_NAMES)
+_NO_LABELS = ("", "width", "height", "group", "split", *PATH_NAMES, *MASK_NAMES)
 _LABEL = re.compile(r"class(es|_?name|_?id)?|category|target")
 _SOURCES = (
     "patient|subject|person|participant|animal|video|clip|session|specimen|slide|case|study|series|lesion|"
@@ -46,7 +46,7 @@ def choose_columns(
                 f"columns.{role} is {named[role]!r}, which is not in the header. {nearest(name, columns)}"
             )
     chosen = {role: role for role in ("path", "label", "group", "split") if role in columns} | chosen
-    if masks := [name for name in MASK_NAMES if name in columns and any(map(_is_file_name, columns[name]))]:
+    if masks := [name for name in MASK_NAMES if name in columns and _names_files(columns[name], find)]:
         chosen.setdefault("mask", masks[0])
     chosen["path"] = chosen.get("path") or _path_column(columns, find)
     labels = columns.get(chosen.get("label", ""), ())
@@ -66,18 +66,29 @@ def choose_columns(
     return {role: name for role, name in chosen.items() if name in columns}
 
 
+def dividing(columns: Columns) -> list[str]:
+    """The columns that sort the images into several kinds, and are not known to hold something else."""
+    return [
+        name
+        for name, cells in columns.items()
+        if 1 < len(set(cells)) < len(cells) and name not in _NO_LABELS and not _GROUP.fullmatch(name)
+    ]
+
+
+def is_named_like_label(name: str) -> bool:
+    return bool(_LABEL.fullmatch(name) or difflib.get_close_matches("label", [name], cutoff=0.75))
+
+
 def _possible_labels(columns: Columns, unused: Sequence[str]) -> list[str]:
-    """The columns that divide the images come first, and among those the ones that name no source."""
-    counts = {
-        name: len(set(columns[name])) for name in unused if name not in _NO_LABELS and any(columns[name])
-    }
-    likely = [name for name, count in counts.items() if 1 < count < len(columns[name])]
-    return sorted(likely or counts, key=lambda name: bool(_GROUP.fullmatch(name)))
+    filled = {name: columns[name] for name in unused if name not in _NO_LABELS and any(columns[name])}
+    return dividing(filled) or list(filled)
 
 
-def _is_file_name(cell: str) -> bool:
+def _names_files(cells: Sequence[str], find: Find) -> bool:
     """A column named mask may also say whether a face wears one."""
-    return PurePath(cell).suffix.lower() in IMAGE_SUFFIXES
+    return any(PurePath(cell).suffix.lower() in IMAGE_SUFFIXES for cell in cells) or any(
+        find([cell for cell in cells if len(cell) > 5])
+    )
 
 
 def _path_column(columns: Columns, find: Find) -> str:
@@ -93,10 +104,10 @@ def _path_column(columns: Columns, find: Find) -> str:
 
 def _suggests(role: str, name: str, cells: Sequence[str], labels: Sequence[str]) -> bool:
     """Whether a column that is not used looks as if it should be."""
+    if role == "label":
+        return is_named_like_label(name)
     if difflib.get_close_matches(role, [name], cutoff=0.75):
         return True
-    if role == "label":
-        return bool(_LABEL.fullmatch(name))
     values = set(cells)
     if len(values) == 1 or len(set(zip(cells, labels, strict=False))) == len(values) == len(set(labels)):
         return False  # It divides nothing, or is the label by another name.

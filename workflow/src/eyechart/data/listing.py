@@ -21,6 +21,7 @@ from eyechart.io.filetypes import IMAGE_SUFFIXES
 
 MIN_TRAINING_SOURCES = 2
 GOOD_HINT = " If one class holds good parts, name it with --good: defects may then be few or none."
+_SHARD = re.compile(r"(part|shard|chunk|batch|images?)[ _-]?\d+", re.IGNORECASE)
 ARRAYS = (".npy", ".npz")
 _USE_PYTHON = (
     "NumPy files, such as those of CIFAR-10-C, are tested from Python: "
@@ -63,7 +64,8 @@ def list_field(field: Path, path_column: str | None) -> Listing:
 
 def _has_classes(listing: Listing) -> bool:
     labels = {entry.label for entry in listing.entries} - {""}
-    return len(labels) > 1 or any(label.casefold() not in NO_CLASS for label in labels)
+    is_wrapper = len(labels) == 1 and min(labels).casefold() in NO_CLASS
+    return not (is_wrapper or all(map(_SHARD.fullmatch, labels)))
 
 
 def _without_unlabelled_sides(listing: Listing) -> Listing:

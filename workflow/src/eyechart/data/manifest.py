@@ -66,6 +66,8 @@ def build_manifest(
     if settings.sample is not None:
         table = _sample(table, settings.sample, settings.seed, every_class=fitting)
 
+    if missing := [mask for mask in table["mask"] if mask and not Path(mask).is_file()]:
+        raise InputError(f"{listing.origin}: these masks do not exist: {some_of(missing)}")
     window = Window(*settings.intensity) if settings.intensity else None
     described, window = _inspect(table["path"], read, window, listing)
     table = table.join(described).sort_values(["digest", "name"], ignore_index=True)
@@ -84,13 +86,13 @@ def build_manifest(
     test_sources = table.loc[table["split"] == "test", "source"]
     table["idle"] = (table["split"] == "train") & table["source"].isin(test_sources)
     table["kind"], table["good"] = table["label"], table["label"] == settings.good
-    merged = training_defects(table) < least_defects and table.loc[~table["good"], "label"].nunique() > 1
-    if merged:
-        table["label"] = table["label"].where(table["good"], DEFECTIVE)
+    are_few = training_defects(table) < least_defects and table.loc[~table["good"], "label"].nunique() > 1
+    if merged := settings.defective or (DEFECTIVE if are_few else None):
+        table["label"] = table["label"].where(table["good"], merged)
     facts = summarise(table.assign(split=original), listing, window, len(scored_rows(table)))
     if merged:
-        note = f"There are too few defects to learn their kinds, so all count as one class, {DEFECTIVE}."
-        facts = replace(facts, all_classes=list(facts.classes), notes=[*facts.notes, note])
+        note = f"All defects count as one class, {merged}." + " They are too few to learn kinds." * are_few
+        facts = replace(facts, all_classes=list(facts.classes), is_ordered=False, notes=[*facts.notes, note])
     if not sought.all():
         among = f"among {(~sought).sum()} of the images" if sought.any() else "at all"
         facts.notes.append(f"Look-alikes were not sought {among}, so one part may count as several.")

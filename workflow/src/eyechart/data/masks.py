@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 _WORDS = r"masks?|gt|ground[ _-]?truths?|seg|segmentations?|annotations?|labels?"
 _FOLDER = re.compile(rf"(.*[ _-])?({_WORDS}|trimaps)|segmentation(class|object)", re.IGNORECASE)
 _CERTAIN_FOLDER = re.compile(r"ground[ _-]?truths?", re.IGNORECASE)
-_AFFIX = re.compile(rf"^({_WORDS})[ _.-]|[ _.-]({_WORDS})([ _-]?\d)?$", re.IGNORECASE)
+_AFFIX = re.compile(rf"^({_WORDS})[ _.-]|[ _.-]({_WORDS})([ _-]?\d{{1,2}})?$", re.IGNORECASE)
 SAMPLE = 9  # This many files of each suspected kind are opened.
 FEW_VALUES, THEIR_SHARE = 4, 0.9  # A few values fill this share of a mask, whose edges may be soft.
-MOSTLY_WHITE = 0.9  # A mask that is lighter than this on average is drawn on white.
+LEAST_GROUND = 0.1  # Black is the ground if it fills this share of a mask, and else its median value is.
 FAINT = 8  # What is this many times fainter than a mask's strongest pixel is a soft edge, or JPEG's ringing.
 
 
@@ -55,11 +55,15 @@ def with_masks(entries: Sequence[Entry], masks: Collection[str]) -> tuple[Entry,
     by_stem, mask_of = defaultdict(list), dict[str, str]()
     for entry in entries:
         by_stem[PurePosixPath(entry.path).stem].append(entry.path)
+    folders = {PurePosixPath(entry.path).parent for entry in entries}
     for mask in sorted(masks):
         file = PurePosixPath(mask)
-        images = by_stem.get(_AFFIX.sub("", file.stem)) or by_stem.get(file.stem, [])
+        inner = [part for part in file.parent.parts if not _FOLDER.fullmatch(part)]
+        # A mask may lie in a folder of its image's name, or have that whole name before its own ending.
+        stems = *inner[1:][-1:], _AFFIX.sub("", file.stem), file.stem, PurePosixPath(file.stem).stem
+        images = next((by_stem[stem] for stem in stems if stem in by_stem), [])
         shared = [len({*file.parent.parts} & {*PurePosixPath(image).parent.parts}) for image in images]
-        if images and shared.count(max(shared)) == 1:
+        if images and shared.count(max(shared)) == 1 and (max(shared) or not inner or len(folders) == 1):
             mask_of.setdefault(images[shared.index(max(shared))], mask)
     return tuple(entry._replace(mask=entry.mask or mask_of.get(entry.path, "")) for entry in entries)
 
@@ -82,14 +86,17 @@ def masks_near(root: Path, paths: Sequence[str]) -> set[str]:
 
 
 def read_mask(path: str) -> "np.ndarray":
-    """Return which pixels are marked. They may hold any value or colour, on black or on white."""
-    from eyechart.images import load_pixels
+    """Return which pixels differ from the ground."""
+    import numpy as np
 
-    pixels = load_pixels(path)
-    values = pixels if pixels.ndim == 2 else pixels.max(axis=2)
-    if (lowest := pixels if pixels.ndim == 2 else pixels.min(axis=2)).mean() > MOSTLY_WHITE * 255:
-        values = 255 - lowest
-    return values > values.max() // FAINT
+    from eyechart.images import load_pixels
+    from eyechart.images.decoding import decode
+
+    opacity = decode(path).opacity
+    pixels = np.atleast_3d(opacity if opacity is not None and not opacity.all() else load_pixels(path))
+    is_on_black = (~pixels.any(axis=2)).mean() >= LEAST_GROUND
+    differences = np.abs(pixels - (0 if is_on_black else np.median(pixels, axis=(0, 1)))).max(axis=2)
+    return differences > differences.max() // FAINT
 
 
 def _are_flat(root: Path, paths: Sequence[str]) -> bool:

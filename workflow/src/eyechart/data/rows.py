@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eyechart.data.entries import ONE_LABEL
-from eyechart.data.header import tidied
+from eyechart.data.header import PATH_NAMES, tidied
+from eyechart.data.splits import side_of
 from eyechart.errors import InputError
 from eyechart.io.filetypes import IMAGE_SUFFIXES, read_text
 
@@ -70,15 +71,31 @@ def _records(sheet: Path) -> dict[int, Any]:
             ) from error
     if sheet.suffix.lower() != ".json" or not records:
         return records
-    content = records[1]
-    if isinstance(content, Mapping) and "annotations" in content:
+    if isinstance(records[1], Mapping) and "annotations" in records[1]:
         raise InputError(f"{sheet}: {ONE_LABEL}")
-    if isinstance(content, Mapping):
-        content = [
-            {"path": path, **(value if isinstance(value, Mapping) else {"label": value})}
-            for path, value in content.items()
+    return dict(enumerate(_as_objects(records[1]), 1))
+
+
+def _as_objects(content: Any) -> list[Any]:
+    """JSON may list objects or pairs, map files to classes or classes to files, and wrap any of these."""
+    if isinstance(content, list):
+        return [
+            {"path": each[0], "label": each[1]} if isinstance(each, list) and len(each) == 2 else each
+            for each in content
         ]
-    return dict(enumerate(content if isinstance(content, list) else [content], 1))
+    if not isinstance(content, Mapping):
+        return [content]
+    if len(content) == 1 and isinstance(inner := next(iter(content.values())), list | Mapping):
+        return _as_objects(inner)
+    if all(
+        isinstance(files, list) and all(_LISTED.fullmatch(str(file)) for file in files)
+        for files in content.values()
+    ):
+        return [{"path": file, "label": label} for label, files in content.items() for file in files]
+    return [
+        {"path": path, **(each if isinstance(each, Mapping) else {"label": each})}
+        for path, each in content.items()
+    ]
 
 
 def _of_records(sheet: Path, records: Mapping[int, Any], path_names: Sequence[str]) -> Rows:
@@ -106,6 +123,12 @@ def _of_list(sheet: Path, lines: list[str]) -> Rows | None:
         for line, text in enumerate(lines, 1)
         if text.strip(DELIMITERS + " \n") and text[0] != "#"
     }
+    if (
+        (words := next(iter(filled.values()), "").split())
+        and tidied(words[0]) in PATH_NAMES
+        and words[1:] == ["label"]
+    ):
+        del filled[min(filled)]
     matches = {line: _LISTED.fullmatch(text) for line, text in filled.items()}
     if not next(iter(matches.values()), None) or 2 * sum(map(bool, matches.values())) <= len(matches):
         return None
@@ -115,16 +138,18 @@ def _of_list(sheet: Path, lines: list[str]) -> Rows | None:
         [(match[group] or "").strip(DELIMITERS + " ") for match in matches.values() if match]
         for group in (1, 2)
     )
-    if crowded := [
-        line
-        for line, label in zip(matches, labels, strict=True)
-        if re.search(r"[,;|\t]|^[\d.]+ [\d. ]+$", label)
-    ]:
+    if crowded := [line for line, label in zip(matches, labels, strict=True) if _is_crowded(label)]:
         raise InputError(
             f"{sheet}, line {crowded[0]}: more than a label follows the image. Add a header that names the "
             "columns"
         )
     return Rows(["path", "label"], {"path": paths, "label": labels}, list(matches), {})
+
+
+def _is_crowded(label: str) -> bool:
+    """A class may be several words, but a split or a box after it is a column of its own."""
+    *first, last = label.split() or [""]
+    return bool(re.search(r"[,;|\t]|(^| )[\d.]+ [\d.]+$", label) or (first and side_of(last)))
 
 
 def _of_csv(sheet: Path, lines: list[str], path_names: Sequence[str]) -> Rows:

@@ -1,6 +1,7 @@
 """List the images that a sheet names."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from eyechart.data.rows import SEVERAL, read_rows
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
 
+_NOTHING = ("-", "nan", "none", "null", "na", "n/a")  # What people write where an image has no mask.
 _BOXES = {"xmin", "x_min", "bbox", "bboxes", "boxes", "objects"}
 
 
@@ -23,7 +25,7 @@ def list_sheet(sheet: Path, named: Mapping[str, str], wants_labels: bool = True)
     """
     rows, finder = read_rows(sheet, [tidied(named["path"])] if "path" in named else PATH_NAMES), Finder(sheet)
     try:
-        columns = rows.columns if "label" in named else with_one_hot_labels(rows)
+        columns = with_one_hot_labels(rows) if wants_labels and "label" not in named else rows.columns
         if columns.keys() & _BOXES and "label" not in (*named, *columns):
             raise InputError(ONE_LABEL)
         chosen = choose_columns(columns, named, finder, wants_labels)
@@ -35,13 +37,15 @@ def list_sheet(sheet: Path, named: Mapping[str, str], wants_labels: bool = True)
             _single(by_role["label"], by_role["path"] if columns.keys() & _BOXES else ()),
         )
         by_role["mask"] = [
-            file or name for file, name in zip(finder(by_role["mask"]), by_role["mask"], strict=True)
+            file or name * (name.casefold() not in _NOTHING)
+            for file, name in zip(finder(by_role["mask"]), by_role["mask"], strict=True)
         ]
     except InputError as error:
         raise InputError(f"{sheet}: {error}") from None
     cells = zip(rows.lines, files, *by_role.values(), strict=True)
     entries = {line: _entry(f"{sheet}, line {line}", *row) for line, *row in cells}
     _check_filled(sheet, entries)
+    _check_one_label_each(sheet, list(entries.values()))
     root, listed = sheet.parent.resolve(), _with_one_spelling(list(entries.values()))
     if "mask" not in (*chosen, *named):
         listed = with_masks(listed, masks_near(root, [entry.path for entry in listed]))
@@ -92,6 +96,13 @@ def _with_one_spelling(entries: Sequence[Entry]) -> tuple[Entry, ...]:
         each._replace(group=spellings.setdefault(" ".join(each.group.casefold().split()), each.group))
         for each in entries
     )
+
+
+def _check_one_label_each(sheet: Path, entries: Sequence[Entry]) -> None:
+    """A stray conflict is reported among the duplicates. Several are a row for each label."""
+    counts = Counter(path for path, _ in {(entry.path, entry.label) for entry in entries})
+    if len(several := sorted(path for path, count in counts.items() if count > 1)) > 2:
+        raise InputError(f"{sheet}: {ONE_LABEL}: {some_of(several, 3)}")
 
 
 def _check_filled(sheet: Path, entries: dict[int, Entry]) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path, PurePosixPath
 from eyechart.data.entries import Listing
 from eyechart.data.folder import is_system_name
 from eyechart.data.header import NONE, PATH_NAMES
-from eyechart.data.metadata import NAMES
 from eyechart.data.rows import RECORDS, read_rows
 from eyechart.errors import InputError, some_of
 from eyechart.io.filetypes import read_text
 
 TEXTS = (".csv", ".tsv", ".txt", ".lst", ".xml", ".yaml", ".yml", *RECORDS)
 WORKBOOKS = (".xls", ".xlsx", ".ods", ".mat")
+_OTHER_ROLES = ("group", "split", "width", "height")
 MOST_BYTES = 2**28
 SHORTEST_STEM = 5  # A shorter name without its ending could be any word or number.
 
@@ -43,12 +43,7 @@ def require_no_unread_labels(listing: Listing) -> None:
 def _other_files(root: Path) -> Iterator[Path]:
     for file in root.rglob("*"):
         is_hidden = any(map(is_system_name, file.relative_to(root).parts))
-        if (
-            file.suffix.lower() in TEXTS + WORKBOOKS
-            and file.name not in NAMES
-            and not is_hidden
-            and file.is_file()
-        ):
+        if file.suffix.lower() in TEXTS + WORKBOOKS and not is_hidden and file.is_file():
             yield file
 
 
@@ -59,7 +54,14 @@ def _names_images(file: Path, words: set[str], stems: set[str]) -> bool:
         columns = read_rows(file, PATH_NAMES).columns
         cells = (cell.replace("\\", "/") for name in PATH_NAMES for cell in columns.get(name, ()))
         if any(PurePosixPath(cell).stem in stems or cell in stems for cell in cells):
-            return any(any(cells) for name, cells in columns.items() if name not in PATH_NAMES)
+            return any(
+                any(cells) for name, cells in columns.items() if name not in (*PATH_NAMES, *_OTHER_ROLES)
+            )
     with suppress(InputError, OSError):
-        return len(words.intersection(re.split(r"[^\w.-]+", read_text(file)))) > 1
+        text = read_text(file)
+        first_cells = {re.split(r"[,;\t ]", line, maxsplit=1)[0].strip('"') for line in text.splitlines()}
+        return (
+            len(words.intersection(re.split(r"[^\w.-]+", text))) > 1
+            or len(stems & first_cells) > len(stems) / 2
+        )
     return False

@@ -17,6 +17,7 @@ from eyechart.errors import InputError, all_at_once, collected
 from eyechart.io.store import atomic
 
 BATCH = 16
+ENDING = ".map.png"
 Rows = list[dict[str, Any]]
 
 
@@ -48,7 +49,7 @@ def in_batches(
         return rows, unread
 
     with all_at_once() as faults, threadpool_limits(1):
-        files = list(images_in(paths, faults))
+        files = [file for file in images_in(paths, faults) if not (maps and file.name.endswith(ENDING))]
         pairs = list(zip(files, _targets(files, maps) if maps else [None] * len(files), strict=True))
         size = 1 if maps else BATCH  # Whole files are then held, which may be large.
         tasks = (delayed(work)(pairs[start : start + size]) for start in range(0, len(pairs), size))
@@ -61,7 +62,7 @@ def _targets(files: Sequence[Path], folder: Path) -> list[Path | None]:
     """The maps keep the folders that tell their images apart, and never replace one of them."""
     paths = [file.parent.resolve() / file.name for file in files]
     common = os.path.commonpath([path.parent for path in paths]) if paths else ""
-    return [folder / f"{path.relative_to(common)}.map.png" for path in paths]
+    return [folder / f"{path.relative_to(common)}{ENDING}" for path in paths]
 
 
 def _saved(picture: np.ndarray, target: Path) -> str:

@@ -20,9 +20,11 @@ def defect_answers(results: Results) -> Iterator[str]:
     for subject in results.subjects:
         yield from rates(subject)
     if peak := results.peak_on_defect:
+        choice = results.recommendation
+        who = "it" if choice and choice.local_folds == choice.folds else "the local model of a fold"
         yield (
-            f"{SHIPPED} points at the defect, or beside it, in {share(peak, 'share')} of the "
-            f"{peak['images']} images with a mask in which it finds one."
+            f"The map points at the defect, or beside it, in {share(peak, 'share')} of the "
+            f"{peak['images']} images with a mask in which {who} finds one."
         )
 
 

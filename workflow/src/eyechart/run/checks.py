@@ -36,6 +36,8 @@ def check_settings(settings: Settings) -> None:
         raise InputError("model: each of `others`, and the baseline, needs a path")
     if settings.repair:
         _check_repair(settings)
+    if settings.defective and settings.good in (None, settings.defective):
+        raise InputError("defective: it needs another class as `good`")
     if settings.good == DEFECTIVE:
         raise InputError(f"good: name the class without defects, which {DEFECTIVE!r} is not")
     if not settings.weights.separation + settings.weights.occlusion:

@@ -76,7 +76,10 @@ class Locating:
         """Return a local model for each task's rows, where one beats the merit of its best pipeline."""
         is_inspection = self.truth.good is not None
         bars = [
-            merit + (-LEAD if is_inspection else LEAD) if self.has_defects else -math.inf for merit in rivals
+            merit + (-LEAD if is_inspection else LEAD)
+            if self.has_defects and not self.files.settings.local.false_alarms
+            else -math.inf
+            for merit in rivals
         ]
         best: list[Fitted | None] = [None] * len(tasks)
         has_room = is_inspection or math.prod(self.pictures.frame.shape) >= FEWEST_CELLS * CELL**2

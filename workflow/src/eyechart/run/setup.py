@@ -16,6 +16,8 @@ from eyechart.degrade.modes import built_in
 from eyechart.errors import InputError
 from eyechart.images import load_pixels
 from eyechart.settings.sections import Dataset
+from eyechart.subjects.classes import known_as
+from eyechart.subjects.kinds import Opener
 from eyechart.subjects.model_list import ModelList
 
 LEAST_FOR_FIELD = 10
@@ -36,17 +38,14 @@ class Setup:
             raise InputError("there is nothing to test: name features and classifiers, or a model")
         self.ships = bool(settings.features)  # Whether the run trains a model.
         if settings.path:
-            self.listing = list_images(
-                Path(settings.path),
-                settings.columns.named,
-                1 if settings.kylberg_names else settings.class_depth,
-            )
+            self.listing = list_images(Path(settings.path), settings.columns.named, self._class_depth)
         if self.listing:
             self.listing = kylberg.labelled_by_name(self.listing) if settings.kylberg_names else self.listing
             check_classes(
                 self.listing, folds=self.needed_folds, positive=settings.positive, good=settings.good
             )
             self._allow_for_few_defects(self.listing)
+            settings.defective = settings.defective or self._models_defective(self.listing)
         self.field = list_field(Path(settings.field), settings.columns.path) if settings.field else None
         for listing in (self.field, self.listing) if self.field else ():
             if listing and (count := len(listing.entries)) < LEAST_FOR_FIELD:
@@ -96,6 +95,26 @@ class Setup:
                     "can be trained. Leave out --model, or --features, and `local.use: false`."
                 )
             settings.features, settings.classifiers, settings.positive = [], [], None
+
+    def _models_defective(self, listing: Listing) -> str | None:
+        """A model's one class for all defects, if the data has other names for them."""
+        good, labels = self.settings.good, sorted({entry.label for entry in listing.entries})
+        if not (good and self.models.tested):
+            return None
+        model = self.models.baseline or self.models.tested[0]  # A repaired network does not exist yet.
+        classes = model.given.classes or Opener(model, self.settings).open().card.classes or ()
+        known = known_as(labels, classes)
+        if len(classes) != 2 or list(known) != [good]:
+            return None
+        return next(name for name in classes if name != known[good])
+
+    @property
+    def _class_depth(self) -> int | None:
+        """A class that the user has named shows which folders are the classes."""
+        settings = self.settings
+        named = settings.good or settings.positive
+        is_top = settings.kylberg_names or (named and Path(str(settings.path), named).is_dir())
+        return settings.class_depth or (1 if is_top else None)
 
     def _fit_modes(self) -> None:
         settings = self.settings

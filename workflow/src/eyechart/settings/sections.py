@@ -258,6 +258,7 @@ class Settings(Section):
     distinct_pattern: Maybe[Pattern] = setting(None, "Paths that match are never taken for look-alikes.")
     positive: Maybe[Label] = setting(None, "The positive one of two classes.")
     good: Maybe[Label] = setting(None, "The class of good parts. All others are defects.")
+    defective: Maybe[Label] = setting(None, "With `good`, the one class that all defects count as.")
     framing: Maybe[Framing] = setting(None, "How an image comes to the working size.")
     size: Maybe[Size] = setting(None, "The working size in pixels, as one side or as height and width.")
     shard_size: Count = setting(500, "Images per job that degrades, extracts or asks a model.")

@@ -60,6 +60,14 @@ class Advisor:
         return replace(self.card, advice=[*self.card.advice, *signs, *filter(None, [remedy])], remedy=remedy)
 
     def _remedy(self, rows: np.ndarray) -> str | None:
+        classes, others = self.truth.classes, self.clean.names[len(self.truth.classes) :]
+        if (
+            self.truth.good is not None
+            and len(others) == 1
+            and set(self.clean.labels[0, rows, 0]) <= {self.truth.good, len(classes)}
+        ):
+            setting = _as_yaml({"defective": others[0]})[1:-1]
+            return f"It calls every kind of defect {others[0]}. To score it so, add to a config: {setting}"
         given, accuracy = self.clean.labels[0], merit(self.clean.labels, self.truth)
         feedings = [Change([], {}, rows, given[rows])]
         limit = SUSPECT_IF_UNSTATED if self.card.normalisation == Normalisation() else SUSPECT_IF_STATED
@@ -83,13 +91,10 @@ class Advisor:
             )
         ):
             return None
-        config = yaml.safe_dump(
-            best.settings, default_flow_style=True, sort_keys=False, allow_unicode=True, width=np.inf
-        )
         return (
             f"With {', and '.join(best.words)}, it gets {scored(best):.0%} of {len(best.rows)} clean images "
             f"right, against {scored(best, given[best.rows]):.0%} now. If that is how it was trained, add "
-            f"to a config: model: {config.strip()}"
+            f"to a config: model: {_as_yaml(best.settings)}"
         )
 
     def _other_feedings(self, rows: np.ndarray) -> Iterator[Change]:
@@ -136,6 +141,12 @@ class Advisor:
             words = [*feeding.words, f"its classes in the order {some_of(order, 12)}"]
             elaborateness = feeding.elaborateness + (0.5 if order in usual else 1.5)
             yield Change(words, feeding.settings | {"classes": order}, feeding.rows, votes, elaborateness)
+
+
+def _as_yaml(settings: dict[str, object]) -> str:
+    return yaml.safe_dump(
+        settings, default_flow_style=True, sort_keys=False, allow_unicode=True, width=np.inf
+    ).strip()
 
 
 def _naturally(name: str) -> list[Any]:

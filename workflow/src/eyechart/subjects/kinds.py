@@ -82,7 +82,7 @@ class Opener:
 
     def _network(self, path: str) -> Subject:
         network, options = Network(path, self.threads, self.settings.model.device), self.model.given
-        stated, scales = stated_by(network), network.scales()
+        stated, scales = stated_by(network, bool(options.classes)), network.scales()
         normalisation = network.normalisation(options.mean, options.std, options.bgr, stated.normalisation)
         transform = self._feeding.transform(stated, network.channels)
 
@@ -113,8 +113,8 @@ class Opener:
         normalisation = (stated.normalisation or Normalisation()).overlaid(
             options.mean, options.std, options.bgr
         )
-        normalisation.require_fit(module.channels, self.name)
-        transform = self._feeding.transform(stated, module.channels)
+        if not (transform := self._feeding.transform(stated, module.channels)):
+            normalisation.require_fit(module.channels, self.name)
         return self._subject(
             lambda batch, other: module.run(batch) if transform else module(batch, other or normalisation),
             stated,
@@ -165,12 +165,21 @@ class Opener:
         )
 
 
-def stated_by(network: Network) -> Preprocessing:
+def stated_by(network: Network, knows_classes: bool = False) -> Preprocessing:
     """What a classifier's graph and metadata say, and where they are silent, the files beside it."""
-    stated = network.metadata.preprocessing.over(stated_beside(Path(network.path), network.channels))
+    stated = network.metadata.preprocessing.over(
+        stated_beside(
+            Path(network.path), network.channels, lists=not (knows_classes or network.metadata.classes)
+        )
+    )
     return replace(stated, frame={**stated.frame, "shape": network.size}) if network.size else stated
 
 
 def _one_by_one(answer: Answer) -> Answer:
-    """Each score of a multi-label model is a probability of its own."""
-    return lambda batch, other: special.expit(plain(main_output(answer(batch, other), len(batch))))
+    """Each score of a multi-label model is a probability of its own, or the logit of one."""
+
+    def probabilities(batch: np.ndarray, other: Any) -> np.ndarray:
+        scores = np.asarray(plain(main_output(answer(batch, other), len(batch))))
+        return scores if 0 <= scores.min() <= scores.max() <= 1 else special.expit(scores)
+
+    return probabilities

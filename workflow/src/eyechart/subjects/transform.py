@@ -1,7 +1,7 @@
 """A model's own preprocessing, be it the user's or its library's, and whether our copy of it is right."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -25,17 +25,19 @@ def as_pil(picture: np.ndarray) -> Image.Image:
 class Transform:
     function: Callable[[Any], Any]
     restore: Callable[[np.ndarray], Any] = as_pil  # It gives a picture the type that the function takes.
+    _kinds: set[type] = field(default_factory=set, compare=False)  # The types that it has returned.
 
     def __call__(self, picture: np.ndarray) -> np.ndarray:
         """Turn a uint8 picture into a model's input, without an axis for the batch."""
-        values = np.asarray(self._applied(picture))
+        values = np.asarray(result := self._applied(picture))
+        self._kinds.add(type(result))
         if values.dtype.kind not in "fiu" or not values.ndim:
             raise InputError(f"the transform must return a tensor or an array, not {values!r:.80}")
         return values[0] if values.ndim == 4 and len(values) == 1 else values
 
     def as_given(self, batch: np.ndarray) -> Any:
         """Return a batch as a tensor, if the function makes those."""
-        if self._makes_tensors:
+        if any(hasattr(kind, "detach") for kind in self._kinds):
             import torch
 
             return torch.from_numpy(batch)
@@ -45,9 +47,12 @@ class Transform:
     def frame(self) -> Frame:
         """It resizes if it makes nearly the same of a picture and of its enlargement."""
         probe = probe_picture(PROBE_SHAPES[0])
-        small, large = (
-            self(each).astype(float) for each in (probe, probe.repeat(2, axis=0).repeat(2, axis=1))
-        )
+        try:
+            small, large = (
+                self(each).astype(float) for each in (probe, probe.repeat(2, axis=0).repeat(2, axis=1))
+            )
+        except InputError:  # It takes only the size of the user's images. Any other fault will show on those.
+            return Frame(NONE)
         sides = [side for side in small.shape if side > 4]
         if small.shape == large.shape and len(sides) == 2 and np.abs(small - large).mean() < small.std() / 4:
             return Frame(OWN, sides)
@@ -68,10 +73,6 @@ class Transform:
             return result["pixel_values"] if isinstance(result, Mapping) else result
         except Exception as error:  # It is the user's code.
             raise InputError(f"the transform failed: {type(error).__name__}: {error}") from error
-
-    @cached_property
-    def _makes_tensors(self) -> bool:
-        return hasattr(self._applied(probe_picture(PROBE_SHAPES[0])), "detach")
 
 
 def probe_picture(shape: tuple[int, int]) -> np.ndarray:
