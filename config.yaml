@@ -31,6 +31,7 @@ datasets:
     faults: {trials: 3}
 
 results: results/{dataset} # Where the output goes. `eyechart run` sets it from --out.
+command: [] # The words after `eyechart run`, which sets this. The commands in the report start from them.
 seed: 0 # The one seed of noise, samples, folds and forests.
 
 # Images

@@ -10,6 +10,7 @@ from eyechart.degrade.framing import Frame
 from eyechart.degrade.imagenet_c import ALEXNET
 from eyechart.degrade.ladder import Ladder
 from eyechart.degrade.relations import RELATIONS
+from eyechart.degrade.scene import Scene
 from eyechart.degrade.steps import lens
 from eyechart.degrade.table import DEGRADATIONS
 from eyechart.errors import InputError
@@ -89,7 +90,7 @@ def test_an_image_too_small_to_crop_is_an_error():
 @pytest.mark.parametrize("name", RELATIONS)
 def test_a_relation_changes_an_image_but_not_its_shape(name):
     image = np.dstack([IMAGE] * 3)
-    changed = RELATIONS[name](image)
+    changed = RELATIONS[name](Scene(image, Frame("resize", image.shape[:2])))
     assert (changed.shape, changed.dtype) == (image.shape, np.uint8)
     assert not np.array_equal(changed, image)
 
@@ -144,3 +145,12 @@ def test_noise_is_white_and_normal_and_differs_between_pictures():
     assert power.max() < 25 and power.reshape(8, 64, 8, 64).mean(axis=(1, 3)) == pytest.approx(1, abs=0.12)
     assert abs(np.corrcoef(first.ravel(), second.ravel())[0, 1]) < 0.01
     assert np.mean(np.abs(first) > 40.5) == pytest.approx(0.043, abs=0.003)
+
+
+@pytest.mark.parametrize("framing", ["resize", "centre", "crop"])
+def test_a_shift_invents_no_border(framing):
+    ramp = np.add.outer(np.arange(120), np.arange(120)).astype(np.uint8)
+    scene = Scene(ramp, Frame(framing, (60, 60)))
+    shifted = RELATIONS["translation"](scene).astype(int)
+    assert (np.diff(shifted, axis=0) > 0).all() and (np.diff(shifted, axis=1) > 0).all()
+    assert 2 < (scene.picture - shifted).mean() < 6

@@ -2,6 +2,7 @@
 
 import html
 import re
+import shlex
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -20,6 +21,9 @@ from eyechart.report.ci import as_junit, as_markdown
 from eyechart.subjects.card import Card
 from making import HUES, QUICK, hues, means, write_hues
 from networks import write_network
+from running import eyechart as command
+from running import planned, summary, write_config
+from spots import write_parts
 
 MODES = QUICK | {"modes": ["blur", "noise"]}
 
@@ -64,7 +68,61 @@ class TestInABrowser:
             shown = page.locator("#breaks .gallery .path").all_inner_texts()
             failures = result.tables["model_failures"]
             assert all(re.fullmatch(r"(red|green|blue)/\d+\.png", path) for path in shown)
-            assert f"Shown: {len(shown)} of {len(failures)} failures" in page.inner_text("#breaks")
+            assert f"Shown: {len(set(shown))} of the {failures['path'].nunique()} images" in page.inner_text(
+                "#breaks"
+            )
+            assert {path.partition("/")[0] for path in shown} == set(failures["label"])
+            assert page.locator("nav a[href='#failures']").count() == 1
+
+            loss = f"{100 * (1 - levels['accuracy'][1:].mean()):.1f} points"
+            assert f"costs {loss}" in page.inner_text(
+                "#findings"
+            ) and f"at most the {loss}" in page.inner_text("#steps")
+            assert page.locator(".heat th").nth(9).inner_text() == "9\n32"
+            page.locator(".charts summary").first.press("Enter")
+            assert cells(page, ".charts", 1)[-1].startswith(f"{levels['accuracy'].iloc[-1]:.1%}")
+
+    def test_a_failed_check_with_no_harmful_level(self, tmp_path):
+        images, labels = hues(20)
+        images[:15] = [255 - each[::-1] for each in images[20:35]]
+        result = eyechart.test(
+            fragile, (images, labels), **MODES, levels={"noise": [1, 2]}, look_alikes=False
+        )
+        assert not result.passed and not any(
+            each["limit_level"] < each["levels"] for each in result.summary["harm"]
+        )
+        with read(result, tmp_path) as page:
+            assert re.search("What harms|No degradation costs", page.inner_text("#findings"))
+            assert "There may be a shortcut" in page.inner_text("#data")
+
+    def test_an_unbalanced_set(self, tmp_path):
+        images, labels = (
+            first + second
+            for first, second in zip(
+                *(map(list, each) for each in (hues(60, names=["blue"]), hues(9, names=["red"]))), strict=True
+            )
+        )
+
+        def loses_red_to_noise(batch):
+            return np.where(
+                (batch[..., 0].mean(axis=(1, 2)) > 150) & (batch[..., 1].std(axis=(1, 2)) < 12), "red", "blue"
+            )
+
+        with read(eyechart.test(loses_red_to_noise, (images, labels), **MODES), tmp_path) as page:
+            assert "Under noise, the class red alone falls off" in page.inner_text("#findings")
+            page.set_viewport_size({"width": 375, "height": 700})
+            page.locator(".grids summary").first.click()
+            table = page.locator(".grids details .wide").first
+            table.evaluate("table => table.scrollLeft = 300")
+            assert table.evaluate("table => table.scrollLeft") > 0
+            assert table.locator("th", has_text="red").bounding_box()["x"] >= table.bounding_box()["x"]
+
+    def test_a_shift_that_alters_many_answers_is_on_top(self, tmp_path):
+        result = eyechart.test(
+            lambda batch: means(batch) + 200 * np.eye(3)[batch[:, -1, -1, 0] % 3], hues(), size=40, modes=[]
+        )
+        with read(result, tmp_path) as page:
+            assert re.search(r"A small (shift|change of brightness) alters", page.inner_text("#findings"))
 
     def test_several_models_with_a_baseline(self, tmp_path):
         result = eyechart.test([fragile, lambda batch: means(batch)], hues(), baseline=means, **MODES)
@@ -77,6 +135,7 @@ class TestInABrowser:
     def test_a_violated_verdict(self, tmp_path):
         with read(eyechart.test(lambda batch: -means(batch), hues(), **MODES), tmp_path) as page:
             assert cells(page, "#soundness", 2) == ["violated"] * 2
+            assert cells(page, "#soundness", 3) == ["a class is clearly under 0.5"] * 2
             assert "Check the order of the classes" in page.inner_text("#steps")
 
     def test_images_without_labels(self, tmp_path):
@@ -135,6 +194,16 @@ def test_the_class_that_needs_more_images_is_named():
         "of red" in step and "7 of 12" in step and "for green" in step
         for step in result.summary["next_steps"]
     )
+
+
+@pytest.mark.slow
+def test_the_command_of_a_next_step_runs_as_it_is_copied(tmp_path):
+    write_parts(tmp_path / "my parts", {"it's fine": 20, "hole": 10})
+    write_config(tmp_path / "c.yaml", modes=[], relations=[], local={"use": True}, look_alikes=False)
+    command("run", "my parts", "--config", "c.yaml", "--cores", 1, "--out", "first", cwd=tmp_path)
+    (step,) = (each for each in summary(tmp_path / "first")["next_steps"] if "--good" in each)
+    assert f"       {step.splitlines()[-1]}" in (tmp_path / "first/summary.md").read_text()
+    assert "index" in planned(*shlex.split(step.splitlines()[-1])[1:], cwd=tmp_path)
 
 
 def brief_of(result):

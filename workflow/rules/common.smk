@@ -164,8 +164,8 @@ def stage_tables(plan):
     ]
 
 
-def memory(per_thousand_images, base=1500):
-    return lambda wildcards: base + per_thousand_images * plan(wildcards).images // 1000
+def memory(per_thousand_images):
+    return lambda wildcards: 1500 + per_thousand_images * plan(wildcards).images // 1000
 
 
 def minutes(per_thousand_images):

@@ -21,7 +21,7 @@ rule ship:
         ENVIRONMENT
     threads: lambda w: plan(w).threads
     resources:
-        mem_mb=memory(600, base=4000),
+        mem_mb=lambda w, threads: 4000 + (400 + 200 * threads) * plan(w).images // 1000,
         runtime=minutes(60),
         gpu=lambda w: plan(w).feature_gpus(plan(w).local_features),
     params:

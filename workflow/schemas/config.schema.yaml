@@ -169,6 +169,7 @@ $defs:
       class_depth: {$ref: '#/properties/class_depth'}
       classifiers: {$ref: '#/properties/classifiers'}
       columns: {$ref: '#/properties/columns'}
+      command: {$ref: '#/properties/command'}
       conditions: {$ref: '#/properties/conditions'}
       custom: {$ref: '#/properties/custom'}
       defective: {$ref: '#/properties/defective'}
@@ -655,6 +656,11 @@ properties:
     $ref: '#/$defs/Columns'
     default: {}
     description: The columns of a sheet, where they have other names.
+  command:
+    default: []
+    description: The words after `eyechart run`, from which the report makes its commands.
+    items: {type: string}
+    type: array
   conditions:
     default: {}
     description: Named combinations of steps, in the files' own units.

@@ -19,7 +19,7 @@ with Job(snakemake) as job:
     given, folds, pipelines = job.given, job.folds.first_repeat(), None
     if given.frame:
         store = FeatureStore(job.input.features, job.input.measures)
-        recommender = Recommender(job.truth, folds, store, job.settings)
+        recommender = Recommender(job.truth, folds, store, job.settings, job.threads)
         pipelines = Pipelines(recommender, given.pairs, vote_source(job.input.votes), given.frame)
     locating = Locating(given.local_features, job.truth, folds, job.manifest, job_pictures(job), job.threads)
     shipment = ship(pipelines, locating)

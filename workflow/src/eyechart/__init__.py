@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from eyechart.api import Result, test
 
 __all__ = ["Result", "test"]
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> Any:

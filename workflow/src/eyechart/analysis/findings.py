@@ -20,6 +20,7 @@ from eyechart.subjects.card import Card
 BALANCED = "balanced_accuracy"
 # Confidence is too high if it lies this far above the accuracy, and further than on clean images.
 OVERCONFIDENT = 0.2
+UNAVOIDABLE, WEAK = ("translation", "brightness"), 0.1  # Altering over this share of answers is a weakness.
 LEAST_MISTAKES = 3  # A class with fewer mistakes is not called weak.
 
 
@@ -145,6 +146,16 @@ class Findings:
     def least_invariant(self) -> Row | None:
         """The label-free relation that alters the most answers."""
         return max(self.rows("invariance"), key=lambda row: row["rate"], default=None)
+
+    @property
+    def weakness(self) -> Row | None:
+        """A change that can happen to any camera, and that clearly alters many answers."""
+        rows = [
+            row
+            for row in self.rows("invariance")
+            if row["relation"] in UNAVOIDABLE and row["rate_low"] > WEAK
+        ]
+        return max(rows, key=lambda row: row["rate"], default=None)
 
     @cached_property
     def differences(self) -> dict[str, Row]:

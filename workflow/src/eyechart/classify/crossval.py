@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from eyechart.classify.grid import grid_predictions, rows_of
 from eyechart.classify.pipeline import Pipeline
@@ -44,19 +45,23 @@ class CrossValidation:
         outer = {PLAIN: plain.votes.astype(np.int16), **dict(zip(others, votes, strict=True))}
         return plain, {each: Votes(outer[each], inner) for each, inner in self.inner(variants).items()}
 
-    def inner(self, variants: Sequence[Variant]) -> dict[Variant, np.ndarray]:
+    def inner(self, variants: Sequence[Variant], threads: int = 1) -> dict[Variant, np.ndarray]:
         """Return the inner votes. Two folds are left out at a time, and each is the other's inner fold."""
         tuning, outer_folds = self.folds.tuning, self.folds.outer.max() + 1
         shape = len(self.folds.inner), outer_folds, len(tuning), len(variants), *self.samples.views
         votes = no_votes(shape)
-        for repeat, fold_of in enumerate(self.folds.inner):
-            for first, second in combinations(range(fold_of.max() + 1), 2):
-                train = tuning[(fold_of != first) & (fold_of != second)]
-                serves = np.select([fold_of == first, fold_of == second], [second, first], outer_folds)
-                held = np.flatnonzero(serves < outer_folds)
-                if len(train) and len(held):
-                    by_variant = self._votes(variants, train, tuning[held])
-                    votes[repeat, serves[held], held] = by_variant.swapaxes(0, 1)
+
+        def leave_out(repeat: int, first: int, second: int) -> None:
+            fold_of = self.folds.inner[repeat]
+            train = tuning[(fold_of != first) & (fold_of != second)]
+            serves = np.select([fold_of == first, fold_of == second], [second, first], outer_folds)
+            held = np.flatnonzero(serves < outer_folds)
+            if len(train) and len(held):
+                votes[repeat, serves[held], held] = self._votes(variants, train, tuning[held]).swapaxes(0, 1)
+
+        pairs = (combinations(range(fold_of.max() + 1), 2) for fold_of in self.folds.inner)
+        tasks = (delayed(leave_out)(repeat, *pair) for repeat, each in enumerate(pairs) for pair in each)
+        Parallel(threads, backend="threading")(tasks)
         return dict(zip(variants, np.moveaxis(votes, 3, 0), strict=True))
 
     def _votes(self, variants: Sequence[Variant], train: np.ndarray, test: np.ndarray) -> np.ndarray:

@@ -122,14 +122,17 @@ def run(
     """Test a classifier, and write the report, the tables and a model."""
     from eyechart.command.folder import check_folder
     from eyechart.command.launch import Launch
-    from eyechart.command.options import configure
+    from eyechart.command.options import as_words, configure
 
     models = _without_none({"path": model and model[0], "others": model and model[1:], "baseline": baseline})
     flags: dict[str, Any] = {"modes": modes, "features": features, "classifiers": classifiers}
     flags |= {"framing": framing, "size": size, "positive": positive, "sample": sample, "field": field}
     flags |= {"intensity": intensity, "frost": frost, "model": models or None, "repair": repair or None}
     configured = configure(data, config, _without_none(flags | {"good": good}))
-    launch = Launch(configured, config or "the options", out, cores, context.obj or [], check, slurm)
+    words = as_words(data, {"config": config, **flags, "good": good, "model": model, "baseline": baseline})
+    launch = Launch(
+        configured | {"command": words}, config or "the options", out, cores, context.obj or [], check, slurm
+    )
     check_folder(out, launch.plans)
     raise typer.Exit(launch.run())
 

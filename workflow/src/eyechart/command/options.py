@@ -25,3 +25,12 @@ def configure(data: Path | None, config_name: str | None, flags: Layer) -> Layer
     else:
         config = merged(config, options)
     return config | {"results": "." if len(datasets) == 1 else "{dataset}"}
+
+
+def as_words(data: Path | None, options: Layer) -> list[str]:
+    """Write the data and the options as they were typed."""
+    words = [str(data)] if data else []
+    for name, given in options.items():
+        for value in given if isinstance(given, list) else [given] * (given is not None):
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+    return words

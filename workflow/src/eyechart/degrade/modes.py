@@ -23,7 +23,7 @@ MOST_LEVELS = 9
 def degradation_of(mode: str, settings: Settings) -> Degradation:
     if mode == RELATED:
         return Degradation(
-            lambda scene, name, level: RELATIONS[name](scene.picture), settings.relations, "{}", (0, 0)
+            lambda scene, name, level: RELATIONS[name](scene), settings.relations, "{}", (0, 0)
         )
     if mode in settings.conditions:
         chain = settings.conditions[mode]

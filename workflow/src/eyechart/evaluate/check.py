@@ -183,12 +183,13 @@ def _field_losses(tables: Tables, values: pd.Series) -> dict[str, float]:
 def _no_worse_than_baseline(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """The mean is held to the baseline's at each covered level, and also over all levels together."""
     overall = tables["model_differences"].rename(columns={"worse": "failed"}).assign(strength=None)
+    overall["gain"] = overall.get("degraded_gain", overall["gain"]).fillna(overall["gain"])
     levels = _covered(tables["model_difference_levels"], settings)
     degraded = _with_failures(levels[levels["mode"] != CLEAN], 0, settings)
     classes = _with_failures(_covered(tables["model_class_differences"], settings), CLASS_BEHIND, settings)
     for mode, rows in groups(pd.concat([overall, degraded]), "mode"):
         row = _worst(rows)
-        place = " over all levels" if pd.isna(row["strength"]) else f" at {row['strength']}"
+        place = " over its degraded levels" if pd.isna(row["strength"]) else f" at {row['strength']}"
         yield Demand(
             f"{mode} against the baseline",
             "not clearly worse",

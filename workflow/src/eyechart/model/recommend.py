@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from eyechart.classify import Pair
 from eyechart.classify.build import configured_classifier
@@ -60,6 +61,7 @@ class Recommender:
     folds: Folds  # A single repeat of the folds.
     samples: SampleSource
     settings: Settings
+    threads: int = 1
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -87,18 +89,26 @@ class Recommender:
         tasks: list[tuple[int | slice, np.ndarray]] = [*outer, (slice(None), self.folds.trainable())]
         winners = self._winners(pairs, votes, [fold for fold, _ in tasks])
         clean_merits = self._clean_merits(pairs, votes, [fold for fold, _ in tasks])
-        choices, levels = {}, sorted(self.settings.block_levels)
+        choices, levels = dict[int, Choice](), sorted(self.settings.block_levels)
         few_levels = [levels[0], levels[len(levels) // 2], levels[-1]] if self._may_rectify else []
         for pair in set(winners):
             pooled = pool([self.samples(pair.feature, mode, few_levels) for mode in self._training_modes])
             classifier = configured_classifier(pair.classifier, self.settings, self.truth)
             validation = CrossValidation(classifier, pooled, self.truth, self.folds)
             variants = variants_for(pair.classifier, self._adaptable(pair), self.settings)
-            inner = validation.inner([each for each in variants if self._may_rectify or not each.on_blocks])
-            for index, (fold, rows) in enumerate(tasks):
-                if winners[index] == pair:
-                    variant, rule = self._select({key: each[0, fold] for key, each in inner.items()})
-                    choices[index] = self._fit(pair, variant, rule, validation, rows, clean_merits[index])
+            variants = [each for each in variants if self._may_rectify or not each.on_blocks]
+            inner, won = (
+                validation.inner(variants, self.threads),
+                [index for index, each in enumerate(winners) if each == pair],
+            )
+            selected = (
+                self._select({key: each[0, tasks[index][0]] for key, each in inner.items()}) for index in won
+            )
+            fits = (
+                delayed(self._fit)(pair, *selection, validation, tasks[index][1], clean_merits[index])
+                for index, selection in zip(won, list(selected), strict=True)
+            )
+            choices |= zip(won, Parallel(self.threads, backend="threading")(fits), strict=True)
         *by_fold, final = (choices[index] for index in range(len(tasks)))
         return by_fold, final
 

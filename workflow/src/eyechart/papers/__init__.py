@@ -1,1 +1,1 @@
-"""The two papers' own experiments, with their figures. Only the plan and the report know of them."""
+"""The two papers' own experiments. The analysis tabulates them, and no decision rests on them."""

@@ -15,7 +15,7 @@ from eyechart.report.camera import camera_answers
 from eyechart.report.defects import defect_answers, exported, local_model
 from eyechart.report.field import field_answers
 from eyechart.report.repair import repair_answers
-from eyechart.report.words import points, share
+from eyechart.report.words import in_points, points, share
 from eyechart.subjects.card import SHIPPED
 
 DEFECTS = "Does it find the defects?"
@@ -41,7 +41,11 @@ def answers(results: Results) -> dict[str, list[str]]:
         REPAIR: repair_answers(results),
         BREAKS: [each for subject in tested for each in _breaks(subject)],
         CAMERA: [each for subject in tested for each in camera_answers(subject)],
-        SOUND: [*(each for subject in tested for each in _soundness(subject)), *_look_alikes(results)],
+        SOUND: [
+            *(each for subject in tested for each in _soundness(subject)),
+            *look_alikes(results),
+            *shortcut(results),
+        ],
         TRAINING: _trainings(results),
         SHIP: _shipment(results),
         UNATTENDED: _unattended(results),
@@ -82,8 +86,8 @@ def against_baseline(subject: Findings) -> str:
 def _differences(subject: Findings) -> Iterator[str]:
     if subject.differences:
         yield against_baseline(subject)
-        changes = _by_mode(subject.differences.values())
-        yield f"The change in points, over all levels with the clean one: {changes}."
+        changes = (f"{mode} {points(row, words.change_of(row))}" for mode, row in subject.differences.items())
+        yield f"The change in points, on average over each mode's degraded levels: {', '.join(changes)}."
 
 
 def _breaks(subject: Findings) -> Iterator[str]:
@@ -99,6 +103,38 @@ def _breaks(subject: Findings) -> Iterator[str]:
             sentence += f" A loss of over {100 * FALL:g} points is seen from level {early}, if not clearly."
         yield sentence
     yield from overconfidence(subject)
+
+
+def headline(subject: Findings) -> Iterator[str]:
+    """The worst degradation, the class that any takes away the earliest, and a change that unsettles it."""
+    for harm in subject.harm[:1]:
+        if harm.loss > 0:
+            yield (
+                f"What harms {subject.name} most is {harm.mode}: it costs {in_points(harm.loss)} on "
+                f"average, and at {harm.last} its balanced accuracy is {harm.last_accuracy:.1%}."
+            )
+        else:
+            yield f"No degradation costs {subject.name} anything on average."
+    early = filter(None, (subject.first_class(harm.mode) for harm in subject.harm))
+    if first := min(early, key=lambda each: each.level, default=None):
+        yield f"Under {first.mode}, the class {first.label} alone falls off at {_fall(first)}."
+    if row := subject.weakness:
+        change = words.CHANGES[row["relation"]].capitalize()
+        yield f"{change} alters {share(row, 'rate')} of the answers of {subject.name}."
+
+
+def shortcut(results: Results) -> Iterator[str]:
+    """Answer whether the files' sizes and overall colours give the class away."""
+    if not (best := max(results.rows("shortcut"), key=lambda row: row[BALANCED], default=None)):
+        return
+    score, chance = f"By {best['sees']} alone, a classifier gets {share(best)}", f"{best['chance']:.1%}"
+    if best[f"{BALANCED}_low"] <= best["chance"] + FALL:
+        yield f"No shortcut is seen. {score}, which is not clearly more than the {chance} of guessing."
+    else:
+        yield (
+            f"There may be a shortcut. {score}, where guessing gets {chance}. If that should not tell the "
+            "classes apart, it comes from how the images were taken, and a model may have learnt it."
+        )
 
 
 def overconfidence(subject: Findings) -> Iterator[str]:
@@ -127,12 +163,12 @@ def _soundness(subject: Findings) -> Iterator[str]:
         yield f"No flip or shift that was tried alters an answer of {subject.name}."
 
 
-def _look_alikes(results: Results) -> Iterator[str]:
+def look_alikes(results: Results) -> Iterator[str]:
     if inflated := {row["look_alikes"]: row[BALANCED] for row in results.rows("inflation")}:
         yield (
-            "Images that look alike were never trained on and scored at once. Split apart, they would take a "
-            f"simpler classifier from {inflated['kept together']:.1%} to {inflated['split apart']:.1%} on "
-            "clean images."
+            "Images that look alike were never trained on and scored at once. Split apart, they would "
+            "change a score on clean images by "
+            f"{100 * (inflated['split apart'] - inflated['kept together']):+.1f} points."
         )
     if not results.first.card.is_pipeline and (count := results.facts.test_look_alikes):
         yield f"Test images that look like training images, and may flatter the model: {count}."
@@ -168,7 +204,7 @@ def _shipment(results: Results) -> Iterator[str]:
         return
     is_reported = results.first.card.is_pipeline
     if is_reported and results.check.failures:
-        yield f"Nothing yet: {SHIPPED} is the best that was found, and it fails the check."
+        yield f"Nothing yet: {SHIPPED} fails the check."
     classifier = words.CLASSIFIERS.get(choice.classifier, f"your classifier {choice.classifier}")
     feature = words.feature_words(choice.feature, results.settings)
     sentence = f"{SHIPPED} uses {classifier} on {feature}."

@@ -6,6 +6,7 @@ from eyechart.analysis.outcome import Case, Outcome
 from eyechart.analysis.results import Results
 from eyechart.errors import UnsteadyModel
 from eyechart.report.answers import answers
+from eyechart.report.commands import START
 from eyechart.report.steps import next_steps
 
 MARKS = {True: "ok    ", False: "FAILED"}
@@ -30,7 +31,9 @@ class Brief:
             f"{check}: {'; '.join(check.errors)}." if check.errors else f"{check}.": check.coverage,
             **self.answers,
             **({"The demands of the check:": demands} if demands else {}),
-            "What to do next:": self.next_steps,
+            "What to do next:": [
+                step.replace(START, START.replace("\n", "\n    ")) for step in self.next_steps
+            ],
         }
         return "\n".join("\n  ".join([heading, *sentences]) for heading, sentences in parts.items())
 

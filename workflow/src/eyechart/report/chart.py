@@ -10,7 +10,7 @@ from eyechart.analysis.results import Results
 from eyechart.core.tables import Row
 from eyechart.report.words import strengths, unit_of
 
-LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # The plot's edges, within a box of 320 x 200.
+LEFT, RIGHT, TOP, BOTTOM = 44, 306, 10, 160  # The plot's edges, within a box of 320 x 214.
 LOW, HIGH = f"{BALANCED}_low", f"{BALANCED}_high"
 
 
@@ -41,6 +41,7 @@ def _chart(lines: Mapping[str, Sequence[Row]]) -> dict[str, Any]:
 
     return {
         "ticks": list(zip(places, strengths(levels), strict=True)),
+        "strengths": [row["strength"] for row in levels],
         "unit": unit_of(levels),
         "grid": {f"{value:.0%}": _height(value) for value in (0, 0.25, 0.5, 0.75, 1)},
         "lines": [

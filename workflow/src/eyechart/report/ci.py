@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Sequence
+from itertools import starmap
 from xml.etree import ElementTree
 
 from eyechart.analysis.findings import Findings
 from eyechart.errors import listed
 from eyechart.report import answers
 from eyechart.report.brief import Brief
+from eyechart.report.commands import apart
 from eyechart.subjects.card import RECOMMENDED, SHIPPED
 
 MOST_MODES = 6
@@ -34,9 +36,14 @@ def as_markdown(brief: Brief, subjects: Sequence[Findings] = ()) -> str:
         *(_text(each) for question in questions for each in brief.answers.get(question, [])),
         _harm_table(subjects),
         "**What to do next**",
-        "\n".join(f"1. {_text(step)}" for step in brief.next_steps),
+        "\n".join(starmap(_step, map(apart, brief.next_steps))),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _step(text: str, command: str) -> str:
+    """The command is an indented block, within which nothing is markup."""
+    return f"1. {_text(text)}" + f"\n\n       {' '.join(command.splitlines())}\n" * bool(command)
 
 
 def _harm_table(subjects: Sequence[Findings]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from eyechart.analysis.findings import Findings
 from eyechart.analysis.results import Local, Recommendation, Results
+from eyechart.report.commands import again
 from eyechart.report.contents import EXPORTED
 from eyechart.report.words import share
 from eyechart.subjects.card import SHIPPED
@@ -44,9 +45,13 @@ def rates(subject: Findings) -> Iterator[str]:
 def defect_steps(subject: Findings, local: Local) -> Iterator[str]:
     row, check = subject.inspection, subject.settings.check
     if not row:
-        yield f"If {local.good} holds the good parts, add --good to see the missed defects."
+        command = again(subject.settings, "inspection", "--good", local.good)
+        yield f"If {local.good} holds the good parts, name it, to see the missed defects.{command}"
     elif row["missed"] and check.missed and row["missed"] > max(check.missed, row["false_alarms"] or 0):
-        yield "To miss fewer defects, set local.false_alarms to the share of false alarms that you can bear."
+        share = round(min(row["missed"], 0.75 * (check.false_alarms or 1)), 2)
+        if share > (row["false_alarms"] or 0):
+            command = again(subject.settings, "stricter", config=f"local={{false_alarms: {share}}}")
+            yield f"Allow {share:.0%} of false alarms, to miss fewer defects than {row['missed']:.1%}.{command}"
 
 
 def local_model(choice: Recommendation, feature: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Figures and the report show a few pictures, which are made again here from their images."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -85,14 +86,17 @@ def _twins(pictures: Pictures, reading: Reading) -> Iterator[tuple[str, np.ndarr
 
 
 def _first_of_each(table: pd.DataFrame | None, models: list[str], column: str, count: int) -> Iterator[Any]:
-    """Yield the first few rows of each kind, preferring images that no earlier kind shows."""
+    """Yield the first few rows of each kind, preferring images and classes that were shown the least."""
     if table is None:
         return
-    seen: set[str] = set()
+    seen, label = Counter[str](), "label" if "label" in table else "before"
     for _, rows in table[table["model"].isin(models)].groupby(["model", column], sort=False):
-        shown = rows.sort_values("path", key=lambda paths: paths.isin(seen), kind="stable").head(count)
-        seen.update(shown["path"])
-        yield from shown.itertuples()
+        for _ in range(min(count, len(rows))):
+            times = pd.DataFrame({key: rows[key].map(seen) for key in ("path", label)})
+            index = times.sort_values(["path", label], kind="stable").index[0]
+            seen.update(rows.loc[index, ["path", label]])
+            yield from rows.loc[[index]].itertuples()
+            rows = rows.drop(index)
 
 
 def _small(image: np.ndarray, longest: int = LONGEST_SIDE) -> np.ndarray:

@@ -41,15 +41,16 @@ def confusion(subject: Findings) -> dict[str, Any]:
 
 
 def gallery(tables: Tables, name: str, examples: Examples) -> dict[str, Any]:
-    """Return the rows of a table that have example pictures, and the total number of rows."""
+    """Return the rows of a table that have example pictures, and how many images they and all rows have."""
     keys = {int(key.split("/")[1]): key for key in examples if key.startswith(f"{name}/")}
     shown = [
         tables[name].loc[row].to_dict() | {"pictures": list(map(picture, examples[key]))}
         for row, key in keys.items()
     ]
     table, models = tables.get(name, pd.DataFrame()), {row.get("model") for row in shown}
-    total = int(table["model"].isin(models).sum()) if "model" in table else len(table)
-    return {"shown": shown, "total": total, "file": f"tables/{name}.csv"}
+    paths = table.loc[table["model"].isin(models), "path"] if "model" in table else table.get("path", [])
+    images, total = len({row["path"] for row in shown}), len(set(paths))
+    return {"shown": shown, "images": images, "total": total, "file": f"tables/{name}.csv"}
 
 
 def twins(group: int, examples: Examples) -> list[list[str]]:

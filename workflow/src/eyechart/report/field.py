@@ -11,6 +11,7 @@ from eyechart.errors import listed, some_of
 from eyechart.evaluate.field import ACCURACY, AGREEMENT, TRUE_ACCURACY, clear_faults
 from eyechart.field.reading import Group, Reading
 from eyechart.report.camera import as_setting
+from eyechart.report.commands import repair_command
 from eyechart.report.words import points, share
 
 FAULTS = {
@@ -138,7 +139,10 @@ def field_steps(subject: Findings, reading: Reading | None) -> Iterator[str]:
         yield "Label some of the field's pictures, to tell another mix of classes from mistakes."
     for row in subject.rows("field_causes")[:1]:
         if row["gain_low"] > 0:
-            gain = f"{100 * row['gain']:+.0f} points for {subject.name}"
+            gain = f"{100 * row['gain']:+.1f} points for {subject.name}"
             yield f"In the field, first {REMEDIES[row['cause']]}: {gain}."
             if subject.card.is_repairable and not subject.settings.repair:
-                yield f"If the camera must stay as it is, fit {subject.name} to the field: add --repair."
+                step = (
+                    f"If the camera must stay as it is, a repair of {subject.name} wins back a part of that."
+                )
+                yield step + repair_command(subject)

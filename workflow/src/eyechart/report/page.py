@@ -16,6 +16,7 @@ from eyechart.errors import listed
 from eyechart.report import answers, camera, exhibits, field, words
 from eyechart.report.brief import Brief
 from eyechart.report.chart import charts
+from eyechart.report.commands import apart
 from eyechart.report.contents import FIGURES
 from eyechart.report.summary import config_of, versions
 
@@ -57,7 +58,13 @@ def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals |= {"words": words, "questions": answers, "camera": camera, "field": field}
+    environment.globals |= {
+        "words": words,
+        "questions": answers,
+        "camera": camera,
+        "field": field,
+        "apart": apart,
+    }
     environment.filters |= {
         **{each.__name__: each for each in (words.share, words.points, words.decimal, listed)},
         "percent": "{:.1%}".format,

@@ -11,10 +11,11 @@ from eyechart.errors import listed
 from eyechart.evaluate.losses import FALL, LARGE
 from eyechart.evaluate.unattended import ERRORS
 from eyechart.report.camera import camera_limits, limit
+from eyechart.report.commands import again, line, repair_command
 from eyechart.report.defects import defect_steps
 from eyechart.report.field import field_steps
 from eyechart.report.repair import FIT_THE_CAMERA, repair_steps
-from eyechart.report.words import CHANGES
+from eyechart.report.words import CHANGES, in_points
 from eyechart.settings.specs import HUB
 
 POOR = 0.9  # Below this clean accuracy, a backbone is worth its download.
@@ -96,52 +97,74 @@ def _release(subject: Findings) -> Iterator[str]:
 def _shipping(subject: Findings, results: Results) -> Iterator[str]:
     """Yield the steps for the model that the run has trained."""
     shown = [row for row in results.rows("unattended") if row["threshold"] is not None]
-    shown = [row for row in shown if row["kind"] == ERRORS]
+    shown, predict = (
+        [row for row in shown if row["kind"] == ERRORS],
+        line("predict", subject.name, "NEW_IMAGES"),
+    )
     if results.check.failures:
-        yield f"Do not ship {subject.name} until it meets the failed demands. More data may help."
+        yield f"Do not ship {subject.name} until it meets the failed demands."
     elif shown:
         yield (
-            f"Use {subject.name} with eyechart predict. For at most {100 * shown[0]['target']:g}% errors, "
-            f"let a person look at pictures that are unknown or score under {shown[0]['threshold']:g}."
+            f"Use {subject.name}, and let a person look at pictures that are unknown or score under "
+            f"{shown[0]['threshold']:g}. That leaves {shown[0]['decided']:.0%} to the model, with at most "
+            f"{100 * shown[0]['target']:g}% errors.{predict}"
         )
     else:
-        yield f"Use {subject.name} with eyechart predict, but review its answers: no error rate is shown yet."
+        yield f"Use {subject.name}, but review its answers: no error rate is shown yet.{predict}"
     choice = results.recommendation
     yield from defect_steps(subject, choice.local) if choice and choice.local else ()
     if subject.clean and subject.clean[BALANCED] < POOR and choice and not choice.backbone:
-        backbone = LOCAL_BACKBONE if choice.local else BACKBONE
-        yield f"For a better model, try a pretrained backbone: add --features {backbone}."
+        command = again(
+            subject.settings, "backbone", "--features", LOCAL_BACKBONE if choice.local else BACKBONE
+        )
+        yield (
+            "Try a backbone, which is a network that was trained on other photos. It needs a download, and "
+            f"gains at most the {in_points(1 - subject.clean[BALANCED])} that are left on clean "
+            f"images.{command}"
+        )
 
 
 def _limits(subject: Findings) -> Iterator[str]:
     reached = [row for row in camera_limits(subject) if not row["is_last_level"]]
     if limits := [f"{row['mode']} ({limit(row)})" for row in reached]:
-        yield f"Hold the camera to what {subject.name} bears, in the files' own pixels: {listed(limits)}."
+        yield (
+            f"Hold the camera to what {subject.name} bears, in the files' own pixels: {listed(limits)}. Each "
+            f"alone then costs at most {100 * FALL:g} points."
+        )
 
 
 def _training(subject: Findings) -> Iterator[str]:
-    harmful = [harm for harm in subject.harm if harm.has_limit and harm.mode not in COMBINED]
-    if harmful and not subject.card.is_pipeline and not subject.settings.repair:
-        step = f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}."
-        if subject.card.is_repairable and not subject.settings.field:  # The field has a step of its own.
-            aim = "" if subject.settings.conditions else f" For the greatest gain, {FIT_THE_CAMERA}."
-            step += f" Or repair it without training: add --repair.{aim}"
-        yield step
+    harmful, settings = (
+        [harm for harm in subject.harm if harm.has_limit and harm.mode not in COMBINED],
+        subject.settings,
+    )
+    if harmful and not subject.card.is_pipeline and not settings.repair:
+        yield (
+            f"Add {harmful[0].mode}, up to {harmful[0].last}, to the training of {subject.name}. That gains "
+            f"at most the {in_points(harmful[0].loss)} that it costs on average."
+        )
+        if subject.card.is_repairable and not settings.field:  # The field has a step of its own.
+            aim = "" if settings.conditions else f" It gains most if you {FIT_THE_CAMERA}."
+            yield f"Or win back a part of them without training, by a repair.{aim}{repair_command(subject)}"
 
 
 def _weak_class(subject: Findings) -> Iterator[str]:
     if row := subject.weak_class:
         yield (
             f"Collect more distinct parts of {row['label']}, and check its labels: {subject.name} gets "
-            f"{row['right']:g} of {row['images']} right, and most often takes it for {row['taken_for']}."
+            f"{row['right']:g} of {row['images']} right, and most often takes it for {row['taken_for']}. "
+            f"That gains at most {in_points((1 - row['accuracy']) / len(subject.classes))}."
         )
 
 
 def _invariance(subject: Findings) -> Iterator[str]:
     """Without labels, these are all the findings that there are."""
-    if (worst := subject.least_invariant) and worst["rate"] > FALL and not subject.clean:
-        change = CHANGES[worst["relation"]]
-        yield f"If {change} can happen to your pictures, add it to the training of {subject.name}."
+    worst = subject.weakness if subject.clean else subject.least_invariant
+    if worst and worst["rate"] > FALL:
+        yield (
+            f"If {CHANGES[worst['relation']]} can happen to your pictures, rule it out or train "
+            f"{subject.name} on it. That steadies up to {worst['rate']:.1%} of its answers."
+        )
 
 
 def _data(subject: Findings) -> Iterator[str]:
@@ -150,4 +173,7 @@ def _data(subject: Findings) -> Iterator[str]:
         return
     low, high = (subject.clean[f"{BALANCED}_{end}"] for end in ("low", "high"))
     if high - low > VAGUE:
-        yield f"Test on more distinct parts: the accuracy could be anything from {low:.0%} to {high:.0%}."
+        yield (
+            f"Test on more distinct parts: the accuracy could be anything from {low:.1%} to {high:.1%}. Four "
+            "times as many about halve that range."
+        )

@@ -69,7 +69,7 @@ def config_of(results: Results) -> dict[str, Any]:
     """Return the settings, with the framing and the size that were actually used."""
     frame = results.first.card.frame
     used = {} if frame.is_delegated else {"framing": frame.framing, "size": list(frame.shape)}
-    return results.settings.model_dump(mode="json") | used
+    return results.settings.model_dump(mode="json", exclude={"command"}) | used
 
 
 def versions() -> dict[str, str]:

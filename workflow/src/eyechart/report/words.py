@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from eyechart.analysis.findings import BALANCED
+from eyechart.core.predictions import CLEAN
 from eyechart.core.tables import Row
 from eyechart.errors import listed
 from eyechart.features import CELLS
@@ -51,6 +52,12 @@ CLAIMS = {
     "occlusion": "large parts of an image show its class",
     "larger_blocks": "large parts do no worse than small ones",
 }
+REASONS = {
+    "holds": "every class is clearly over 0.5",
+    "violated": "a class is clearly under 0.5",
+    "inconclusive": "chance can explain the effect for at least one class",
+    "untestable": "too few images, or answers that never vary",
+}
 CHANGES = {
     "flip_horizontal": "mirroring left to right",
     "flip_vertical": "mirroring top to bottom",
@@ -77,6 +84,21 @@ def share(row: Row, key: str = BALANCED) -> str:
 def points(row: Row, key: str = "gain") -> str:
     gain, low, high = (round(100 * row[key + end], 1) + 0.0 for end in ("", "_low", "_high"))
     return f"{gain:+.1f} ({low:+.1f} to {high:+.1f})"
+
+
+def in_points(share: float) -> str:
+    return f"{round(100 * share, 1) + 0.0:.1f} points"
+
+
+def change_of(difference: Row) -> str:
+    """The column of a mode's change against the baseline. Like a mode's loss, it leaves out the original."""
+    return "gain" if difference["mode"] == CLEAN else "degraded_gain"
+
+
+def reason(verdict: Row) -> str:
+    """Why a verdict is what it is, which its mean effect alone does not show."""
+    is_tied = verdict["verdict"] == "holds" and verdict["weakest_effect"] == 0.5
+    return "both do equally well" if is_tied else REASONS[verdict["verdict"]]
 
 
 def decimal(row: Row, key: str = "effect") -> str:

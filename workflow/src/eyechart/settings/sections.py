@@ -304,6 +304,9 @@ class Settings(Section):
     faults: Faults = setting({}, "The study of seeded faults.")
     check: Check = setting({}, "What --check demands.")
     custom: Custom = setting({}, "Parts of your own.")
+    command: list[str] = setting(
+        [], "The words after `eyechart run`, from which the report makes its commands."
+    )
 
     @property
     def block_layout(self) -> Blocks:
