@@ -313,5 +313,8 @@ def test_copies_do_not_teach_labels_that_are_random(tmp_path):
     together, apart = table(out, "inflation")["accuracy"]
     assert max(together, summary(out)["clean"][0]["accuracy"]) < 0.7 and apart > 0.9
     assert set(table(out, "look_alikes")["images"]) == {3}
-    assert f"{apart:.1%}" in (out / "report.html").read_text()
+    assert (
+        f"by {100 * np.diff(table(out, 'inflation')['balanced_accuracy']).item():+.1f} points"
+        in (out / "report.html").read_text()
+    )
     assert pd.read_csv(out / "manifest.csv")["group"].nunique() == 40

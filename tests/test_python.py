@@ -105,7 +105,9 @@ def test_each_picture_is_shown_once_in_full_batches_and_to_all_models():
     # The clean pictures are shown once before, to see whether the answers fit the classes.
     # The one combination of the limits is tried last.
     assert len(first[27:]) == len(np.unique(first[27:], axis=0)) == 27 * (1 + 8 + 5 + 2 * 8 + 1)
-    assert sum(len(batch) != 32 for batch in seen["first"][1:]) <= 4  # The last of each mode.
+    assert (
+        sum(len(batch) != 32 for batch in seen["first"][1:]) <= 5
+    )  # The last of each mode, and of the relations.
 
 
 @pytest.mark.parametrize(("rectify", "shown"), [(False, 12), (True, 39)])
@@ -157,7 +159,7 @@ def test_the_calibration_error_of_a_worked_example():
 @pytest.mark.slow
 def test_staying_sure_while_going_wrong_is_a_finding(sharpness):
     result = eyechart.test(
-        lambda batch: sharpness * batch[:, 3, 3, ::-1], hues(30), **QUICK | {"modes": ["noise"]}
+        lambda batch: sharpness * batch[:, 3, 3, ::-1].astype(float), hues(30), **QUICK | {"modes": ["noise"]}
     )
     assert ("stays sure" in str(result)) == (sharpness == 5)
 

@@ -120,7 +120,10 @@ def repaired(path, images, condition=SOFT):
     network, target = Network(path), f"{path}.repaired.onnx"
     settings = Settings(modes=["clean", "given"], conditions={"given": condition})
     pictures = Pictures(
-        images.__getitem__, Frame(shape=images.shape[1:3]), settings, SimpleNamespace(colour=True, grain=0)
+        images.__getitem__,
+        Frame(shape=images.shape[1:3]),
+        settings,
+        SimpleNamespace(colour=True, grain=0, all_classes=[]),
     )
     manifest = pd.DataFrame({"split": "train", "label": "", "idle": False, "source": range(len(images))})
     return target, Repair(network, network.normalisation(), pictures, manifest).write(target)
@@ -159,9 +162,9 @@ def test_the_report_of_a_repair(run):
         assert "simulated degradations" in page.inner_text("#repair")
         assert cells(page, "#repair", 0)[:2] == ["balanced accuracy on clean images", "size of the file"]
         assert "give --field a folder" in page.inner_text("#steps")
-        mode = page.inner_text("#repair details summary")
+        mode = page.inner_text("#repair > details summary")
         levels = [row for row in summary(out)["difference_levels"] if row["mode"] == mode][1:]
-        assert cells(page, "#repair details", 3) == list(map(points, levels))
+        assert cells(page, "#repair > details", 3) == list(map(points, levels))
 
 
 def test_the_command_repairs_a_network_and_scores_it_on_other_images(run):

@@ -57,6 +57,7 @@ def run(tmp_path_factory):
 def test_every_table_and_figure_comes_out(run):
     assert {path.stem for path in (run.out / "tables").iterdir()} == set(TABLES) - {
         "corruption_error",
+        "defects",
         "model_differences",
         "model_difference_levels",
         "model_class_differences",

@@ -51,7 +51,7 @@ def defect_steps(subject: Findings, local: Local) -> Iterator[str]:
         share = round(min(row["missed"], 0.75 * (check.false_alarms or 1)), 2)
         if share > (row["false_alarms"] or 0):
             command = again(subject.settings, "stricter", config=f"local={{false_alarms: {share}}}")
-            yield f"Allow {share:.0%} of false alarms, to miss fewer defects than {row['missed']:.1%}.{command}"
+            yield f"To miss fewer than {row['missed']:.1%}, allow {share:.0%} of false alarms.{command}"
 
 
 def local_model(choice: Recommendation, feature: str) -> Iterator[str]:
