@@ -207,3 +207,12 @@ def test_a_folder_names_a_sheet_that_it_cannot_use(name, header, tmp_path):
 def test_a_bare_list_glues_no_further_column_into_the_class(rest, tmp_path):
     with pytest.raises(InputError, match="more than a label"):
         list_images(written(touch(tmp_path) / "list.txt", f"b.png {rest}\nc.png {rest}"))
+
+
+@pytest.mark.parametrize("form", ["{}", "{}.0", "{},00", "{}.000000000000000000e+00"])
+def test_whole_numbers_are_read_however_a_program_writes_them(form, tmp_path):
+    zero, one = map(form.format, (0, 1))
+    sheet = written(touch(tmp_path) / "s.csv", f"path;label\nb.png;{zero}\nc.png;{one}")
+    assert labels_of(sheet) == labels_of(written(sheet, f"path;0;1\nb.png;{one};{zero}\nc.png;{zero};{one}"))
+    with pytest.raises(InputError, match="the label is empty on line 4"):
+        list_images(written(sheet, f"path;label\nb.png;{zero}\nc.png;{one}\na 1.png;NaN"))

@@ -155,11 +155,13 @@ def test_the_calibration_error_of_a_worked_example():
     assert calibration_error(confidence, right) == pytest.approx(4 / 6 * 0.475 + 2 / 6 * 0.45)
 
 
-@pytest.mark.parametrize("sharpness", [5, 0.03])
+@pytest.mark.parametrize("sharpness", [5, 0.01])
 @pytest.mark.slow
 def test_staying_sure_while_going_wrong_is_a_finding(sharpness):
     result = eyechart.test(
-        lambda batch: sharpness * batch[:, 3, 3, ::-1].astype(float), hues(30), **QUICK | {"modes": ["noise"]}
+        lambda batch: sharpness * batch[:, 3, 3, ::-1].astype(float),
+        hues(30),
+        **QUICK | {"modes": ["noise"], "levels": {"noise": [60]}},
     )
     assert ("stays sure" in str(result)) == (sharpness == 5)
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -199,3 +200,14 @@ def _columns(sheet: Path, header: list[str], rows: Mapping[int, list[str]]) -> d
             )
     padded = [cells + [""] * (len(header) - len(cells)) for cells in rows.values()]
     return {name: [cells[place] for cells in padded] for place, name in enumerate(header)}
+
+
+def as_whole(cell: str) -> str | None:
+    """Return a whole number without what a program has put after it, as in 1.0, 1,0 or 1.0e+00."""
+    cell = unicodedata.normalize("NFKC", cell)
+    if re.fullmatch(r"-?\d+", cell):
+        return cell
+    number = re.fullmatch(r"-?\d+(,0{1,2}|\.\d*)?(e[+-]\d\d)?", cell, re.IGNORECASE) and float(
+        cell.replace(",", ".")
+    )
+    return str(int(number)) if number is not None and number.is_integer() else None

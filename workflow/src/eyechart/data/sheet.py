@@ -10,11 +10,10 @@ from eyechart.data.finding import Finder, forward
 from eyechart.data.header import PATH_NAMES, choose_columns, tidied
 from eyechart.data.masks import masks_near, with_masks
 from eyechart.data.one_hot import with_one_hot_labels
-from eyechart.data.rows import SEVERAL, read_rows
+from eyechart.data.rows import SEVERAL, as_whole, read_rows
 from eyechart.data.splits import side_of
 from eyechart.errors import InputError, some_of
 
-_NOTHING = ("-", "nan", "none", "null", "na", "n/a")  # What people write where an image has no mask.
 _BOXES = {"xmin", "x_min", "bbox", "bboxes", "boxes", "objects"}
 
 
@@ -37,7 +36,7 @@ def list_sheet(sheet: Path, named: Mapping[str, str], wants_labels: bool = True)
             _single(by_role["label"], by_role["path"] if columns.keys() & _BOXES else ()),
         )
         by_role["mask"] = [
-            file or name * (name.casefold() not in _NOTHING)
+            file or name * (not _is_nothing(name))
             for file, name in zip(finder(by_role["mask"]), by_role["mask"], strict=True)
         ]
     except InputError as error:
@@ -62,8 +61,15 @@ def _single(labels: list[str], boxed: Sequence[str]) -> list[str]:
             f", such as {min(combined)!r}. If that is one class, join its words with _" if combined else ""
         )
         raise InputError(ONE_LABEL + example)
-    are_whole = all(re.fullmatch(r"(-?\d+(\.0+)?)?", label) for label in set(labels))
-    return [label.partition(".")[0] for label in labels] if are_whole else labels
+    numbers = {label: as_whole(label) for label in set(labels) if label and not _is_nothing(label)}
+    if len(numbers) < 2 or None in numbers.values():
+        return labels
+    return [numbers.get(label) or "" for label in labels]
+
+
+def _is_nothing(cell: str) -> bool:
+    """What people and spreadsheets write in place of a number or a file."""
+    return cell.casefold() in ("-", "nan", "none", "null", "na", "n/a") or cell.startswith("#")
 
 
 def _lists_of_labels(labels: set[str], separator: str) -> list[str]:
