@@ -2,6 +2,10 @@
 
 One threshold can merge two blobs or break a wall, and so read a wrong code. Here every scale and
 threshold casts a vote, and each place in the picture keeps only the code with the most votes.
+
+There are 175 ways to split a picture: five scales, each with global thresholds, local ones and ones that
+follow shadows. Two kinds of reading are dropped: a page whose letters pass for regions, and a copy of another
+marker that has lost regions to the picture's edge.
 """
 
 from collections import Counter, defaultdict

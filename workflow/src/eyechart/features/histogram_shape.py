@@ -3,6 +3,10 @@
 The two sides of a pen stroke face opposite ways, so a line drawing has a histogram of signed
 orientations whose halves are alike, and free curves make it smooth. This is a reconstruction from the
 description in Xu et al. (2021), section 3.2. The authors' exact recipe was not available.
+
+There are two histograms of 72 bins: one is weighted by the gradient's magnitude, and one counts strong edges.
+Each gives four measures of how alike its halves are, by Procrustes and chi-square distances, and six of
+smoothness.
 """
 
 import cv2

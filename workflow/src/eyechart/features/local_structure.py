@@ -3,6 +3,19 @@
 Each of five scales gives five energies, which grow with contrast, and 59 numbers for shape, which do not.
 Shapes are averaged over neighbouring scales: coarse ones rest on few pixels, and a texture moves between
 them as the camera's distance changes.
+
+The first 3 values are the image's brightness, its logarithm and the logarithm of its deviation. Then come the
+log energies of each scale: of grey level, slope, saddle, Laplacian and contrast, which is a pixel less its
+surround. The rest are the shapes in each of `BANDS`:
+
+- 4 for how unevenly slope, saddle, Laplacian and contrast are spread;
+- 23 correlations, mostly of a signed response with a size, which tell bright ridges from dark cracks;
+- 6 shares, of slopes, dark and bright blobs, dark and bright lines, and saddles;
+- 4 for how well directions agree with those at twice the scale;
+- 5 angular harmonics on a small circle around each pixel;
+- 3 for asymmetry under a half turn, as in relief that is lit from one side;
+- 12 for how well directions line up and how much energy clusters, over two distances;
+- 2 for how far the whole image has one axis, or two at right angles.
 """
 
 import numpy as np

@@ -1,4 +1,9 @@
-"""A job has one parameter, which holds all that it depends on besides its inputs, for Snakemake to track."""
+"""A job has one parameter, which holds all that it depends on besides its inputs, for Snakemake to track.
+
+That is the settings that it uses, what the plan has worked out for it as `Given`, and a digest of every
+library file that its script imports, since Snakemake tracks neither `config` nor imports. Reading a setting
+that the rule does not name is an error, except in `custom`, `levels` and `conditions`, which then look empty.
+"""
 
 import functools
 import json

@@ -2,6 +2,9 @@
 
 A record holds an object's attributes under their own names, unless `RENAMED` gives another key. A test pins
 every key, so an attribute that is renamed in the code must be entered there.
+
+A local model has a `locator` in place of its pipeline. The `estimator` of `adaptive` is unfitted, so it has
+no learnt attributes.
 """
 
 import inspect

@@ -1,4 +1,12 @@
-"""Whether a route gets its treatment. That must be shown to help, and harm no class."""
+"""Whether a route gets its treatment. That must be shown to help, and harm no class.
+
+The last quarter of the images decides whether each route keeps its treatment. That must bring the scores
+nearer to the clean twin's, by Wilcoxon's test by source at 0.15. It must gain a point in the mean of two
+things, giving the twin's answer and the overlap with its probabilities, where every class counts the same.
+Pure levels that share an expert may pass the test together. If the routes for combined faults clearly gain as
+a group, each of them needs only to lose under 5 points. A treatment is dropped if a class loses over a tenth
+of its answers, in three parts or more, or half in both of its two. The original's answers are the classes.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

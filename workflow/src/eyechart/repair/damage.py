@@ -1,6 +1,10 @@
 """What a degradation did to a picture, read from its clean twin, and the routes that group like damage.
 
 A pair shows the damage whatever the picture's content is, and whichever mode or function has caused it.
+
+The damage is how much of each frequency is left, how much noise came, and whether the loss has a direction.
+k-means groups that of combined faults. Each level of a pure mode is a route of its own, since a blur can only
+be undone if it is known closely.
 """
 
 import numpy as np

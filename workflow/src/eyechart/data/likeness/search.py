@@ -1,4 +1,22 @@
-"""The whole search, which proposes pairs, compares them and groups the pictures."""
+"""The whole search, which proposes pairs, compares them and groups the pictures.
+
+It sees each image in grey, at the area of 96 x 96 px, and uses no labels.
+
+1. Candidates. Each picture has 64 SIFT landmarks, stored so that mirror images match, the speckle of its
+   magnitude spectrum, and a coarse outline. Each of these votes for the picture that holds its nearest like,
+   sought within cells of k-means. A landmark that many pictures share weighs little. The best few partners
+   are compared, and groups that grew ask again.
+2. Alignment. The landmarks or outlines give a pose, which is refined to an affine map.
+3. Agreement. Over the overlap, the phases of the two spectra must agree by 14 standard deviations of chance,
+   or by 8 for copies that lie in place. Every frequency counts the same, so stripes and printed bars count
+   for little.
+4. What is left. Each picture is taken out of the other, at any local gain. Black or white patches and a thing
+   that has only moved are set aside. If no more than noise is left in 96% of the overlap, the two are copies,
+   however many such there are.
+5. Fixtures. If structure is left, and one of the two resembles at least four other parts, they share a
+   fixture or a design. They then join only if they differ by less than a third of what those do. With fewer
+   parts to go by, they join.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
