@@ -136,6 +136,16 @@ def test_a_model_stands_alone_and_sets_the_size_of_pipelines_beside_it(settings,
         Plan(".", settings("blocks: {masks: [[0.5, 0, 0.5, 1]]}"))
 
 
+def test_large_files_are_decoded_by_one_job_for_all_modes(settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(write_hues(tmp_path / "data").parent)
+    write_network(tmp_path / "net.onnx", ("n", 20, 30, 3))
+    config = "{model: {path: net.onnx}, modes: [blur], field: data}"
+    assert list(Plan(".", settings(config)).askings.values()) == [["clean"], ["blur"], ["field"]]
+    for file in Path("data").rglob("*.png"):
+        file.write_bytes(file.read_bytes().ljust(300_000, b"\0"))
+    assert list(Plan(".", settings(config)).askings.values()) == [["clean", "blur"], ["field"]]
+
+
 def test_the_conda_environment_has_the_pinned_versions():
     pins = (ROOT / "envs/requirements.txt").read_text().splitlines()
     assert set(own_yaml("envs/eyechart.yaml")["dependencies"][-1]["pip"]) <= set(pins)

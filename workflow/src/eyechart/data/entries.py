@@ -1,7 +1,9 @@
 """What a folder or a sheet says about its images, before any of them is opened."""
 
 import hashlib
+import statistics
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +50,14 @@ class Listing:
             return [""] * len(self.entries)
         held_out = "test" if "test" in splits else "val"
         return ["test" if entry.split == held_out else "train" for entry in self.entries]
+
+    def typical_bytes(self) -> int:
+        """The median size of the files, from about a hundred of them."""
+        sizes = []
+        for entry in self.entries[:: len(self.entries) // 100 + 1]:
+            with suppress(OSError):  # The manifest reports unreadable files, all at once.
+                sizes.append((self.root / entry.path).stat().st_size)
+        return statistics.median_low(sizes or [0])
 
     def fingerprint(self, by_content: bool = True) -> str:
         """A digest that changes with any entry or file.

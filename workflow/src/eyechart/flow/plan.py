@@ -11,6 +11,7 @@ from typing import Any
 
 from eyechart.backends.network import Network
 from eyechart.classify import CLASSIFIERS, Pair
+from eyechart.core.predictions import FIELD
 from eyechart.data.catalogue import DATASETS
 from eyechart.degrade.framing import DEFAULT_SHAPE, Frame
 from eyechart.errors import InputError
@@ -24,6 +25,7 @@ from eyechart.settings.specs import Kind, at_revision, backbones, kind_of
 from eyechart.subjects.model_list import ListedModel, ModelList
 
 MOST_THREADS = 8  # A job that asks a model gets at most this many. Beyond it, more jobs at once are quicker.
+LARGE_FILE = 200_000  # The bytes from which decoding a file costs about as much as degrading it in one mode.
 _GPU_DEVICES = (Path("/dev/nvidia0"), Path("/dev/kfd"))
 
 
@@ -68,14 +70,20 @@ class Plan(Setup):
         versions = library_versions(model.spec for model in self.models)
         return {"models": pinned, "fingerprints": [digests, versions]}
 
-    @property
+    @cached_property
     def askings(self) -> dict[str, list[str]]:
         """The modes of each job that asks the models, by its name.
 
-        A job for each mode lets a rerun keep the others. A function is asked afresh anyway, and loads once.
+        A job for each mode lets a rerun keep the others. But a function is asked afresh anyway, and large
+        files are worth decoding only once. The field is apart from those, as it changes from run to run.
         """
-        afresh = any(kind_of(each.spec) is Kind.FUNCTION or each.given.transform for each in self.models)
-        return {"all": self.settings.modes} if afresh else {mode: [mode] for mode in self.settings.modes}
+        modes = self.settings.modes
+        if any(kind_of(each.spec) is Kind.FUNCTION or each.given.transform for each in self.models):
+            return {"all": modes}
+        if self.listing and self.listing.typical_bytes() >= LARGE_FILE:
+            apart = {FIELD: [FIELD]} if FIELD in modes else {}
+            return {"all": [mode for mode in modes if mode != FIELD], **apart}
+        return {mode: [mode] for mode in modes}
 
     @property
     def exported(self) -> bool:
