@@ -103,6 +103,8 @@ def test_open_region_does_not_count():
     image[1, 3] = 255
     assert scan(image) == []
     assert scan(image, Rules(min_regions=2)) == [(2, 3)]
+    with pytest.raises(ValueError, match="at least 1"):
+        Rules(checksum=0)
 
 
 def test_blob_with_a_hole_rejects_the_marker():

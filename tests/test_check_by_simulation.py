@@ -1,4 +1,8 @@
-"""The test of the check: seeded draws of sound models and of models with a known fault."""
+"""The test of the check: seeded draws of sound models and of models with a known fault.
+
+They have 2 to 20 classes, up to 25 times apart in size, and sources of one image or many, with and without a
+baseline.
+"""
 
 from typing import NamedTuple
 

@@ -20,8 +20,11 @@ class Rules:
     ----------
     min_regions, max_regions : the fewest and the most regions that a marker may have.
     max_blobs : the most blobs that one region may have.
-    checksum : a positive number that must divide the total number of blobs. The values are not checked,
-        and with a checksum of 0, `allows` raises ZeroDivisionError.
+    checksum : a positive number that must divide the total number of blobs.
+
+    Raises
+    ------
+    ValueError : if the checksum is not positive.
 
     Examples
     --------
@@ -35,6 +38,10 @@ class Rules:
     max_regions: int = 20
     max_blobs: int = 20
     checksum: int = 1
+
+    def __post_init__(self) -> None:
+        if self.checksum < 1:
+            raise ValueError(f"the checksum must be at least 1, which allows any total, not {self.checksum}")
 
     def allows(self, code: Code) -> bool:
         return (

@@ -1,4 +1,8 @@
-"""A scene is what a degradation takes: an image in its frame, and the pixels that the steps act on."""
+"""A scene is what a degradation takes: an image in its frame, and the pixels that the steps act on.
+
+A file that the framing shrinks is first reduced. Noise and JPEG are then given the strength that they would
+have after such a reduction, so a photo of 12 MP costs little more than its decoding.
+"""
 
 import hashlib
 import math
