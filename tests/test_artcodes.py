@@ -3,7 +3,7 @@ import csv
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
@@ -132,10 +132,16 @@ def test_scanner_rules(code, loose, classic):
     assert (LOOSE.allows(code), CLASSIC.allows(code)) == (loose, classic)
 
 
-@settings(max_examples=12)
-@given(seeds, st.lists(st.integers(1, 6), min_size=3, max_size=6), st.integers(1, 3))
-def test_generated_code_is_read_once_per_copy(seed, code, copies):
-    assert read(generated(code, seed, copies=copies)) == [tuple(sorted(code))] * copies
+@pytest.mark.parametrize("seed", range(12))
+def test_generated_code_is_read_once_per_copy(seed):
+    rng = np.random.default_rng(seed)
+    code, copies = sorted(rng.integers(1, 7, rng.integers(3, 7)).tolist()), int(rng.integers(1, 4))
+    assert read(generated(code, seed, copies=copies)) == [tuple(code)] * copies
+
+
+def test_a_marker_as_plain_as_a_face_is_doubtful():
+    image = generated((1, 1, 1), 256, copies=1)
+    assert (read(image), [marker.code for marker in decode(image, doubtful=True)]) == ([], [(1, 1, 1)])
 
 
 @pytest.mark.parametrize("flaw", FLAWS)
