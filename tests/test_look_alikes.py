@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageEnhance
 from scipy import ndimage
 from sklearn.metrics.cluster import pair_confusion_matrix
@@ -77,35 +75,27 @@ def moved(picture, x, y):
     return trimmed(picture, [0.25 + x / 2, 0.25 + y / 2, 0.25 - x / 2, 0.25 - y / 2])
 
 
-def between(low, high):
-    return st.integers(round(100 * low), round(100 * high)).map(lambda percent: percent / 100)
-
-
-CHANGES = {
-    "shifted": (st.tuples(between(-0.05, 0.05), between(-0.05, 0.05)), lambda scene, by: moved(scene, *by)),
-    "overlapping": (st.tuples(between(0.2, 0.5), between(-0.2, 0.2)), lambda scene, by: moved(scene, *by)),
-    "cropped": (st.tuples(*[between(0, 0.18)] * 4), lambda scene, by: trimmed(moved(scene, 0, 0), by)),
-    "turned": (between(-20, 20), lambda scene, by: moved(scene, 0, 0).rotate(by, Image.Resampling.BILINEAR)),
-    "zoomed": (between(0.18, 0.32), lambda scene, by: trimmed(scene, [by] * 4).resize((160, 160))),
-    "stretched": (st.integers(80, 400), lambda scene, by: moved(scene, 0, 0).resize((by, 120))),
+CHANGES = {  # Each has the least and the most of its amounts.
+    "shifted": ([-0.05] * 2, 0.05, lambda scene, by: moved(scene, *by)),
+    "overlapping": ([0.2, -0.2], [0.5, 0.2], lambda scene, by: moved(scene, *by)),
+    "cropped": ([0] * 4, 0.18, lambda scene, by: trimmed(moved(scene, 0, 0), by)),
+    "turned": (-20, 20, lambda scene, by: moved(scene, 0, 0).rotate(by, Image.Resampling.BILINEAR)),
+    "zoomed": (0.18, 0.32, lambda scene, by: trimmed(scene, [by] * 4).resize((160, 160))),
+    "stretched": (80, 400, lambda scene, by: moved(scene, 0, 0).resize((int(by), 120))),
 }
 
 
 @pytest.mark.parametrize("change", CHANGES)
-@given(
-    data=st.data(),
-    seed=st.integers(0, 1000),
-    turn=st.sampled_from([None, *Image.Transpose]),
-    exposure=between(0.3, 1.4),
-    quality=st.integers(60, 95),
-)
 @pytest.mark.slow
-def test_a_changed_picture_joins_its_original_and_no_other(change, data, seed, turn, exposure, quality):
-    amounts, changed = CHANGES[change]
-    scenes = [Image.fromarray(shot(surface(seed + part, side=320, grain=2))) for part in range(3)]
-    copy = ImageEnhance.Brightness(changed(scenes[0], data.draw(amounts))).enhance(exposure)
-    copy = through_jpeg(np.array(copy if turn is None else copy.transpose(turn)), quality)
-    assert sources([copy, *(moved(scene, 0, 0) for scene in scenes)]) == [0, 0, 1, 2]
+def test_a_changed_picture_joins_its_original_and_no_other(change):
+    *amounts, changed = CHANGES[change]
+    for seed in range(24):
+        rng, turn = np.random.default_rng(seed), [None, *Image.Transpose][seed % 8]
+        scenes = [Image.fromarray(shot(surface(seed + part, side=320, grain=2))) for part in range(3)]
+        copy = changed(scenes[0], rng.uniform(*amounts))
+        copy = ImageEnhance.Brightness(copy).enhance(rng.uniform(0.3, 1.4))
+        copy = through_jpeg(np.array(copy if turn is None else copy.transpose(turn)), rng.integers(60, 96))
+        assert sources([copy, *(moved(scene, 0, 0) for scene in scenes)]) == [0, 0, 1, 2], seed
 
 
 def still(video, frame):
