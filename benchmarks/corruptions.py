@@ -20,6 +20,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from eyechart.backends.outputs import main_output, plain
 from eyechart.core.intervals import bounded_mean, rate
 from eyechart.core.pixels import with_channels
 from eyechart.degrade import at_level
@@ -108,7 +109,7 @@ def accuracy(peer: subprocess.Popen, pictures: np.ndarray) -> pd.DataFrame:
     subject = Opener(ListedModel(Trained(path=arguments.model), name="model"), Settings()).open()
     wordnet, right = np.array([each.wordnet for each in imagenet()]), {"peer": {}, "ours": {}}
     for name, _, side, corrupted, _ in cases(peer, pictures):
-        answers = wordnet[np.asarray(subject(corrupted)).argmax(axis=1)]
+        answers = wordnet[plain(main_output(subject(corrupted), len(corrupted))).argmax(axis=1)]
         right[side].setdefault(name, []).append(answers == [path.parent.name for path in paths])
     photos, rows = np.arange(len(pictures)), {}
     for label, names in [*((name, [name]) for name in ALEXNET), ("all", ALEXNET)]:

@@ -27,6 +27,7 @@ import typer
 from PIL import Image
 
 from eyechart.api.arguments import settings_of
+from eyechart.backends.outputs import main_output
 from eyechart.core.predictions import CLEAN, FIELD
 from eyechart.core.tables import Tables
 from eyechart.data.entries import Entry, Listing
@@ -263,10 +264,8 @@ def dark(network: Path, pairs: Path) -> None:
         bench.subjects,
         [np.log2(light(load_pixels(a)) / light(load_pixels(b))) for a, b in zip(twins, field, strict=True)],
     )
-    answers = [
-        subject(np.stack([subject.card.frame(load_pixels(file)) for file in files])).argmax(axis=1)
-        for files in (twins, field)
-    ]
+    batches = [np.stack([subject.card.frame(load_pixels(file)) for file in each]) for each in (twins, field)]
+    answers = [main_output(subject(batch), len(batch)).argmax(axis=1) for batch in batches]
     print(reading.mixture(), tables["field"].round(3), sep="\n")
     print(f"Truly {np.mean(stops):.2f} stops, and an agreement of {np.equal(*answers).mean():.1%}")
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import eyechart
+from eyechart.backends.outputs import main_output, plain
 from eyechart.core.blocks import Blocks
 from eyechart.core.pixels import with_channels
 from eyechart.errors import InputError
@@ -63,7 +64,8 @@ def write_transformers(folder, family, kind=None):
 def our_scores(folder):
     subject = Opener(ListedModel(Trained(path=str(folder)), name="mine"), Settings()).open()
     assert subject.card.classes == NAMES
-    return np.asarray(subject(np.stack([subject.card.frame(photo) for photo in PHOTOS])))
+    output = subject(np.stack([subject.card.frame(photo) for photo in PHOTOS]))
+    return plain(main_output(output, len(PHOTOS)))
 
 
 @pytest.mark.parametrize(
@@ -80,9 +82,8 @@ def test_a_timm_model_sees_what_its_own_transform_gives(stated, tmp_path):
 def test_a_transformers_model_sees_what_its_own_processor_gives(family, tmp_path):
     module, processor = write_transformers(tmp_path, family)
     expected = module(**processor(list(map(Image.fromarray, PHOTOS)), return_tensors="pt")).logits
-    assert our_scores(tmp_path) == pytest.approx(
-        expected.detach().numpy(), abs=0.03
-    )  # Resizing rounds otherwise.
+    # Resizing rounds otherwise.
+    assert our_scores(tmp_path) == pytest.approx(expected.detach().numpy(), abs=0.03)
 
 
 def test_the_command_records_the_revision_and_follows_the_weights(tmp_path):
