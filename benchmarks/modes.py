@@ -76,7 +76,7 @@ def peer(photos: Path) -> None:
     for size, (shape, count) in SIZES.items():
         images = [with_channels(resize(load_pixels(file), shape)[None], True)[0] for file in files[:count]]
         for mode in Settings().modes:
-            transforms[2][mode](image=at_level(images[0][:64, :64], mode, 9))  # This imports and compiles.
+            transforms[2][mode](image=at_level(images[0][:500, :500], mode, 2))  # This imports and compiles.
             for level, image in ((level, image) for level in LEVELS for image in images):
                 times = seconds(transforms[level][mode], image=image), seconds(at_level, image, mode, level)
                 rows.append((size, mode, *np.multiply(times, 1000)))
