@@ -24,22 +24,17 @@ def made_ahead(
     advance: Callable[[], Any],
 ) -> Generator[Placed, None, None]:
     """Yield the pictures of each task in order, while other threads make those of the next ones."""
-    pool, ahead, upcoming, pending = (
-        ThreadPoolExecutor(threads),
-        threads,
-        iter(tasks),
-        deque[Future[list[Placed]]](),
-    )
+    pool = ThreadPoolExecutor(threads)
+    upcoming, pending = iter(tasks), deque[Future[list[Placed]]]()
+    ahead = threads  # The number of tasks that are made early. It follows the size of their pictures.
     try:
         for _ in tasks:
             pending.extend(
                 pool.submit(make, *task) for task in islice(upcoming, max(1 + ahead - len(pending), 0))
             )
             pictures = pending.popleft().result()
-            ahead = max(
-                threads,
-                min(AHEAD // sum(each.nbytes for _, each in pictures), 4 * GPU_BATCH // len(pictures)),
-            )
+            held = sum(each.nbytes for _, each in pictures)
+            ahead = max(threads, min(AHEAD // held, 4 * GPU_BATCH // len(pictures)))
             yield from pictures
             advance()
     finally:

@@ -84,9 +84,8 @@ class Stream:
     subjects: Sequence[Subject]
     pictures: Pictures
     threads: int = 1
-    progress: Callable[[int, int], Any] = lambda done, total: (
-        None
-    )  # It counts images for each way of feeding.
+    # It counts images for each way of feeding.
+    progress: Callable[[int, int], Any] = lambda done, total: None
 
     def screen(self, labels: Sequence[str], asked: np.ndarray) -> None:
         for subject in self.subjects:
