@@ -10,6 +10,14 @@ from eyechart.core.home import PRESETS, ROOT
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("module", ["command.launch", "flow.earlier", "analysis.results", "report.page"])
+def test_what_every_run_loads_leaves_out_the_slowest_libraries(module):
+    script = f"import sys, eyechart.{module}; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"scipy.stats", "sklearn", "numba"} & set(modules)
+
+
+@pytest.mark.slow
 def test_local_runs_have_no_limit_on_the_rate_of_jobs(tmp_path):
     """The Snakefile lifts it by an undocumented attribute. With the limit, a second job waits a day."""
     options = ["--configfile", PRESETS / "smoke.yaml", "--cores", "1", "--max-jobs-per-timespan", "1/24h"]

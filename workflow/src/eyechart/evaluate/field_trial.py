@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
 from eyechart.core.intervals import with_interval
 from eyechart.core.predictions import Ranking
@@ -116,6 +116,8 @@ class FieldTrial:
 
         The more answers the faults alter, the less the simulations can tell.
         """
+        from scipy.stats import hypergeom  # Slow to import, and every run loads this module.
+
         counts = pd.concat(
             [pd.Series(each.labels).value_counts() for each in (self.field, self.matched, *self.ends)], axis=1
         )
@@ -124,7 +126,7 @@ class FieldTrial:
             len(self.field.labels),
             len(self.labels),
         )
-        chance = stats.hypergeom(pictures + images, field + labs, pictures)
+        chance = hypergeom(pictures + images, field + labs, pictures)
         p = 2 * len(counts) * np.minimum(chance.cdf(field), chance.sf(field - 1))
         least = LEAST_MIX + np.mean(self.clean.labels != self.matched.labels) / 2
         changed = (p < MIX_ALPHA) & (np.abs(field / pictures - np.divide(labs, images)) > least)
