@@ -14,7 +14,7 @@ from eyechart.classify.build import configured_classifier
 from eyechart.classify.crossval import out_of_fold
 from eyechart.controls.inflation import inflation_rows
 from eyechart.core.blocks import block_indices
-from eyechart.core.predictions import ALL_LEVELS, CLEAN, FIELD, RELATED, ByTraining, Ranking
+from eyechart.core.predictions import ALL_LEVELS, CLEAN, FIELD, RELATED, ByMode, ByTraining, Ranking
 from eyechart.core.samples import MEASURES
 from eyechart.core.scores import score
 from eyechart.core.tables import Row, Tables
@@ -32,7 +32,7 @@ from eyechart.local.locator import Locator
 from eyechart.model.export import obstacle
 from eyechart.model.model import Model
 from eyechart.model.recommend import Choice, Recommender, VoteSource
-from eyechart.run.locating import Fitted, Locating
+from eyechart.run.locating import Fitted, Located, Locating
 from eyechart.settings.specs import backbones
 
 Maps = dict[str, np.ndarray]  # The map of each scored image, by its name, from a model that never saw it.
@@ -127,25 +127,31 @@ def _vacant(locating: Locating, tasks: int) -> Standing:
 def _replace_by_local(standing: Standing, winners: Sequence[Fitted | None], locating: Locating) -> Maps:
     """Put each winner in the place of its task's pipeline. It has no simpler trainings to be held against."""
     shipped, names, maps = standing.predictions[ALL_LEVELS], locating.manifest["name"], {}
-    splits, block_levels = list(locating.folds.splits()), locating.files.settings.block_levels
-    for index, winner in enumerate(winners):
+    *by_fold, final = winners
+    for index, (winner, split) in enumerate(zip(by_fold, locating.folds.splits(), strict=True)):
         if winner:
-            is_fold = index < len(splits)
-            rows = splits[index].test if is_fold else np.arange(len(names))
-            answers = list(
-                locating.examine(winner.model, rows, shipped if is_fold else {CLEAN: shipped[CLEAN]})
-            )
-            standing.fitted[index], standing.held_out[index] = winner, locating.outcomes(rows, answers)
-            standing.predictions, standing.inflation = {ALL_LEVELS: shipped}, []
-            for row, answer in zip(rows.tolist(), answers, strict=True) if is_fold else ():
+            answers = list(locating.examine(winner.model, split.test, shipped))
+            standing.fitted[index], standing.held_out[index] = winner, locating.outcomes(split.test, answers)
+            for row, answer in zip(split.test.tolist(), answers, strict=True):
                 maps[names.iloc[row]] = answer.chances
-                for mode, ranking in answer.rankings.items():
-                    shipped[mode].put(ranking.whole, images=row, views=0)
-                    for level in block_indices(mode, block_levels, len(ranking.votes)):
-                        shipped[mode].put(ranking[level], images=row, levels=level)
+                _enter(answer, row, shipped, locating.files.settings.block_levels)
+    if final:
+        rows = np.arange(len(names))
+        answers = list(locating.examine(final.model, rows, {CLEAN: shipped[CLEAN]}))
+        standing.fitted[-1], standing.held_out[-1] = final, locating.outcomes(rows, answers)
+    if any(winners):
+        standing.predictions, standing.inflation = {ALL_LEVELS: shipped}, []
     if None in standing.fitted:
         raise InputError("no local model can be fitted: too few good parts are left in some of the folds")
     return maps
+
+
+def _enter(answer: Located, row: int, shipped: ByMode, block_levels: Sequence[int]) -> None:
+    """Enter an image's answers among the predictions, with those to its blocks where they vote."""
+    for mode, ranking in answer.rankings.items():
+        shipped[mode].put(ranking.whole, images=row, views=0)
+        for level in block_indices(mode, block_levels, len(ranking.votes)):
+            shipped[mode].put(ranking[level], images=row, levels=level)
 
 
 def _locations(maps: Maps, clean: Ranking, locating: Locating) -> pd.DataFrame:
