@@ -6,6 +6,8 @@ threshold casts a vote, and each place in the picture keeps only the code with t
 There are 175 ways to split a picture: five scales, each with global thresholds, local ones and ones that
 follow shadows. Two kinds of reading are dropped: a page whose letters pass for regions, and a copy of another
 marker that has lost regions to the picture's edge.
+
+A code needs ten votes, or twenty if it has to look deliberate.
 """
 
 from collections import Counter, defaultdict

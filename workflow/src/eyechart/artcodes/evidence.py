@@ -1,4 +1,7 @@
-"""Decide whether a code was drawn on purpose. Faces, wheels and windows often make one by accident."""
+"""Decide whether a code was drawn on purpose. Faces, wheels and windows often make one by accident.
+
+The limits were set on 1,538 icons, avatars and pieces of clip art, which are not those that the docs score.
+"""
 
 from eyechart.artcodes.rules import CLASSIC
 from eyechart.artcodes.sightings import Sighting

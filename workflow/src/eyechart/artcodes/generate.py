@@ -2,6 +2,9 @@
 
 Style, colour, placement and decoration are drawn without regard to the class, so only topology
 separates the two.
+
+A near miss is `open`, with a gap in all regions but two; `nested`, with a hole in one blob; or has `few`
+blobs, in only two regions.
 """
 
 from collections.abc import Sequence

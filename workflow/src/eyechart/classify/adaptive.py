@@ -1,4 +1,7 @@
-"""Degradation-adaptive classification (Gadermayr and Uhl, 2014), around any classifier."""
+"""Degradation-adaptive classification (Gadermayr and Uhl, 2014), around any classifier.
+
+A block goes to the bin of its image.
+"""
 
 from collections.abc import Iterator
 from typing import Any, Self

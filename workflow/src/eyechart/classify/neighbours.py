@@ -1,4 +1,7 @@
-"""`nn` and `knn`, by Euclidean distance."""
+"""`nn` and `knn`, by Euclidean distance.
+
+As in Gadermayr and Uhl, k is the training size / classes / 4, per subset. Ties with the k-th all vote.
+"""
 
 import numpy as np
 

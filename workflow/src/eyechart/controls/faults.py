@@ -1,4 +1,9 @@
-"""This seeds faults into a working pipeline, to see which of them verification finds."""
+"""This seeds faults into a working pipeline, to see which of them verification finds.
+
+Each fault goes into the recommended feature and classifier, on clean images. It meets the verdict, the check,
+and the check with the sound pipeline as its baseline. The paper's tests count as flagging it when the median
+p-value of any of the four is above alpha for some class.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace

@@ -1,4 +1,9 @@
-"""A chain names steps with their strengths. The camera's modes and the user's conditions are chains."""
+"""A chain names steps with their strengths. The camera's modes and the user's conditions are chains.
+
+A real lens does not remove the sensor's grain, so what a lens step smooths away is put back. That grain is
+one figure for the data set: what the quietest tenth of the images show where they are flattest. Each image's
+own would be mostly its texture, and would give away its class through any blur.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

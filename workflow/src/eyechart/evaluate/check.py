@@ -3,6 +3,12 @@
 Three rules hold throughout. Every class counts the same. A large loss fails however few the images, and
 statistics only excuse smaller ones. The demands cover clean images, the conditions, and each mode up to
 `check.level`, in the mean and for each class.
+
+A smaller loss fails if it is beyond what its demand tolerates, and McNemar's test by source shows it. That
+test sums each source's changes, weighted by class, and sets their total against the root of their squares.
+Holm's correction holds the modes over all their levels to half of `verify.alpha`, the single levels to a
+tenth, and the classes at each level to a tenth too. On clean images, a class under its floor fails if its
+misses are large, or if it misses five images and its interval ends below `check.accuracy`.
 """
 
 from collections.abc import Iterator

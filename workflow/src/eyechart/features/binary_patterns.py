@@ -1,4 +1,7 @@
-"""`lbp`: uniform local binary patterns (Ojala, Pietikäinen and Harwood, 1996)."""
+"""`lbp`: uniform local binary patterns (Ojala, Pietikäinen and Harwood, 1996).
+
+Gadermayr and Uhl take 8 neighbours at radius 1. Here these are the 3 x 3 pixels, without interpolation.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

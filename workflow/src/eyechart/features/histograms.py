@@ -1,4 +1,8 @@
-"""Histograms of a per-pixel code in overlapping boxes, visiting each pixel once."""
+"""Histograms of a per-pixel code in overlapping boxes, visiting each pixel once.
+
+Only pixels whose whole neighbourhood lies inside a box count. A histogram sums to one, or to zero if nothing
+was counted.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

@@ -1,4 +1,7 @@
-"""`hog`: one histogram of oriented gradients for the whole image (after Dalal and Triggs, 2005)."""
+"""`hog`: one histogram of oriented gradients for the whole image (after Dalal and Triggs, 2005).
+
+It has 9 bins of 20 degrees, as in Gadermayr and Uhl. Central differences vote by their magnitude.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

@@ -1,4 +1,8 @@
-"""Where a local model starts to flag a picture. It is set on pictures that its scorer has not seen."""
+"""Where a local model starts to flag a picture. It is set on pictures that its scorer has not seen.
+
+From good parts alone it allows 5% of false alarms. With under 20 parts held out, it flags what is worse than
+all of them.
+"""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression

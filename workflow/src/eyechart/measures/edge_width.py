@@ -1,4 +1,7 @@
-"""The blur measure: how wide edges are for their height (after Marziliano et al., 2002)."""
+"""The blur measure: how wide edges are for their height (after Marziliano et al., 2002).
+
+Equal neighbours belong to no edge. An image without edges gives 1, the largest value.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,7 @@
-"""The noise measure: what a small Gaussian filter removes."""
+"""The noise measure: what a small Gaussian filter removes.
+
+The filter has sigma 1. The paper's sum grows with the image, so this takes the mean over interior pixels.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,7 @@
-"""Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat."""
+"""Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat.
+
+It searches three divisions of the weight, and a grid of thresholds.
+"""
 
 from itertools import combinations_with_replacement, product
 

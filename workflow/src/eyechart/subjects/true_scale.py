@@ -1,6 +1,9 @@
 """A control for verdicts on enlarged blocks: the same blocks, shown at their own scale.
 
 Enlarging makes a fine weave coarse and a small part large, which misleads a sound model that goes by size.
+
+A violation is tried again on about 200 images, with the blocks mirrored to fill the picture, and then on a
+plain ground. If the effect is above 0.5 either way, the verdict is inconclusive.
 """
 
 from collections.abc import Callable, Collection, Iterator

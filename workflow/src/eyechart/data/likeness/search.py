@@ -16,6 +16,11 @@ It sees each image in grey, at the area of 96 x 96 px, and uses no labels.
 5. Fixtures. If structure is left, and one of the two resembles at least four other parts, they share a
    fixture or a design. They then join only if they differ by less than a third of what those do. With fewer
    parts to go by, they join.
+
+Chains of links make a source, so the two ends of a strip or a video need share nothing. Distinct parts are
+joined where the pictures cannot tell. That happens to fewer than five parts in a fixture, to parts that fill
+less than about 4% of the picture or are pure black or white, and to plain shapes that differ only in place
+and size.
 """
 
 from collections import defaultdict

@@ -1,6 +1,9 @@
 """Traditional against adaptive classification (the paper's Figs. 2 to 4), and its control.
 
 As in the paper, these tables hold plain accuracies.
+
+`rf`, `svm`, the user's classifiers and features of over 512 values are slow to refit per subset, so they get
+three settings instead of 45, at one and at all levels.
 """
 
 from collections.abc import Iterator, Sequence
