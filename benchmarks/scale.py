@@ -1,8 +1,8 @@
 """Time, memory and disk of whole runs on generated images.
 
-    python benchmarks/scale.py paper|photos|growth|classes FOLDER
+    python benchmarks/scale.py paper|photos|classes FOLDER
 
-The images are written to FOLDER once, and are not timed. It takes up to 15 GB.
+The images are written to FOLDER once, and are not timed. It takes up to 10 GB.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,38 +48,25 @@ def write_classes(folder: Path) -> None:
     folder.with_suffix(".py").write_text(NEAREST_TINT)
 
 
-# Each run's name, how to write its images, and its options.
+# How to write each run's images, and its options.
 RUNS = {
-    "paper": [
-        (
-            "kylberg",
-            lambda to: write_textures(to, classes=28, per_class=160, size=576),
-            ("--config", "kylberg"),
-        )
-    ],
-    "photos": [("photos", write_photos, ())],
-    "classes": [("classes", write_classes, ("--model", "classes.py:predict", "--size", "32"))],
-    "growth": [
-        (f"textures-{10 * count}", partial(write_textures, classes=10, per_class=count, size=128), ())
-        for count in (100, 1000)
-    ],
+    "paper": (lambda to: write_textures(to, classes=28, per_class=160, size=576), ("--config", "kylberg")),
+    "photos": (write_photos, ()),
+    "classes": (write_classes, ("--model", "classes.py:predict", "--size", "32")),
 }
 
 
-def timed(data: Path, out: Path, options: tuple[str, ...]) -> str:
-    shutil.rmtree(out, ignore_errors=True)
+def timed(arguments: Sequence[object], folder: Path, out: Path) -> str:
+    """Run Python in a folder, and tell what that took. `out` is where it writes."""
     start = time.monotonic()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "eyechart", "run", data, "--out", out, *options], cwd=data.parent
-    )
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=folder, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"The run on {data} failed.")
-    minutes = (time.monotonic() - start) / 60
-    disk = sum(file.stat().st_size for file in out.rglob("*"))
+        sys.exit(f"The run for {out} failed.")
+    seconds, disk = time.monotonic() - start, sum(file.stat().st_size for file in out.rglob("*"))
     return (
-        f"{data.name}: {minutes:.1f} min, {(usage.ru_utime + usage.ru_stime) / 60:.1f} "
-        f"processor min, largest job {usage.ru_maxrss * 1024 / 1e9:.2f} GB, disk {disk / 1e9:.2f} GB"
+        f"{seconds:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} processor s, "
+        f"largest job {usage.ru_maxrss * 1024 / 1e9:.2f} GB, disk {disk / 1e9:.2f} GB"
     )
 
 
@@ -88,8 +75,8 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=RUNS)
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
     arguments = parser.parse_args()
-    for name, write, options in RUNS[arguments.what]:
-        data = arguments.folder / name
-        if not data.exists():
-            write(data)
-        print(timed(data, arguments.folder / f"{name}-results", options), flush=True)
+    data, (write, options) = arguments.folder / arguments.what, RUNS[arguments.what]
+    if not data.exists():
+        write(data)
+    shutil.rmtree(out := data.with_suffix(".results"), ignore_errors=True)
+    print(timed(["-m", "eyechart", "run", data, "--out", out, *options], data.parent, out))

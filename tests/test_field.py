@@ -7,6 +7,7 @@ import yaml
 from PIL import Image
 
 import eyechart
+from browser import cells, needs_chromium, opened
 from eyechart.core.pixels import resize
 from eyechart.errors import InputError
 from eyechart.field.faults import Units
@@ -129,6 +130,18 @@ def test_the_accuracy_is_foreseen_and_demanded_and_its_cause_is_named(tmp_path):
         again.tables["model_levels"]["balanced_accuracy"].iloc[-1]
         == result.tables["model_levels"]["balanced_accuracy"].iloc[-1]
     )
+
+
+@needs_chromium
+def test_the_report_of_a_field_in_a_browser(tmp_path):
+    images, labels = parts(30, 5)
+    result = examined(write(tmp_path / "field", taken(images, blur=1.25, noise=3), labels))
+    classes = result.tables["field_classes"].sort_values("accuracy")
+    with opened(result.report(tmp_path / "report.html"), result.summary) as page:
+        assert f"{values(result).loc['accuracy', 'value']:.1%}" in page.inner_text("#findings")
+        assert cells(page, "#field", 0) == list(classes["label"])
+        assert cells(page, "#field", 2) == [f"{each:.1%}" for each in classes["true_accuracy"]]
+        assert page.locator("#field figure img").count() == 6
 
 
 def test_without_labels_it_gives_the_share_of_answers_that_stay(tmp_path):
