@@ -154,3 +154,7 @@ def test_a_shift_invents_no_border(framing):
     shifted = RELATIONS["translation"](scene).astype(int)
     assert (np.diff(shifted, axis=0) > 0).all() and (np.diff(shifted, axis=1) > 0).all()
     assert 2 < (scene.picture - shifted).mean() < 6
+
+
+def test_a_single_stop_is_put_into_the_singular():
+    assert [DEGRADATIONS["dark"].describe(level) for level in (3, 4)] == ["1 stop under", "2 stops under"]

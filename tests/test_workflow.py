@@ -7,6 +7,7 @@ import pytest
 
 from eyechart.command.forecast import Forecast
 from eyechart.core.home import PRESETS, ROOT
+from running import planned, textures
 
 
 @pytest.mark.slow
@@ -24,6 +25,12 @@ def test_local_runs_have_no_limit_on_the_rate_of_jobs(tmp_path):
     snakemake = [sys.executable, "-m", "snakemake", "manifests", "-s", ROOT / "Snakefile", *options]
     subprocess.run(snakemake, cwd=tmp_path, check=True, capture_output=True, timeout=300)
     assert (tmp_path / "results/smoke/manifest.csv").exists()
+
+
+@pytest.mark.slow
+def test_a_folder_named_default_is_not_taken_for_a_profile(tmp_path):
+    textures(tmp_path / "default", ["a", "b"])
+    assert "ship" in planned("run", "default", "--out", "out", cwd=tmp_path)
 
 
 def test_the_forecast_follows_the_first_jobs_of_each_rule_and_the_cores_in_use():

@@ -77,6 +77,7 @@ class Launch:
             *("--configfile", str(self._state_file("yaml")), "--scheduler", "greedy"),
             *(profile if self.slurm else ["--cores", str(self.cores or "all")]),
             *("--nolock", "--rerun-incomplete"),  # Our own lock tells a live run from a killed one.
+            *("--workflow-profile", "none"),  # Snakemake would take any folder named `default` for one.
             *self.options,
         ]
         return supervise(arguments, lock, self._state_file("log"), verbatim=bool(self.options))

@@ -13,7 +13,7 @@ from eyechart.degrade import chains
 from eyechart.degrade.imagenet_c import ALEXNET, SEVERITIES
 from eyechart.degrade.imagenet_c.photographs import frost_photographs
 from eyechart.degrade.scene import Scene
-from eyechart.degrade.steps import SCALE, STEPS
+from eyechart.degrade.steps import SCALE, STEPS, worded
 
 CAMERA, UNSEEN = "camera", "unseen"
 COMBINED = (CAMERA, "mixed", UNSEEN)  # These modes draw several steps at once.
@@ -38,7 +38,7 @@ class Degradation(NamedTuple):
 
     def describe(self, level: int) -> str:
         """Describe a level in its own unit, such as "sigma 1.5 px"."""
-        return "original" if level == 1 else self.unit.format(self.strengths[level - 2])
+        return "original" if level == 1 else worded(self.unit, self.strengths[level - 2])
 
 
 def built_in_degradation(mode: str, frost: str | Path | None) -> Degradation:

@@ -56,5 +56,9 @@ STEPS = {
 
 
 def in_words(step: str, strength: float) -> str:
-    words = STEPS[step].words.format(strength)
-    return words.replace("stops", "stop") if strength == 1 else words
+    return worded(STEPS[step].words, strength)
+
+
+def worded(pattern: str, strength: float) -> str:
+    """Put a strength into a format string, and a single stop into the singular."""
+    return (pattern.replace(" stops ", " stop ") if strength == 1 else pattern).format(strength)
