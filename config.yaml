@@ -52,7 +52,7 @@ size: null # The working size in pixels, or [height, width]. By default what a n
 shard_size: 500 # Images per job when degrading, extracting or asking a model. It changes no result.
 
 # What to test. Every feature meets every classifier, in every mode and at every stage.
-# Also mixed, defocus, dim, glare, cast, and ImageNet-C's corruptions by name or all as imagenet-c.
+# Also mixed, defocus, square, dim, glare, cast, and ImageNet-C's corruptions by name or all as imagenet-c.
 modes: [blur, noise, scale, motion, jpeg, dark, camera] # Clean images are always tested.
 levels: {} # Other levels for a mode, in its own unit and from mild to severe, such as {motion: [2, 4, 8]}.
 # What your camera does, in the files' own pixels, grey levels and stops. Each is tested, demanded and trained for.
@@ -143,7 +143,7 @@ faults:
   images: 400 # On at most about this many clean images.
 check: # What `eyechart run --check` demands of your model, or else of the recommended one.
   level: 3 # A pass covers clean images, and each mode up to this level, in the mean and for each class.
-  # With a baseline, the next two are demanded only if you name `accuracy`.
+  # With a baseline, each of the next four is demanded only if you name it or `accuracy`.
   accuracy: 0.8 # The least balanced accuracy on clean images. Each class needs three quarters of it.
   loss: 0.13 # The most of it that a covered level may cost. A single class may lose twice as much.
   missed: 0.2 # With `good`: the largest share of defects that may pass, on clean images and at covered levels.

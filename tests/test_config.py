@@ -149,3 +149,22 @@ def test_large_files_are_decoded_by_one_job_for_all_modes(settings, tmp_path, mo
 def test_the_conda_environment_has_the_pinned_versions():
     pins = (ROOT / "envs/requirements.txt").read_text().splitlines()
     assert set(own_yaml("envs/eyechart.yaml")["dependencies"][-1]["pip"]) <= set(pins)
+
+
+@pytest.mark.parametrize(
+    ("named", "floors"),
+    [
+        ({}, {}),
+        ({"loss": 0.05}, {"loss": 0.05}),
+        ({"accuracy": None, "missed": 0.01}, {"missed": 0.01}),
+        ({"accuracy": 0.9}, {"accuracy": 0.9, "loss": 0.13, "missed": 0.2, "false_alarms": 0.2}),
+    ],
+)
+def test_a_baseline_waives_only_the_floors_that_are_not_named(named, floors, tmp_path):
+    for name in ("new.onnx", "old.onnx"):
+        (tmp_path / name).touch()
+    config = {"model": {"path": "new.onnx", "baseline": "old.onnx"}, "check": named}
+    _, (settings,) = resolve(prepared(config | {"datasets": [{"name": "a", "path": "."}]}, tmp_path, ""), "")
+    assert (
+        settings.check.model_dump(exclude_none=True) == {"level": 3, "verdicts": False, "floors": []} | floors
+    )

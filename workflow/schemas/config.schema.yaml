@@ -79,8 +79,12 @@ $defs:
         type: array
       level: {default: 3, description: The last level of each mode that a pass covers., maximum: 9, minimum: 1,
         type: integer}
-      loss: {default: 0.13, description: The most balanced accuracy that a covered level may cost., maximum: 1,
-        minimum: 0, type: number}
+      loss:
+        anyOf:
+        - {maximum: 1, minimum: 0, type: number}
+        - {type: 'null'}
+        default: 0.13
+        description: The most balanced accuracy that a covered level may cost.
       missed:
         anyOf:
         - {maximum: 1, minimum: 0, type: number}

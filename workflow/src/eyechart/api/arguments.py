@@ -6,7 +6,7 @@ from typing import Any
 
 from eyechart.data.listing import dataset_name
 from eyechart.errors import InputError
-from eyechart.run.resolve import resolve
+from eyechart.run.resolve import resolve, waived_by_baseline
 from eyechart.settings.layers import merged, prepared
 from eyechart.settings.sections import Dataset, Models
 
@@ -24,8 +24,9 @@ def settings_of(keywords: dict[str, Any], data: Any, has_baseline: bool) -> Data
     section = {key: value for key, value in keywords.items() if key in Models.model_fields}
     layer = {key: value for key, value in keywords.items() if key not in section}
     layer |= {"model": section, "features": [], "classifiers": [], "datasets": [_dataset(data)]}
-    defaults = {"check": {"accuracy": None}} if has_baseline else {}
-    _, (settings,) = resolve(merged(defaults, prepared(layer, Path(), ORIGIN)), ORIGIN)
+    config = prepared(layer, Path(), ORIGIN)
+    waived = {"check": waived_by_baseline(config.get("check", {}))} if has_baseline else {}
+    _, (settings,) = resolve(merged(waived, config), ORIGIN)
     return settings
 
 

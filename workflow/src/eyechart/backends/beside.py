@@ -1,8 +1,4 @@
-"""What the files beside an ONNX network say of it: a list of its classes, and the configs of its library.
-
-A list is labels.txt, classes.txt, class_names.txt or synset.txt, with a class on each line, numbered or not.
-It may also be labels.json or classes.json. The configs may lie above a folder that is called onnx.
-"""
+"""What the files beside an ONNX network say of it: a list of its classes, and the configs of its library."""
 
 import importlib.util
 import json

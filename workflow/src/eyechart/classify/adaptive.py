@@ -1,7 +1,4 @@
-"""Degradation-adaptive classification (Gadermayr and Uhl, 2014), around any classifier.
-
-A block goes to the bin of its image.
-"""
+"""Degradation-adaptive classification (Gadermayr and Uhl, 2014), around any classifier."""
 
 from collections.abc import Iterator
 from typing import Any, Self

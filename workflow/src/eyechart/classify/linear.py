@@ -1,9 +1,4 @@
-"""`lin` and `stiff-lin`: the linear Bayes normal classifier.
-
-The pooled covariance of histograms is singular, so it is shrunk by the oracle approximating rule. Degraded
-copies of a few images pass for many samples, and that rule then shrinks too little for the many features of a
-backbone. So `stiff-lin` shrinks by at least half.
-"""
+"""`lin` and `stiff-lin`: the linear Bayes normal classifier."""
 
 from dataclasses import dataclass
 

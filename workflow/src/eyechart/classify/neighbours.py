@@ -1,7 +1,4 @@
-"""`nn` and `knn`, by Euclidean distance.
-
-As in Gadermayr and Uhl, k is the training size / classes / 4, per subset. Ties with the k-th all vote.
-"""
+"""`nn` and `knn`, by Euclidean distance."""
 
 import numpy as np
 

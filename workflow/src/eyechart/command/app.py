@@ -74,8 +74,8 @@ def run(
         str | None,
         Option(
             metavar="A,B",
-            help="Of blur, noise, scale, motion, jpeg, dark, camera, mixed, defocus, dim, glare, cast, "
-            "imagenet-c.",
+            help="Of blur, noise, scale, motion, jpeg, dark, camera, mixed, defocus, square, dim, "
+            "glare, cast, imagenet-c.",
         ),
     ] = None,
     field: Annotated[

@@ -4,8 +4,7 @@ A few sources may all happen to agree, and then say nothing of how far others wo
 always taken with two imagined sources added, one at each end of what is possible, much as Agresti and Coull
 do.
 
-Shares get Wilson's interval at the sample size that their variance by source implies, and gains a paired t
-interval by source. In the simulations of the tests, the intervals cover 94% to 100%.
+In the simulations of the tests, the intervals cover 94% to 100%.
 """
 
 from typing import NamedTuple

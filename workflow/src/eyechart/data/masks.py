@@ -2,8 +2,7 @@
 
 A name alone is seldom enough: `mask` and `no_mask` are classes of faces. So a few suspects are opened.
 
-A mask in a folder of its own goes to the image of its name with the most folders in common, and to none if
-that is unclear. It may mark with any value or colour, on any plain or transparent ground.
+A mask may mark with any value or colour, on any plain or transparent ground.
 """
 
 import re

@@ -1,9 +1,4 @@
-"""What the paths of images say about their sources.
-
-Exports name their original, as Roboflow's shot_jpg.rf.HASH.jpg and clip_mp4-12_jpg.rf.HASH.jpg do, and
-Augmentor's CLASS_original_shot.jpg_UUID.jpg. Endings such as _aug2, _flip, _rot90 and " - Copy" count if
-shot.jpg is there too.
-"""
+"""What the paths of images say about their sources."""
 
 import re
 from pathlib import PurePosixPath

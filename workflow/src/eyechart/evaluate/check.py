@@ -1,14 +1,13 @@
 """The demands that `--check` makes of the user's models, or else of the recommended one.
 
-Three rules hold throughout. Every class counts the same. A large loss fails however few the images, and
-statistics only excuse smaller ones. The demands cover clean images, the conditions, and each mode up to
+Every class counts the same. The demands cover clean images, the conditions, and each mode up to
 `check.level`, in the mean and for each class.
 
-A smaller loss fails if it is beyond what its demand tolerates, and McNemar's test by source shows it. That
-test sums each source's changes, weighted by class, and sets their total against the root of their squares.
-Holm's correction holds the modes over all their levels to half of `verify.alpha`, the single levels to a
-tenth, and the classes at each level to a tenth too. On clean images, a class under its floor fails if its
-misses are large, or if it misses five images and its interval ends below `check.accuracy`.
+Limits on the mean are strict. For one class, or against a baseline, a loss must be large, or McNemar's test
+by source must show it. That test sums each source's changes, weighted by class, and sets their total against
+the root of their squares. Holm's correction holds the modes over all their levels to half of `verify.alpha`,
+the single levels to a tenth, and the classes at each level to a tenth too. On clean images, a class under its
+floor fails if its misses are large, or if it misses five images and its interval ends below `check.accuracy`.
 """
 
 from collections.abc import Iterator
@@ -53,22 +52,22 @@ class Demand:
 
 def demands(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """Yield every demand, given the tables of one subject as it would be used."""
-    check, has_baseline = settings.check, "model_differences" in tables
+    check = settings.check
     if (levels := tables.get("model_levels")) is not None:
-        if "missed" in levels and (check.accuracy is not None or not has_baseline):
+        if "missed" in levels:
             yield from _inspection(_covered(levels, settings), settings)
         if check.accuracy is not None:
             yield from _clean_accuracy(levels, tables["model_class_levels"], check.accuracy)
-        if check.accuracy is not None or not has_baseline:
-            yield from _robustness(levels, tables["model_class_levels"], settings)
+        if check.loss is not None:
+            yield from _robustness(levels, tables["model_class_levels"], check.loss, settings)
         yield from _floors(levels, settings)
     if "model_verification" in tables:
         yield from _verdicts(tables["model_verification"], settings)
     if check.violation_rate is not None and "invariance" in tables:
         yield from _invariance(tables["invariance"], check.violation_rate)
     if "field" in tables:
-        yield from _field(tables, settings, floors=check.accuracy is not None or not has_baseline)
-    if has_baseline:
+        yield from _field(tables, settings)
+    if "model_differences" in tables:
         yield from _no_worse_than_baseline(tables, settings)
 
 
@@ -121,9 +120,11 @@ def _clean_accuracy(levels: pd.DataFrame, classes: pd.DataFrame, least: float) -
     yield Demand(name, required, measured, float(lowest["accuracy"]), not failed.any())
 
 
-def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings) -> Iterator[Demand]:
+def _robustness(
+    levels: pd.DataFrame, classes: pd.DataFrame, most: float, settings: Settings
+) -> Iterator[Demand]:
     """Limit the loss against the subject's own accuracy on the original images."""
-    most, most_for_class = settings.check.loss, min(CLASS_LOSS * settings.check.loss, 1)
+    most_for_class = min(CLASS_LOSS * most, 1)
     exempt = [CLEAN, UNSEEN] if settings.repair else [CLEAN]  # A repair's yardstick is harsh on purpose.
     levels = _covered(levels[~levels["mode"].isin(exempt)], settings)
     classes = _with_failures(_covered(classes, settings), most_for_class, settings)
@@ -146,7 +147,7 @@ def _robustness(levels: pd.DataFrame, classes: pd.DataFrame, settings: Settings)
         )
 
 
-def _field(tables: Tables, settings: Settings, floors: bool) -> Iterator[Demand]:
+def _field(tables: Tables, settings: Settings) -> Iterator[Demand]:
     """The simulated field is demanded as a condition. These demands rest on its real pictures too."""
     values, most = tables["field"].set_index("quantity")["value"].dropna(), settings.check.loss
     share, required = float(values[UNEXPLAINED]), f"at most {MOST_UNEXPLAINED:.0%}"
@@ -159,13 +160,13 @@ def _field(tables: Tables, settings: Settings, floors: bool) -> Iterator[Demand]
             row["value"] >= -LARGE and row["value_high"] >= 0,
         )
         yield Demand(name, "not clearly worse", _points(row["value"], "+"), row["value"], bool(passed), FIELD)
-    if floors:
+    if most is not None:
         for name, loss in _field_losses(tables, values).items():
             yield Demand(name, f"at most {100 * most:g} points", _points(loss), loss, loss <= most + ROUNDING)
-        if TRUE_ACCURACY in values and AGREEMENT in values and settings.check.accuracy is not None:
-            yield _at_least(
-                "balanced accuracy by the field's own labels", values[TRUE_ACCURACY], settings.check.accuracy
-            )
+    if TRUE_ACCURACY in values and AGREEMENT in values and settings.check.accuracy is not None:
+        yield _at_least(
+            "balanced accuracy by the field's own labels", values[TRUE_ACCURACY], settings.check.accuracy
+        )
 
 
 def _field_losses(tables: Tables, values: pd.Series) -> dict[str, float]:

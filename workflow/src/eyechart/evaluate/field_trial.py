@@ -1,7 +1,7 @@
 """What a subject is expected to do in a field, from its answers there and to the lab's matched images.
 
 The interval allows for chance among the lab's images and the field's, for both ends of the faults' intervals,
-and for 2 points and 15% of the loss because a camera is no simulation.
+and for a camera's being unlike the simulation.
 """
 
 from collections.abc import Iterator, Mapping

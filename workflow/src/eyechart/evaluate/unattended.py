@@ -1,8 +1,4 @@
-"""This finds how much work the shipped model can do alone, at an error rate that the data can show.
-
-The threshold is the lowest, from 0.5, at which the whole 95% interval of the error rate lies under the
-target. A class that is left out loses its distance, and its images meet the limit of the nearest other class.
-"""
+"""This finds how much work the shipped model can do alone, at an error rate that the data can show."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

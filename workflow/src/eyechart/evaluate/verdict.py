@@ -3,8 +3,7 @@
 `separation` and `occlusion` (equations 1 and 2): blocks of a class vote for it more than other blocks do.
 `larger_blocks` (equation 3): within a class, occlusion blocks vote for it no less than separation blocks.
 
-The first two take a permutation test of ranks, one-sided each way, and the third a sign test. The interval of
-an AUC is DeLong's, without the allowance for cross-validation.
+The interval of an AUC makes no allowance for cross-validation.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator

@@ -1,8 +1,4 @@
-"""`ecm`: the edge co-occurrence matrix (Rautkorpi and Iivarinen, 2004), as Gadermayr and Uhl set it.
-
-Each pixel takes the strongest of 8 directional filters, and is masked below 25% of the maximum. Here the
-filters are Sobel compass kernels, and the maximum is that of the image or block at hand.
-"""
+"""`ecm`: the edge co-occurrence matrix (Rautkorpi and Iivarinen, 2004), as Gadermayr and Uhl set it."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

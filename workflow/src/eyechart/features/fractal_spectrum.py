@@ -1,9 +1,4 @@
-"""`fra`: the multi-fractal spectrum (Xu, Ji and Fermüller, 2009).
-
-Gadermayr and Uhl use three measures of local density. Here they are intensity, gradient energy and Laplacian
-energy. Density is the log-log slope of their sums over `WINDOWS`. It is cut into 26 levels around 2, and each
-level's dimension comes from counting boxes.
-"""
+"""`fra`: the multi-fractal spectrum (Xu, Ji and Fermüller, 2009)."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

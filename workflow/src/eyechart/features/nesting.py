@@ -2,9 +2,6 @@
 
 Icons and lettering often read as some code by accident. A drawn marker differs in degree: it gives the
 same code at most thresholds, it fills the picture, its blobs are no specks, and little is left over.
-
-The 31 values describe the parts of markers, which outlast the code under blur, the likeliest code, and the
-signs that it was drawn on purpose.
 """
 
 from collections import defaultdict

@@ -1,9 +1,4 @@
-"""What was read from the pictures of a field. It holds no arrays, and outlives the job that made it.
-
-`blur` is a Gaussian's sigma, with a disc counted as half its radius, and `dark` is negative for more light. A
-condition names `dark` if the field has at least the noise that goes with it, and `noise` is then the rest. A
-quieter field gets `dim`.
-"""
+"""What was read from the pictures of a field. It holds no arrays, and outlives the job that made it."""
 
 from dataclasses import dataclass
 

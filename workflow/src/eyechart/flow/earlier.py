@@ -1,7 +1,4 @@
-"""An earlier run's outputs move to `earlier/`, so that none passes for this run's and no model is lost.
-
-The last distinct model keeps its own name there, and older ones are numbered from 1.
-"""
+"""An earlier run's outputs move to `earlier/`, so that none passes for this run's and no model is lost."""
 
 import filecmp
 from collections.abc import Collection, Mapping

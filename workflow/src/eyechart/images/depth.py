@@ -3,8 +3,7 @@
 A file seldom says so. It is evident for floats from 0 to 1 and for exact copies of 8-bit pictures. All other
 images of a data set share one `Window`, so that a dark image stays darker than a bright one.
 
-That window is the smallest depth that holds them, hot pixels aside. Files that seem to differ in depth are an
-error.
+The window is the smallest depth that holds them, hot pixels aside, or else a narrow band that is stretched.
 """
 
 from collections.abc import Mapping

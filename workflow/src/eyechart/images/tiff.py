@@ -1,7 +1,7 @@
 """A TIFF can hold nearly anything. This module finds the one picture in it and interprets its bands.
 
-It may be in strips or tiles, planar, of either byte order, BigTIFF, signed or floating point. A fourth band
-is opacity only if the file says so, and is otherwise dropped. More bands are an error.
+The file may be in strips or tiles, planar, of either byte order, BigTIFF, signed or floating point. One band
+beyond the colours is opacity if the file says so, and is otherwise dropped. More bands are an error.
 """
 
 import logging

@@ -1,7 +1,4 @@
-"""Which class a local model takes for the one without defects, where the user has named none.
-
-It is guessed from the masks, the names and the sizes of the classes, for up to 12 of them.
-"""
+"""Which class a local model takes for the one without defects, where the user has named none."""
 
 import re
 

@@ -1,7 +1,6 @@
 """Where a local model starts to flag a picture. It is set on pictures that its scorer has not seen.
 
-From good parts alone it allows 5% of false alarms. With under 20 parts held out, it flags what is worse than
-all of them.
+With n good pictures, false alarms can be held to no less than one in n + 1.
 """
 
 import numpy as np

@@ -1,9 +1,5 @@
 """The scale measure: at which Laplacian-of-Gaussian scale pixels respond most strongly.
 
-There are 49 scales, from sigma 0.53 to 34. Responses are absolute and multiplied by sigma squared, without
-which fine scales are favoured. The paper fits a Gaussian to the indices, which by maximum likelihood gives
-their mean.
-
 Filtering happens in the cosine basis, which mirrors the image at its borders. There the Laplacian is one
 product that all scales share and that removes brightness exactly. Each Gaussian is separable, so it folds
 into the inverse transform, which then needs only the frequencies that this scale lets through. Even

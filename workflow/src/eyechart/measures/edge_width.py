@@ -1,6 +1,6 @@
 """The blur measure: how wide edges are for their height (after Marziliano et al., 2002).
 
-Equal neighbours belong to no edge. An image without edges gives 1, the largest value.
+Equal neighbours belong to no edge.
 """
 
 import numpy as np

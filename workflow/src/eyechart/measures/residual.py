@@ -1,6 +1,6 @@
 """The noise measure: what a small Gaussian filter removes.
 
-The filter has sigma 1. The paper's sum grows with the image, so this takes the mean over interior pixels.
+The paper's sum grows with the image, so this takes the mean.
 """
 
 import numpy as np

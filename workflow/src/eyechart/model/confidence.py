@@ -1,8 +1,6 @@
 """How far to trust a label: a calibrated score, and whether the picture is unknown.
 
-All limits for unknown pictures start at the quantile `unknown.share` of the clean images that were held out.
-A class that would be flagged more often raises the limits of the answers that its images get. With n images,
-a class can be held to no less than one in n + 1.
+With n images, the share of a class that is called unknown can be held to no less than one in n + 1.
 """
 
 from dataclasses import dataclass

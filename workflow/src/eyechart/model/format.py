@@ -6,8 +6,7 @@ every key, so an attribute that is renamed in the code must be entered there.
 A local model has a `locator` in place of its pipeline. The `estimator` of `adaptive` is unfitted, so it has
 no learnt attributes.
 
-The attributes are the constructor's arguments and what was learnt, whose names end in an underscore. To
-change a key, raise `VERSION`, keep reading the old format, and add a fixture to tests/fixtures.
+To change a key, raise `VERSION`, keep reading the old format, and add a fixture to tests/fixtures.
 """
 
 import inspect

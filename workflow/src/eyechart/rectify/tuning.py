@@ -1,7 +1,4 @@
-"""Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat.
-
-It searches three divisions of the weight, and a grid of thresholds.
-"""
+"""Choosing a rule from inner folds, with "leave the labels alone" as the choice to beat."""
 
 from itertools import combinations_with_replacement, product
 

@@ -2,7 +2,7 @@
 
 - `exposure` is a table of the stops that a picture has lost. It is left alone where clean pictures are as
   dark.
-- `router` is a linear discriminant. Conditions get twelve routes.
+- `router` is a linear discriminant. It picks a route, which is a kind of damage.
 - `sharpener` is each route's least-squares filter in the cosine basis, and `denoiser` works on patches of 8
   px.
 - `expert` refits the first layers in order, by ridge regression: up to 30% of the weights, or all of a small

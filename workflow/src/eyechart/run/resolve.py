@@ -35,6 +35,12 @@ def resolve(config: Layer, origin: str) -> tuple[str, list[Dataset]]:
     return results, resolved
 
 
+def waived_by_baseline(check: Layer) -> Layer:
+    """A baseline takes the place of the floors that the user has not named, unless `accuracy` is named."""
+    floors = ("accuracy", "loss", "missed", "false_alarms") if check.get("accuracy") is None else ()
+    return dict.fromkeys(name for name in floors if name not in check)
+
+
 def _settings(defaults: Layer, named: Layer) -> Dataset:
     """Some defaults give way to what the user has named."""
     settings = Dataset.model_validate(merged(defaults, named))
@@ -50,8 +56,8 @@ def _settings(defaults: Layer, named: Layer) -> Dataset:
         feature.device = feature.device or settings.model.device
     if settings.local.use is None:
         settings.local.use = bool(settings.good or backbones(settings) or "features" not in named)
-    if settings.model.baseline and "accuracy" not in named.get("check", {}):
-        settings.check.accuracy = None
+    if settings.model.baseline or (settings.repair and settings.check.accuracy is None):
+        settings.check = settings.check.model_copy(update=waived_by_baseline(named.get("check", {})))
     sets = {} if imagenet_c.ALL in settings.custom.degradations else {imagenet_c.ALL: imagenet_c.ALEXNET}
     if settings.imagenet_c_framing is None:
         settings.imagenet_c_framing = bool(sets) and set(settings.modes) - {CLEAN} == set(sets)

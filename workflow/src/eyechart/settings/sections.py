@@ -199,7 +199,7 @@ class Floor(Section):
 class Check(Section):
     level: Level = setting(3, "The last level of each mode that a pass covers.")
     accuracy: Maybe[Share] = setting(0.8, "The least balanced accuracy on clean images.")
-    loss: Share = setting(0.13, "The most balanced accuracy that a covered level may cost.")
+    loss: Maybe[Share] = setting(0.13, "The most balanced accuracy that a covered level may cost.")
     missed: Maybe[Share] = setting(0.2, "With `good`, the most defects that may pass as good.")
     false_alarms: Maybe[Share] = setting(0.2, "With `good`, the most good parts that may be flagged.")
     verdicts: bool = setting(False, "Whether a violated verdict on blocks fails the check.")

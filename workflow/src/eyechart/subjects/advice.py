@@ -1,8 +1,4 @@
-"""Signs that a trained subject's input is not prepared as it was in training.
-
-It tries other orders of the classes and, at an accuracy of 90% or less, the usual input ranges in RGB and
-BGR. If a range was stated, the others are tried at 50% or less.
-"""
+"""Signs that a trained subject's input is not prepared as it was in training."""
 
 import re
 from collections.abc import Callable, Iterator

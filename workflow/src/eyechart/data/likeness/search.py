@@ -18,9 +18,8 @@ It sees each image in grey, at the area of 96 x 96 px, and uses no labels.
    parts to go by, they join.
 
 Chains of links make a source, so the two ends of a strip or a video need share nothing. Distinct parts are
-joined where the pictures cannot tell. That happens to fewer than five parts in a fixture, to parts that fill
-less than about 4% of the picture or are pure black or white, and to plain shapes that differ only in place
-and size.
+joined where the pictures cannot tell: when a fixture has under five parts, when a part fills less than about
+4% of the picture or is pure black or white, and when plain shapes differ only in place and size.
 """
 
 from collections import defaultdict

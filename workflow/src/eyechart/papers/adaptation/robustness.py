@@ -1,7 +1,4 @@
-"""Accuracy for every training level against every evaluation level (the paper's Fig. 1).
-
-Set A trains for set B where Kylberg's samples exist, and elsewhere the run's folds are used.
-"""
+"""Accuracy for every training level against every evaluation level (the paper's Fig. 1)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
