@@ -80,12 +80,14 @@ class Bench:
     """A lab and its models, to which one field after another is shown."""
 
     def __init__(
-        self, files: Sequence[Path], models: Sequence[Any] = (), label: Callable[[Path], str] = folder_of
+        self,
+        files: Sequence[Path],
+        models: Sequence[Any] = (),
+        label: Callable[[Path], str] = folder_of,
+        size: Sequence[int] | None = None,
     ):
-        self.label, settings = (
-            label,
-            settings_of({"modes": [], "relations": [], "look_alikes": False}, ([], []), False),
-        )
+        keywords = {"modes": [], "relations": [], "look_alikes": False, "size": size}
+        self.label, settings = label, settings_of(keywords, ([], []), has_baseline=False)
         entries = tuple(Entry(str(file), label(file)) for file in files)
         self.manifest, facts = build_manifest(Listing(Path(), Path(), entries, {}), settings)
         self.pictures = Pictures(
@@ -163,7 +165,7 @@ def steel(out: Path, images: Path) -> None:
     lab, field = (others[others["source"] % 2 == side].groupby("label").head(50) for side in (0, 1))
     print(f"A lab of {len(lab)} images, and a field of {len(field)}")
     network = small_network(pd.read_csv(out / "manifest.csv"))
-    bench = Bench(list(map(Path, lab["path"])), [network, out / "model.eyechart"])
+    bench = Bench(list(map(Path, lab["path"])), [network, out / "model.eyechart"], size=Frame().shape)
     compare([bench], list(map(Path, field["path"])))
 
 
