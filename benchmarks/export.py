@@ -2,20 +2,14 @@
 
 python benchmarks/export.py classifier timm/resnet18.a1_in1k net.onnx
 python benchmarks/export.py int8 net.onnx PHOTOS net-int8.onnx
-python benchmarks/export.py features microsoft/resnet-18 net.onnx
 """
 
-import json
 from pathlib import Path
 
-import onnx
-import torch
 import typer
 from onnxruntime import quantization
-from transformers import AutoModel
 
 from eyechart.backends.network import Network
-from eyechart.backends.normalisation import RANGES
 from eyechart.core.pixels import with_channels
 from eyechart.data.listing import find_images
 from eyechart.degrade.framing import Frame
@@ -43,26 +37,6 @@ def int8(source: Path, photos: Path, target: Path) -> None:
             return next(({"images": normalisation(picture)} for picture in pictures), None)
 
     quantization.quantize_static(source, target, Photos())
-
-
-@app.command()
-def features(name: str, target: Path) -> None:
-    """Export the pooled output of a ResNet of transformers, for any size."""
-
-    class Pooled(torch.nn.Sequential):
-        def forward(self, images: torch.Tensor) -> torch.Tensor:
-            return self[0](images).pooler_output.flatten(1)
-
-    normalisation, free = RANGES["of ImageNet's mean and std"], {0: "n", 2: "height", 3: "width"}
-    module, example = Pooled(AutoModel.from_pretrained(name)).eval(), (torch.zeros(1, 3, 224, 224),)
-    torch.onnx.export(
-        module, example, target, input_names=["images"], dynamic_axes={"images": free}, dynamo=False
-    )
-    exported = onnx.load(target)
-    onnx.helper.set_model_props(
-        exported, {"mean": json.dumps(normalisation.mean), "std": json.dumps(normalisation.std)}
-    )
-    onnx.save(exported, target)
 
 
 if __name__ == "__main__":

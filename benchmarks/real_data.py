@@ -2,7 +2,7 @@
 
 DATA holds a folder for each set that is named below. Name parts after OUT to measure only
 those. Each part prints its figures into OUT/PART.txt, and a second call resumes the runs. The
-last three parts need the extra `hub`.
+last two parts need the extra `hub`.
 """
 
 import subprocess
@@ -13,14 +13,6 @@ from pathlib import Path
 HERE = Path(__file__).parent
 BACKBONE = ("--features", "hub:facebook/dinov2-small", "--modes", "blur,noise")
 COUNTED = ("solar-cells", "imagenet", "kylberg6", "neu", "kth-tips")
-RESNET_FEATURES = """
-custom: {features: {resnet: {path: resnet.onnx}}}
-features: [resnet]
-distinct_pattern: scale_
-framing: crop
-camera_order: false
-modes: [blur, noise]
-"""
 
 
 def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
@@ -48,14 +40,11 @@ def parts(data: Path, out: Path) -> Iterator[tuple[str, list[list[object]]]]:
     yield "sources", [tiles, *counting]
     yield "objects", [run("objects", "objects", *BACKBONE[2:]), run("objects", "objects-backbone", *BACKBONE)]
     yield "backbone", promises("backbone", *BACKBONE)
-    export = [HERE / "export.py", "features", "microsoft/resnet-18", out / "resnet.onnx"]
-    yield "resnet", [export, run("kth-tips", "resnet", "--config", out / "resnet.yaml")]
 
 
 if __name__ == "__main__":
     data, out = (Path(each).resolve() for each in sys.argv[1:3])
     out.mkdir(parents=True, exist_ok=True)
-    (out / "resnet.yaml").write_text(RESNET_FEATURES)
     for name, commands in parts(data, out):
         if name in (sys.argv[3:] or [name]):
             print(f"Measuring {name}", flush=True)

@@ -44,7 +44,8 @@ def measure() -> list[tuple[str, str, float, float]]:
     with tempfile.TemporaryDirectory() as folder:
         write_textures(Path(folder), classes=CLASSES, per_class=PER_CLASS, size=576)
         images = [load(path) for path in sorted(Path(folder).glob("*/*"))]
-    our_describe(images[0], "blur")  # This compiles the routines before they are timed.
+    our_describe(images[0], "blur")  # These two compile the routines before they are timed.
+    our_grid(*sides)
     grids = [_seconds(grid, *sides) for grid in (plain_grid, our_grid)]
     studies = [
         _seconds(study, images, *way) for way in ((plain_describe, plain_grid), (our_describe, our_grid))
