@@ -164,19 +164,17 @@ def test_the_scores_of_an_inspection_count_any_defect_as_found():
     assert scores["defect_mcc"] == pytest.approx(matthews_corrcoef(labels != 1, predicted != 1))
 
 
-def test_a_demand_that_is_named_holds_beside_a_baseline():
-    def passes_blue(images):
-        return np.array(["green", "green", "red"])[means(images).argmax(axis=1)]
+def passes_blue(images):
+    return np.array(["green", "green", "red"])[means(images).argmax(axis=1)]
 
+
+def test_a_demand_that_is_named_holds_beside_a_baseline():
     settings = QUICK | {"good": "green", "baseline": passes_blue}
     assert eyechart.test(passes_blue, hues(), **settings).passed
     assert not eyechart.test(passes_blue, hues(), **settings, check={"missed": 0.3}).passed
 
 
 def test_the_check_demands_both_rates_of_a_trained_model():
-    def passes_blue(images):
-        return np.array(["green", "green", "red"])[means(images).argmax(axis=1)]
-
     result = eyechart.test(passes_blue, hues(), **QUICK, good="green", check={"accuracy": None})
     assert result.summary["check"]["failures"] == [
         "missed defects on clean images: 50.0%; it must be at most 20.0%"
